@@ -1,0 +1,1 @@
+"""Decides which pages changed, and tells search engines."""
