@@ -1,0 +1,178 @@
+"""XML sitemaps, indexes and feeds, parsed strictly and as a stream.
+
+Every `&` is escaped before the parser sees it. So a bare one is no error, no entity can ever be expanded,
+and text comes out still escaped (CDATA too, by that very step), to be unescaped once, here.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from html.entities import html5
+from urllib.parse import urljoin
+from xml.parsers import expat
+
+from crawler.sitemaps.limits import MAX_DEPTH, MAX_NAMES, MAX_PIECE, MAX_TOKENS, Unreadable
+from crawler.sitemaps.listing import CONTROL, PADDING, Kind, Listing
+
+# Root element: the kind of file, its entries' element, and how many elements lie around an entry.
+FORMATS = {
+    "urlset": (Kind.urlset, "url", 1),
+    "sitemapindex": (Kind.index, "sitemap", 1),
+    "rss": (Kind.feed, "item", 2),
+    "rdf": (Kind.feed, "item", 1),
+    "feed": (Kind.feed, "entry", 1),
+}
+_FEED_DATES = ("updated", "modified", "pubdate", "date", "published", "issued")  # Best first.
+_FEED_FIELDS = frozenset({"link", "guid", *_FEED_DATES})
+_SITEMAP_FIELDS = frozenset({"loc", "lastmod"})
+
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
+_MASK_CONTROLS = bytes.maketrans(_CONTROLS, CONTROL.encode() * len(_CONTROLS))
+# The semicolon is required, or `?x=1&copy=2` would gain a copyright sign.
+_REFERENCE = re.compile(r"&(?:#[0-9]{1,10}|#[xX][0-9a-fA-F]{1,8}|([A-Za-z][A-Za-z0-9]{1,31}));")
+_NOT_XML = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)")
+
+
+class _RootClosed(Exception):
+    pass
+
+
+class _Names(dict[str, tuple[str, str]]):
+    """Each tag's prefix and local name, in lower case."""
+
+    def __missing__(self, tag: str) -> tuple[str, str]:
+        prefix, _, name = tag.lower().rpartition(":")
+        self[tag] = prefix, name
+        return prefix, name
+
+
+class XmlReader:
+    """Reads one root element into a listing. Namespaces are not checked, as sites get them wrong in every way."""
+
+    def __init__(self, root: str, listing: Listing) -> None:
+        listing.kind, self._entry_name, self._entry_depth = FORMATS[root]
+        self._listing = listing
+        self._is_feed = listing.kind is Kind.feed
+        self._wanted = _FEED_FIELDS if self._is_feed else _SITEMAP_FIELDS
+        self._names = _Names()
+        self._open: list[tuple[str, str]] = []
+        self._bases: dict[int, str] = {}  # A feed's xml:base at each depth.
+        self._in_entry = False
+        self._field: str | None = None
+        self._text: list[str] = []
+        self._fields: dict[str, str] = {}
+        self._misplaced = False
+        self._end_index = 0
+        self._parser = expat.ParserCreate("utf-8")
+        self._parser.buffer_text = True
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = self._end
+
+    def read(self, chunks: Iterator[str], lines_before: int) -> str:
+        """Read from the root's start tag to its end tag, and return the rest of that chunk."""
+        fed = tokens = 0
+        for chunk in chunks:
+            raw = chunk.replace("&", "&amp;").replace("\ufffe", CONTROL).replace("\uffff", CONTROL).encode()
+            data = raw.translate(_MASK_CONTROLS)
+            if data != raw:
+                self._listing.warn("it holds control characters, which XML forbids")
+            try:
+                self._parser.Parse(data)
+            except expat.ExpatError as error:
+                line = lines_before + error.lineno
+                raise Unreadable(f"its XML is broken at line {line}: {expat.ErrorString(error.code)}") from None
+            except _RootClosed:
+                return self._finish(data[max(self._end_index - fed, 0) :].decode(errors="replace"))
+            fed += len(data)
+            tokens += chunk.count("<") + chunk.count("&")
+            self._check_limits(fed, tokens)
+        raise Unreadable("it is cut off before its closing tag")
+
+    def _finish(self, rest: str) -> str:
+        if self._misplaced:
+            raise Unreadable(f"it has <loc> elements that are not directly inside a <{self._entry_name}> entry")
+        return rest
+
+    def _check_limits(self, fed: int, tokens: int) -> None:
+        if tokens > MAX_TOKENS:
+            raise Unreadable(f"it has more than {MAX_TOKENS:,} tags and ampersands")
+        if len(self._parser.intern) > MAX_NAMES:
+            raise Unreadable(f"it has more than {MAX_NAMES:,} different tag and attribute names")
+        if max(fed - self._parser.CurrentByteIndex, sum(map(len, self._text))) > MAX_PIECE:
+            raise Unreadable(f"it has a tag, comment or address longer than {MAX_PIECE // 2**20} MB")
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        prefix, name = element = self._names[tag]
+        depth = len(self._open)
+        if self._is_feed:
+            self._bases[depth] = attributes.get("xml:base", "")
+        if self._field:
+            self._text.append(f"{CONTROL}<{name}>")  # Markup inside an address, such as a PHP warning, spoils it.
+        if depth == self._entry_depth and name == self._entry_name:
+            self._in_entry = True
+        elif depth == self._entry_depth + 1 and self._in_entry:
+            # The prefix tells a page's <loc> and <link> from <image:loc> and <atom:link>.
+            if name in self._wanted and (not prefix or prefix == self._open[-1][0] or name in _FEED_DATES):
+                self._start_field(name, attributes)
+        elif depth >= MAX_DEPTH:
+            raise Unreadable(f"its elements are nested more than {MAX_DEPTH} deep")
+        elif name == "loc" and not self._is_feed:
+            self._misplaced |= prefix in ("", self._open[0][0]) and self._open[-1][1] not in ("image", "video")
+        self._open.append(element)
+
+    def _start_field(self, name: str, attributes: dict[str, str]) -> None:
+        if name == "link" and "href" in attributes:
+            if attributes.get("rel", "alternate") == "alternate":
+                self._fields.setdefault(name, self._rebase(self._unescape(attributes["href"])))
+        elif name != "guid" or attributes.get("isPermaLink", "true").lower() == "true":
+            self._field = name
+            self._parser.CharacterDataHandler = self._text.append
+
+    def _end(self, _tag: str) -> None:
+        self._open.pop()
+        depth = len(self._open)
+        if self._field and depth == self._entry_depth + 1:
+            self._parser.CharacterDataHandler = None
+            text = self._unescape("".join(self._text))
+            if self._field == "loc" and "loc" in self._fields:
+                self._listing.warn("entries with more than one <loc> were split", text)
+                self._end_entry()
+            self._fields.setdefault(self._field, text)
+            self._field = None
+            self._text.clear()
+        elif self._in_entry and depth == self._entry_depth:
+            self._in_entry = False
+            self._end_entry()
+        elif not depth:
+            self._end_index = self._parser.CurrentByteIndex
+            raise _RootClosed
+
+    def _end_entry(self) -> None:
+        fields, self._fields = self._fields, {}
+        if self._is_feed:
+            guid = fields.get("guid", "")
+            address = fields.get("link") or (guid if guid.startswith(("http://", "https://")) else "")
+            self._listing.add(address, next(filter(None, map(fields.get, _FEED_DATES)), None))
+        else:
+            self._listing.add(fields.get("loc", ""), fields.get("lastmod") or None)
+
+    def _rebase(self, address: str) -> str:
+        for depth in range(len(self._open), -1, -1):
+            if self._bases[depth] and "://" not in address:
+                with suppress(ValueError):
+                    address = urljoin(self._unescape(self._bases[depth]), address)
+        return address
+
+    def _unescape(self, text: str) -> str:
+        if "&" in text:
+            if _NOT_XML.search(text):
+                self._listing.warn("it has bare ampersands or HTML entities, which XML forbids", text.strip())
+            text = _REFERENCE.sub(_character, text)
+        return text.strip(PADDING)
+
+
+def _character(reference: re.Match[str]) -> str:
+    if name := reference[1]:
+        return html5.get(f"{name};", reference[0])
+    return html.unescape(reference[0]) or CONTROL
