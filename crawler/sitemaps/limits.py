@@ -2,7 +2,7 @@
 
 MAX_BYTES = 100 * 1024 * 1024  # Expanded. Twice the protocol's limit, which generators do overshoot.
 MAX_ENTRIES = 500_000  # Ten times the protocol's limit.
-MAX_ENTRY_MEMORY = 100 * 1024 * 1024  # For the entries' text: one emoji makes a string four times its size on disk.
+MAX_ENTRY_MEMORY = 80 * 1024 * 1024  # For the entries' text: one emoji makes a string four times its size on disk.
 MAX_URL_LENGTH = 8192  # Four times the protocol's limit, and about the longest request that servers take.
 MAX_GZIP_LAYERS = 3  # A .gz file that the server compresses again has two; a gzip can also hold itself for ever.
 MAX_TOKENS = 8_000_000  # Tags and ampersands, or lines; bounds the time. MAX_ENTRIES full entries have 5 million.

@@ -14,7 +14,7 @@ PADDING = " \t\r\n\xa0\u200b\u3000\ufeff" + CONTROL
 
 _PLAIN = re.compile(r"https?://[0-9A-Za-z][!#-;=?-~]*")
 _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s]", re.IGNORECASE)
-_GARBLED = re.compile(r"[\x00-\x1f\x7f\ufffd]|[ ,;]https?://")
+_GARBLED = re.compile(r"[\x00-\x1f\x7f\ufffd]| https?://")
 _RELATIVE = re.compile(r"[\w/.%~][^\s<>\"{}\\]*")
 _FILE_NAME = re.compile(r"[^:]+\.(?:html?|php|aspx?|jsp|pdf|xml|txt|gz)", re.IGNORECASE)
 
@@ -91,7 +91,7 @@ class Listing:
                 self.warn("addresses with spaces were taken as written", address)
             return address
         try:
-            url = _resolve(address, self.url)
+            url = _resolve(address, self.url, among_prose=self.kind is Kind.text)
         except ValueError:
             return None
         if url is None or not _ABSOLUTE.match(url):
@@ -100,7 +100,7 @@ class Listing:
         return url
 
 
-def _resolve(address: str, base: str) -> str | None:
+def _resolve(address: str, base: str, *, among_prose: bool) -> str | None:
     """Complete a relative address, unless it could as well be another host or a stray word such as `None`."""
     if not _RELATIVE.fullmatch(address):
         return None
@@ -110,5 +110,7 @@ def _resolve(address: str, base: str) -> str | None:
     first, slash, rest = address.partition("?")[0].partition("/")
     if first.lower().removeprefix("www.") == site.netloc.lower().removeprefix("www."):
         return f"{site.scheme}://{address}"
+    if among_prose:  # A line such as `N/A` has no <loc> around it to say that it is meant as an address.
+        return None
     is_folder = slash and "." not in first and ":" not in first and not rest.startswith("/")
     return urljoin(base, address) if is_folder or _FILE_NAME.fullmatch(first) else None

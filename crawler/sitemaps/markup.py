@@ -7,9 +7,8 @@ and text comes out still escaped (CDATA too, by that very step), to be unescaped
 import html
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import lru_cache
 from html.entities import html5
-from urllib.parse import urljoin
 from xml.parsers import expat
 
 from crawler.sitemaps.limits import MAX_DEPTH, MAX_NAMES, MAX_PIECE, MAX_TOKENS, Unreadable
@@ -30,7 +29,7 @@ _SITEMAP_FIELDS = frozenset({"loc", "lastmod"})
 _CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
 _MASK_CONTROLS = bytes.maketrans(_CONTROLS, CONTROL.encode() * len(_CONTROLS))
 # The semicolon is required, or `?x=1&copy=2` would gain a copyright sign.
-_REFERENCE = re.compile(r"&(?:#[0-9]{1,10}|#[xX][0-9a-fA-F]{1,8}|([A-Za-z][A-Za-z0-9]{1,31}));")
+_REFERENCE = re.compile(r"&(?:#[0-9]{1,10}|#[xX][0-9a-fA-F]{1,8}|[A-Za-z][A-Za-z0-9]{1,31});")
 _NOT_XML = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)")
 
 
@@ -57,7 +56,7 @@ class XmlReader:
         self._wanted = _FEED_FIELDS if self._is_feed else _SITEMAP_FIELDS
         self._names = _Names()
         self._open: list[tuple[str, str]] = []
-        self._bases: dict[int, str] = {}  # A feed's xml:base at each depth.
+        self._has_base = False
         self._in_entry = False
         self._field: str | None = None
         self._text: list[str] = []
@@ -105,8 +104,8 @@ class XmlReader:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         prefix, name = element = self._names[tag]
         depth = len(self._open)
-        if self._is_feed:
-            self._bases[depth] = attributes.get("xml:base", "")
+        if "xml:base" in attributes:
+            self._has_base = True
         if self._field:
             self._text.append(f"{CONTROL}<{name}>")  # Markup inside an address, such as a PHP warning, spoils it.
         if depth == self._entry_depth and name == self._entry_name:
@@ -124,7 +123,7 @@ class XmlReader:
     def _start_field(self, name: str, attributes: dict[str, str]) -> None:
         if name == "link" and "href" in attributes:
             if attributes.get("rel", "alternate") == "alternate":
-                self._fields.setdefault(name, self._rebase(self._unescape(attributes["href"])))
+                self._fields.setdefault(name, self._unescape(attributes["href"]))
         elif name != "guid" or attributes.get("isPermaLink", "true").lower() == "true":
             self._field = name
             self._parser.CharacterDataHandler = self._text.append
@@ -153,26 +152,24 @@ class XmlReader:
         if self._is_feed:
             guid = fields.get("guid", "")
             address = fields.get("link") or (guid if guid.startswith(("http://", "https://")) else "")
-            self._listing.add(address, next(filter(None, map(fields.get, _FEED_DATES)), None))
+            date = next(filter(None, map(fields.get, _FEED_DATES)), None)
         else:
-            self._listing.add(fields.get("loc", ""), fields.get("lastmod") or None)
-
-    def _rebase(self, address: str) -> str:
-        for depth in range(len(self._open), -1, -1):
-            if self._bases[depth] and "://" not in address:
-                with suppress(ValueError):
-                    address = urljoin(self._unescape(self._bases[depth]), address)
-        return address
+            address, date = fields.get("loc", ""), fields.get("lastmod") or None
+        if self._has_base and "://" not in address:  # It is relative to some other address than the file's own.
+            self._listing.skip(address)
+        else:
+            self._listing.add(address, date)
 
     def _unescape(self, text: str) -> str:
         if "&" in text:
             if _NOT_XML.search(text):
                 self._listing.warn("it has bare ampersands or HTML entities, which XML forbids", text.strip())
-            text = _REFERENCE.sub(_character, text)
+            text = _REFERENCE.sub(lambda match: _character(match[0]), text)
         return text.strip(PADDING)
 
 
-def _character(reference: re.Match[str]) -> str:
-    if name := reference[1]:
-        return html5.get(f"{name};", reference[0])
-    return html.unescape(reference[0]) or CONTROL
+@lru_cache(maxsize=256)
+def _character(reference: str) -> str:
+    if reference.startswith("&#"):
+        return html.unescape(reference) or CONTROL
+    return html5.get(reference[1:], reference)

@@ -20,7 +20,6 @@ _FLAGS = re.IGNORECASE | re.DOTALL | re.ASCII
 _ROOT = re.compile(rf"{_COMMENT}|<(?:[\w.-]+:)?({'|'.join(FORMATS)}|!doctype html|html|head|body)(?![^\s/>])", _FLAGS)
 _MORE_ENTRIES = re.compile(rf"{_COMMENT}|<(?:[\w.-]+:)?(loc|item|entry)[\s>]", _FLAGS)
 _PROLOG = re.compile(rf"{_COMMENT}|<\?.*?(?:\?>|\Z)|<!doctype[^<>]*>", _FLAGS)
-_NOT_A_SITEMAP = "it is not a sitemap, a feed or a list of addresses"
 
 
 def read_sitemap(body: bytes, url: str) -> Sitemap:
@@ -28,16 +27,19 @@ def read_sitemap(body: bytes, url: str) -> Sitemap:
     data, damage = expand(body)
     listing = Listing(url)
     try:
-        _read(_decode(data), listing, is_cut=damage is not None)
+        _read(_decode(data, listing), listing, is_cut=damage is not None)
     except Unreadable as error:
         return listing.finish(damage or str(error))
     return listing.finish(damage)
 
 
-def _decode(data: bytes) -> Iterator[str]:
+def _decode(data: bytes, listing: Listing) -> Iterator[str]:
     """The text in chunks, with every line ending as a line feed."""
+    encoding = html_encoding(None, data[:CHUNK].lstrip())
+    if encoding != "utf-8":
+        listing.warn(f"it is not UTF-8, and was read as {encoding}")
     try:
-        stream = TextIOWrapper(BytesIO(data), html_encoding(None, data), errors="replace")
+        stream = TextIOWrapper(BytesIO(data), encoding, errors="replace")
     except LookupError:
         raise Unreadable("its character encoding is not supported") from None
     return iter(partial(stream.read, CHUNK), "")
@@ -81,16 +83,17 @@ def _read_xml(root: re.Match[str], chunks: Iterator[str], listing: Listing) -> N
 
 
 def _read_text(chunks: Iterator[str], listing: Listing, *, is_cut: bool) -> None:
+    listing.kind = Kind.text
     try:
         for line in _lines(chunks, is_cut=is_cut):
             if (address := line.partition(" #")[0].strip(PADDING)) and not address.startswith("#"):
                 listing.add(address)
     finally:
         # An error message or a script may have a line that looks like an address, but not most of its lines.
-        if len(listing.entries) >= max(listing.skipped, 1):
-            listing.kind = Kind.text
+        if len(listing.entries) < max(listing.skipped, 1):
+            listing.kind = Kind.unknown
     if listing.kind is Kind.unknown:
-        raise Unreadable(_NOT_A_SITEMAP)
+        raise Unreadable("it is not a sitemap, a feed or a list of addresses")
 
 
 def _lines(chunks: Iterator[str], *, is_cut: bool) -> Iterator[str]:
