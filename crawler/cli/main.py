@@ -1,0 +1,53 @@
+"""The `indexwhen` command."""
+
+import io
+import json
+import sys
+from importlib import import_module
+
+import click
+
+from pipelines.audit import printable
+from pipelines.errors import IndexwhenError
+
+# Each command's module in this package. A module imports what is slow to load inside its commands.
+COMMANDS = {
+    "run": "run",
+    "demo": "demo",
+    "approve": "release",
+    "discard": "release",
+    "fingerprint": "fingerprint",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"crawler.cli.{COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="indexwhen")
+def indexwhen() -> None:
+    """Tell search engines about a page when, and only when, it has really changed.
+
+    Example: indexwhen run https://example.com
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # Cron's locale may not know a page's script.
+    try:
+        indexwhen()
+    except IndexwhenError as error:
+        if "--json" in sys.argv:
+            click.echo(json.dumps({"exit_code": error.exit_code, "problems": [str(error)]}))
+        click.echo(f"Error: {printable(str(error))}", err=True)
+        sys.exit(error.exit_code)

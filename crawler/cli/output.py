@@ -1,0 +1,59 @@
+"""Print for a person or for cron. Whatever came from a site goes through `say`, and stays text."""
+
+import json
+from itertools import islice
+
+import click
+
+from pipelines.audit import printable
+from pipelines.outcomes import Outcome
+from pipelines.summary import Summary
+
+_LISTED = 20
+
+
+def say(text: str = "", *, colour: str | None = None, err: bool = False) -> None:
+    click.secho(printable(text), fg=colour, err=err)
+
+
+def say_json(data: object) -> None:
+    click.echo(json.dumps(data))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def show_summary(summary: Summary) -> None:
+    if not summary.counts:
+        return
+    counts = ", ".join(f"{summary.counts[outcome]:,} {outcome}" for outcome in Outcome if summary.counts.get(outcome))
+    say(f"{summary.site}: {counted(summary.pages, 'page')} in {summary.seconds:.1f} s: {counts}")
+    for url, reason in islice(summary.changed.items(), _LISTED):
+        say(f"  {url}  {reason}", colour="green")
+    if len(summary.changed) > _LISTED:
+        say(f"  and {len(summary.changed) - _LISTED:,} more")
+    for event in summary.site_wide:
+        say(f"  Ignored on {counted(event['pages'], 'page')}: {event['reason']} ({event['places'][0]})")
+    say(_delivery(summary))
+
+
+def _delivery(summary: Summary) -> str:
+    if summary.dry_run:
+        return f"Dry run: {counted(len(summary.would_send), 'URL')} would be sent. Nothing was changed."
+    if summary.counts.get(Outcome.BASELINE) and not (summary.changed or summary.sent or summary.waiting):
+        return "This is the baseline, so nothing was sent. Later runs send what changes from here."
+    waiting = f" {summary.waiting:,} more wait in the outbox." if summary.waiting else ""
+    return f"Sent {counted(len(summary.sent), 'URL')}.{waiting if summary.sent else waiting.replace(' more', '')}"
+
+
+def show_messages(summary: Summary, *, warnings: bool = True, prefix: str = "") -> None:
+    """What needs attention, on standard error."""
+    for message in summary.warnings if warnings else ():
+        say(f"{prefix}Warning: {message}", colour="yellow", err=True)
+    for message in summary.problems:
+        say(f"{prefix}Error: {message}", colour="red", err=True)
+    if summary.held:
+        held = f"{counted(summary.held, 'URL')} {'would be' if summary.dry_run else 'are'} held"
+        cure = "send them with `indexwhen approve`, or drop them with `indexwhen discard`"
+        say(f"{prefix}{held}, because so many pages changed at once: {cure}.", colour="yellow", err=True)

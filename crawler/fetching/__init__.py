@@ -1,0 +1,1 @@
+"""Getting replies from a site, at a pace that it can bear."""

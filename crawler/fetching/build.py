@@ -1,0 +1,45 @@
+"""Scrapy's download handler for a build folder: it answers as a static host would, with no network."""
+
+from mimetypes import guess_type
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.http import Response
+
+from crawler.fetching.failures import FetchError, too_large
+from pipelines.site import Site
+
+
+def file_for(url: str, site: Site, build: Path) -> Path | None:
+    """The file that a host would serve for `url`, if the build is deployed at the site's address."""
+    path, base = unquote(urlsplit(url).path), unquote(urlsplit(site.url).path).rpartition("/")[0]
+    if not site.has_host(url) or not f"{path}/".startswith(f"{base}/"):
+        return None
+    name = path.removeprefix(base).strip("/")
+    if ".." in name.replace("\\", "/").split("/"):
+        return None
+    for candidate in (build / name, build / name / "index.html", build / f"{name}.html", build / name / "index.htm"):
+        try:
+            if candidate.is_file():
+                return candidate
+        except OSError:  # Such as a name too long for the file system.
+            continue
+    return None
+
+
+class BuildHandler(BaseDownloadHandler):
+    lazy = True
+
+    async def download_request(self, request: Request) -> Response:
+        file = file_for(request.url, *request.meta["build"])
+        if file is None:
+            return Response(request.url, 404, request=request)
+        try:
+            if file.stat().st_size > request.meta["download_maxsize"]:
+                raise too_large(request.meta["download_maxsize"])
+            body = file.read_bytes()
+        except OSError as error:
+            raise FetchError(f"its file cannot be read ({error.strerror})") from None
+        return Response(request.url, 200, {"Content-Type": guess_type(file.name)[0] or ""}, body, request=request)

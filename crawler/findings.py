@@ -1,0 +1,40 @@
+"""Count a run's outcomes, and say what a person should know of them."""
+
+from collections import Counter
+
+from pipelines.compare import ComparePipeline
+from pipelines.job import Job
+from pipelines.outcomes import Outcome
+from pipelines.reading.page import NOTHING_TO_READ
+
+
+def report_findings(job: Job, compare: ComparePipeline) -> None:
+    pages = job.store.pages
+    counts = pages.tally()
+    job.summary.counts = dict(counts)
+    _report_unknown(job, counts)
+    if counts[Outcome.SKIPPED] == counts.total() and counts and not job.summary.problems:
+        url, reason = pages.reasons(Outcome.SKIPPED, 1)[0]
+        job.fail(f"No pages are tracked: all {counts.total():,} listed URLs are skipped, such as {url} ({reason}).")
+    elif (counts[Outcome.SKIPPED] or counts[Outcome.REMOVED]) and (dead := pages.count_dead()):
+        job.warn(f"{dead:,} of the listed URLs are dead: `indexwhen log --outcome skipped` has those that always were.")
+    for slip in sorted(compare.slips):
+        job.warn(f"Most pages name {slip} as their canonical, which must be a slip; it was ignored.")
+    if compare.odd_canonical:
+        job.warn(f"A canonical that is no http(s) address was ignored: {compare.odd_canonical}")
+    for selector in sorted(compare.unmatched - compare.matched):
+        job.warn(f"The selector {selector!r} matched nothing on the pages that were read.")
+
+
+def _report_unknown(job: Job, counts: Counter[Outcome]) -> None:
+    unknown = counts[Outcome.UNKNOWN]
+    if not unknown:
+        return
+    examples = job.store.pages.reasons(Outcome.UNKNOWN, 200)
+    reason = Counter(reason for _, reason in examples).most_common(1)[0][0]
+    url = next(url for url, each in examples if each == reason)
+    asked = counts.total() - counts[Outcome.SKIPPED] - counts[Outcome.POSTPONED]
+    message = f"The run cannot vouch for {unknown:,} of {asked:,} pages, such as {url}: {reason}."
+    if any(each == NOTHING_TO_READ for _, each in examples):
+        message += " Pages that are empty without JavaScript need the `render` extra and Chromium."
+    (job.fail if unknown * 2 > asked else job.warn)(message)

@@ -1,0 +1,96 @@
+"""Open a site's job: take its lock, open its store and audit log, and close them whatever happens."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+
+from filelock import FileLock, Timeout
+
+from crawler.config.options import Config
+from crawler.state import SiteFiles
+from pipelines.errors import IndexwhenError, StoreError
+from pipelines.indexnow.protocol import Account
+from pipelines.job import Hold, Job
+from pipelines.reading.rules import Rules
+from pipelines.site import host_of, registrable_domain
+from pipelines.store import Store
+from pipelines.summary import Summary
+
+LOCK_WAIT = 600  # Seconds. A run that waits its turn sees the deploy that the earlier run may have missed.
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a spider is asked to do."""
+
+    config: Config
+    build: Path | None = None  # Read the site's pages from this folder, with no network.
+    files: SiteFiles | None = None  # In place of the site's own store and log.
+    announce: bool = True  # Whether changes go through the outbox to IndexNow.
+
+
+def account_of(config: Config) -> Account:
+    # Engines fetch the key file without a login, so it is checked without one.
+    headers = {name: value for name, value in config.header if name.lower() not in ("authorization", "cookie")}
+    return Account(
+        config.endpoint, config.key, config.key_location, config.resend_after, headers, host_of(config.site.url)
+    )
+
+
+@asynccontextmanager
+async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
+    config = task.config
+    files = task.files or SiteFiles.of(config)
+    if config.expect_state and not files.store.exists():
+        raise _no_baseline(files)
+    async with locked(files, dry_run=config.dry_run):
+        with files.open(dry_run=config.dry_run) as store:
+            if config.expect_state and not store.pages.count_known():
+                raise _no_baseline(files)
+            hold = Hold(config.hold_share, config.hold_min, config.hold_max) if config.hold and task.announce else None
+            account = account_of(config) if task.announce else None
+            rules = Rules(_domain(store, config), config.all_selectors)
+            job = Job(config.site, store, files.audit_log(config), summary, rules, account, hold, config.secrets)
+            with closing(job.workers):
+                yield job
+
+
+def _no_baseline(files: SiteFiles) -> StoreError:
+    return StoreError(
+        f"There is no baseline in {files.store}, and --expect-state forbids a new one: restore the state folder."
+    )
+
+
+def _domain(store: Store, config: Config) -> str:
+    """Kept in the store, which spares each run the loading of the public suffix list."""
+    domain = store.memory.get("domain")
+    if domain is None:
+        store.memory.set("domain", domain := registrable_domain(host_of(config.site.url)))
+        store.memory.set("url", config.site.url)
+    return domain
+
+
+@asynccontextmanager
+async def locked(files: SiteFiles, *, dry_run: bool = False) -> AsyncIterator[None]:
+    """Wait for any other run on the site. The system frees the lock of a process that is killed."""
+    if dry_run:
+        yield
+        return
+    files.prepare()
+    lock, deadline = FileLock(files.lock, thread_local=False), monotonic() + LOCK_WAIT
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            if monotonic() > deadline:
+                raise IndexwhenError(f"Another run has held {files.lock} for over {LOCK_WAIT // 60} minutes.") from None
+            await asyncio.sleep(0.1)
+        except OSError as error:
+            raise StoreError(f"The lock {files.lock} cannot be taken: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,38 @@
+"""Scrapy's settings. Users' settings are in `crawler.config`."""
+
+from importlib.util import find_spec
+
+BOT_NAME = "indexwhen"
+SPIDER_MODULES = ["crawler.spider"]
+COMMANDS_MODULE = "crawler.commands"
+
+ITEM_PIPELINES = {
+    "pipelines.fingerprint.FingerprintPipeline": 100,
+    "pipelines.compare.ComparePipeline": 200,
+    "pipelines.submit.IndexNowPipeline": 300,
+}
+
+TWISTED_REACTOR_ENABLED = False
+ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None
+
+# Only http(s) is ever fetched: no file:, data:, ftp: or s3: handler exists.
+DOWNLOAD_HANDLERS_BASE = dict.fromkeys(("http", "https"), "crawler.fetching.http.HttpHandler")
+DOWNLOAD_HANDLERS_BY_NAME = {"build": "crawler.fetching.build.BuildHandler"}
+DOWNLOAD_VERIFY_CERTIFICATES = True
+
+# Cookies, Accept-Language and followed redirects each change which page you get. The fetcher does its own
+# retries and pacing, and reads Retry-After.
+DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+COOKIES_ENABLED = False
+CONCURRENT_REQUESTS = 0
+CONCURRENT_REQUESTS_PER_DOMAIN = 10_000
+RESPONSE_MAX_ACTIVE_SIZE = 0
+
+# The telnet console and the remote control would let any local user run code.
+EXTENSIONS_BASE = {"scrapy.extensions.corestats.CoreStats": 0}
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+LOG_LEVEL = "INFO"
+LOG_VERSIONS: list[str] = []

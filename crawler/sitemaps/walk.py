@@ -1,0 +1,190 @@
+"""Find a site's sitemaps, follow its indexes, and list its pages in the store."""
+
+from collections import Counter
+from zlib import crc32
+
+from crawler.fetching import replies
+from crawler.fetching.failures import FetchError
+from crawler.fetching.fetcher import Fetcher
+from crawler.sitemaps import robots
+from crawler.sitemaps.reader import Kind, Sitemap, read_sitemap
+from pipelines.concurrently import for_each
+from pipelines.errors import IndexwhenError, UsageError
+from pipelines.job import Job
+from pipelines.site import MAX_URL_LENGTH, Site, host_of, normal_url, origin_of, path_of
+
+MAX_SITEMAP_BYTES = 100 * 2**20  # Twice the protocol's limit.
+MAX_DEPTH = 5  # The protocol allows an index one level; sites nest two or three.
+MAX_SITEMAPS = 50_000
+MAX_URLS = 10_000_000
+USUAL_NAMES = (
+    "sitemap.xml",
+    "sitemap_index.xml",
+    "sitemap-index.xml",
+    "wp-sitemap.xml",
+    "sitemap.xml.gz",
+    "sitemap.txt",
+    "sitemap/sitemap.xml",
+    "sitemap/sitemap-index.xml",
+)
+
+_AT_ONCE = 3
+
+
+class Walk:
+    def __init__(self, job: Job, fetcher: Fetcher) -> None:
+        self.job, self.fetcher = job, fetcher
+        self.robots = robots.Robots("", job.site.url)
+        # Only the start that listed a page can see it leave: another may cover another part of the site.
+        self.start = (
+            0
+            if not job.site.names_listing or path_of(job.site.url) == "/robots.txt"
+            else crc32(path_of(job.site.url).encode())
+        )
+        self.own_pages = 0
+        self._entries = 0
+        self._seen: set[str] = set()
+        self._other_hosts = Counter[str]()
+        self._has_baseline = job.store.pages.any_live()
+
+    async def run(self) -> None:
+        await self._read_robots()
+        site = self.job.site
+        if self.start:
+            await self._read_all([site.url], 0)
+        else:
+            await self._read_all(self.robots.sitemaps, 0)
+            if site.folder != "/":
+                await self._guess(site.url)
+            if not self.own_pages:
+                await self._guess(f"{site.origin}/")
+        if not self.own_pages:
+            self._incomplete(self._why_no_pages())
+        elif self._other_hosts:
+            host = self._other_hosts.most_common(1)[0][0]
+            self.job.warn(
+                f"{self._other_hosts.total():,} listed URLs are on other hosts, such as {host}, and are skipped."
+            )
+
+    async def _read_robots(self) -> None:
+        job, memory = self.job, self.job.store.memory
+        url = f"{job.site.origin}/robots.txt"
+        try:
+            response = await self.fetcher.fetch(
+                url, allowed=lambda onward: path_of(onward) == "/robots.txt" or job.site.has_host(onward)
+            )
+        except FetchError as error:
+            kind = UsageError if error.no_host and not self._has_baseline else IndexwhenError
+            raise kind(f"{job.site.origin} cannot be reached: {error}.") from None
+        if response.status != 200 or origin_of(response.url) != job.site.origin:
+            await self._adopt_new_origin()
+        if response.status >= 500 or response.status == 429 or replies.is_challenge(response):
+            self._incomplete(f"{url} could not be read: {replies.refusal(response)}. Its last known rules were used.")
+        else:
+            memory.set("robots", robots.decode(response.body) if response.status == 200 else "")
+        self.robots = robots.Robots(memory.get("robots") or "", response.url)
+
+    async def _adopt_new_origin(self) -> None:
+        """Follow the start address to the same path on www, https or a new domain."""
+        job, site = self.job, self.job.site
+        try:
+            response = await self.fetcher.fetch(site.url, allowed=lambda onward: path_of(onward) == path_of(site.url))
+        except FetchError:
+            return
+        if response.url != site.url:
+            job.site = Site(response.url, former_host=site.host)
+            job.store.memory.set("url", response.url)
+            if job.site.host.partition(":")[0] != site.host.partition(":")[0]:
+                job.warn(f"{site.url} redirects to {response.url}, which was crawled in its place.")
+
+    async def _guess(self, folder: str) -> None:
+        for name in USUAL_NAMES:
+            if folder + name in self._seen or await self._read(folder + name, 0, guessed=True):
+                return
+
+    async def _read_all(self, urls: list[str], depth: int) -> None:
+        async def read(url: str) -> None:
+            await self._read(url, depth)
+
+        await for_each(urls, read, _AT_ONCE if depth == 1 else 1)
+
+    async def _read(self, url: str, depth: int, *, guessed: bool = False) -> bool:
+        """False if a guessed address plainly holds no sitemap."""
+        if url in self._seen:
+            return True
+        if len(self._seen) >= MAX_SITEMAPS or self._entries >= MAX_URLS:
+            self._incomplete(
+                f"The site has more than {MAX_SITEMAPS:,} sitemaps or {MAX_URLS:,} URLs; the rest were not read."
+            )
+            return True
+        self._seen.add(url)
+        try:
+            response = await self.fetcher.fetch(url, MAX_SITEMAP_BYTES, self.job.site.has_host if guessed else None)
+        except FetchError as error:
+            self._incomplete(f"The sitemap {url} could not be read: {error}.")
+            return True
+        if response.status != 200 or replies.is_challenge(response):
+            if (
+                guessed
+                and response.status in (301, 302, 303, 307, 308, 400, 403, 404, 410)
+                and not replies.is_challenge(response)
+            ):
+                return False
+            self._incomplete(f"The sitemap {url} could not be read: {replies.refusal(response)}.")
+            return True
+        sitemap, found_at = read_sitemap(response.body, response.url), response.url
+        del response
+        if guessed and sitemap.kind == Kind.unknown and not self.job.store.listing.is_trusted(url):
+            return False
+        self.job.summary.sitemaps.append(found_at)
+        await self._take(url, sitemap, depth)
+        return True
+
+    async def _take(self, url: str, sitemap: Sitemap, depth: int) -> None:
+        job, listing = self.job, self.job.store.listing
+        for warning in sitemap.warnings:
+            job.warn(f"The sitemap {url} is malformed: {warning}.")
+        if sitemap.problem:
+            self._incomplete(f"The sitemap {url} could not be read whole: {sitemap.problem}.")
+        entries = [
+            (normal, lastmod)
+            for written, lastmod in sitemap.entries
+            if (normal := normal_url(written)) and len(normal) <= MAX_URL_LENGTH
+        ]
+        if unusable := len(sitemap.entries) - len(entries):
+            job.warn(
+                f"The sitemap {url} has {unusable:,} entries that are too long or no http(s) address; they are skipped."
+            )
+        trusted = self._has_baseline and listing.is_trusted(url)
+        if sitemap.kind == Kind.index:
+            children = [child for child, _ in entries]
+            listing.name_sitemaps(children, job.run, by_trusted_index=trusted)
+            if not sitemap.problem:
+                listing.read_whole(url, job.run)
+            if depth >= MAX_DEPTH:
+                return self._incomplete(
+                    f"The sitemap index {url} is nested more than {MAX_DEPTH} deep, and was not followed."
+                )
+            return await self._read_all(children, depth + 1)
+        own = sum(job.site.has_page(page) for page, _ in entries)
+        if own < len(entries):
+            self._other_hosts.update(host_of(page) for page, _ in entries if not job.site.has_host(page))
+        self.own_pages += own
+        self._entries += len(entries)
+        listing.add(entries, job.run, self.start, job.started, news=trusted)
+        if not sitemap.problem and (own or not entries):
+            listing.read_whole(url, job.run)
+        return None
+
+    def _incomplete(self, message: str) -> None:
+        self.job.summary.complete = False
+        self.job.fail(message)
+
+    def _why_no_pages(self) -> str:
+        site = self.job.site
+        if self._other_hosts:
+            host = self._other_hosts.most_common(1)[0][0]
+            return f"The sitemap lists pages of {host}, and none of {site.host}: was it built with a staging address?"
+        if self.job.summary.sitemaps:
+            return f"No pages were found: the sitemaps list none under {site.origin}{site.folder}."
+        return f"No pages were found: {site.url} has no sitemap that can be read. Name one in robots.txt, or give its address."

@@ -1,0 +1,76 @@
+"""The second pipeline: compare each page with the store, and keep those that may have changed for the verdict."""
+
+from typing import TYPE_CHECKING
+
+from pipelines.base import Pipeline
+from pipelines.items import Visit
+from pipelines.outcomes import SENT_OUTCOMES, Outcome, State
+from pipelines.review.conclusion import conclude
+from pipelines.review.impostors import Look
+from pipelines.review.staging import stage, version_of
+from pipelines.verdict.life import Step, next_step
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+
+class ComparePipeline(Pipeline):
+    def __init__(self, crawler: "Crawler") -> None:
+        super().__init__(crawler)
+        self.slips: set[str] = set()  # Canonicals that are ignored.
+        self.caught_lying: str | None = None  # A page that changed while its validators did not.
+        self.unmatched: set[str] = set()  # The user's selectors that matched nothing on some page,
+        self.matched: set[str] = set()  # and those that matched on some.
+        self.staged = 0
+        self.set_aside = 0  # Pages that name another as canonical.
+        self._followed = False
+        self.odd_canonical: str | None = None
+
+    async def process_item(self, item: Visit) -> Visit:
+        if not item.repeat:
+            step = next_step(item, self.slips)
+            self._notice(item, step)
+            self._record(item, step)
+        return item
+
+    def take_redirects(self) -> bool:
+        """Whether the targets of redirects were listed since the last call."""
+        followed, self._followed = self._followed, False
+        return followed
+
+    async def conclude(self, look: Look | None) -> None:
+        """Take the verdict. Without `look`, as for a build folder, there is no second look."""
+        await conclude(self.job, look, self.slips)
+
+    def _notice(self, visit: Visit, step: Step) -> None:
+        page, sight = visit.page, visit.sight
+        if sight is None:
+            return
+        if page.checksum not in (None, sight.checksum):
+            self.job.summary.bytes_changed += 1
+            same = (visit.etag, visit.modified) == (page.etag, page.modified) or (page.etag and visit.etag == page.etag)
+            if step.outcome == Outcome.CHANGED and same and (page.etag or page.modified):
+                self.caught_lying = page.url
+        if self.job.rules.selectors and sight.quick != page.quick:
+            selectors = self.job.rules.for_page(page.url)
+            self.unmatched.update(sight.unmatched)
+            self.matched.update({selectors.content or "", *selectors.ignore} - {*sight.unmatched})
+        if sight.canonical and not sight.canonical.lower().startswith(("http://", "https://")):
+            self.odd_canonical = sight.canonical
+
+    def _record(self, visit: Visit, step: Step) -> None:
+        job, page = self.job, visit.page
+        pages = job.store.pages
+        if step.state == State.REDIRECT and step.target and page.listed and job.site.has_page(step.target):
+            news = page.announce or page.state != State.NEW
+            job.store.listing.follow(step.target, page.id, job.run, news=news)
+            self._followed = True
+        self.set_aside += step.state == State.CANONICAL
+        if step.outcome in SENT_OUTCOMES:
+            stage(job, visit, step)
+            pages.visited(page.id)
+            self.staged += 1
+            return
+        if visit.sight and step.outcome in (Outcome.BASELINE, Outcome.UNCHANGED):
+            pages.accept(page.id, version_of(visit), visit.sight.source if step.outcome == Outcome.BASELINE else b"")
+        pages.record(page.id, step.outcome, step.reason, step.state, step.target)

@@ -1,0 +1,52 @@
+"""The work done on every body, in a form that can be handed to another process."""
+
+import sys
+from hashlib import sha256
+from zlib import crc32
+
+from pipelines.items import Page, Sight
+from pipelines.reading.page import read_relevant, relevant
+from pipelines.reading.rules import Rules
+from pipelines.reading.source import to_source
+from pipelines.verdict.walls import likeness, reads_like_404, reads_like_wall
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+
+def pack(source: bytes) -> bytes:
+    return zstd.compress(source, 3)
+
+
+def unpack(packed: bytes) -> bytes:
+    """A damaged copy reads as an empty page, so the page counts as changed and is stored afresh."""
+    try:
+        return zstd.decompress(packed)
+    except zstd.ZstdError:
+        return b""
+
+
+def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Sight:
+    source = to_source(content_type, body)
+    html = relevant(page.url, source, rules)
+    quick = sha256(rules.digest.encode() + html).digest()[:16]
+    if quick == page.quick:
+        return Sight(quick, crc32(body), page.fingerprint)
+    reading = read_relevant(page.url, html, rules, keep_markup=False)
+    fingerprint = reading.fingerprint
+    return Sight(
+        quick,
+        crc32(body),
+        fingerprint,
+        source=pack(source) if fingerprint else b"",
+        likeness=likeness(reading),
+        noindex=reading.noindex,
+        canonical=reading.canonical,
+        refresh=reading.refresh,
+        unmatched=reading.unmatched,
+        problem=reading.problem,
+        like_wall=reads_like_wall(reading, source),
+        like_404=reads_like_404(reading),
+    )

@@ -1,0 +1,1 @@
+"""The IndexNow protocol, and the delivery of the outbox."""

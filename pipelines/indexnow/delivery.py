@@ -1,0 +1,147 @@
+"""Send what is due in the outbox, and decide what each reply means for it."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import groupby
+
+from pipelines.audit import masked, printable, timestamp
+from pipelines.indexnow.protocol import BATCH_LIMIT, Account, retry_after
+from pipelines.job import Job
+from pipelines.outcomes import Event
+from pipelines.site import origin_of
+from pipelines.store.history import DAY
+from pipelines.store.outbox import Submission
+
+STUCK_AFTER = DAY
+_FIRST_WAIT, _LONGEST_WAIT = 60, 6 * 3600
+_MOST_REFUSALS = 60  # Enough to find two bad URLs in a full batch; the next run goes on from there.
+
+
+def deliver(job: Job) -> None:
+    if job.account is not None:
+        Delivery(job, job.account).run()
+
+
+class Delivery:
+    def __init__(self, job: Job, account: Account) -> None:
+        self.job, self.account, self.outbox = job, account, job.store.outbox
+        self.key_files: dict[str, str | None] = {}  # What is wrong with each, if anything.
+        self.refusals = 0
+        self.halted = False
+
+    def run(self) -> None:
+        job = self.job
+        if job.summary.dry_run:
+            job.summary.would_send = [url for batch in self._batches() for url in batch]
+        elif self.account.key is None:
+            if waiting := self.outbox.backlog().waiting:
+                job.warn(f"There is no key, so {waiting:,} URLs wait in the outbox: `indexwhen init` makes one.")
+        else:
+            if job.clock() >= job.store.memory.time("endpoint_not_before"):
+                for batch in self._batches():
+                    self._send(self._vouched(batch))
+            self._report_backlog()
+
+    def _batches(self) -> Iterator[dict[str, int]]:
+        """URLs of one origin, each with its failed attempts."""
+        last = ""
+        while rows := self.outbox.due(self.job.clock(), self.account.resend_after, last, BATCH_LIMIT):
+            _, batch = next(groupby(rows, lambda row: origin_of(row[0])))
+            urls = dict(batch)
+            last = max(urls)
+            if self.halted:
+                return
+            yield urls
+
+    def _vouched(self, batch: dict[str, int]) -> dict[str, int]:
+        """The URLs that a good key file covers. The rest stay in the outbox, and are tried again at the next run."""
+        from pipelines.indexnow.client import check_key_file
+
+        now, first = self.job.clock(), next(iter(batch))
+        key_url = self.account.key_url(first)
+        if outside := [url for url in batch if not self.account.covers(url)]:
+            self.outbox.defer(outside, "outside the key file's folder", now, now)
+            self.job.fail(
+                f"The key file {key_url} covers only its own folder, and not {outside[0]}: "
+                "move it to the root of the site, and remove the key_location setting."
+            )
+        inside = {url: attempts for url, attempts in batch.items() if self.account.covers(url)}
+        if inside and key_url not in self.key_files:
+            fault = check_key_file(self.account, first)
+            self.key_files[key_url] = masked(fault.message, self.job.secrets) if fault else None
+            if fault:
+                (self.job.warn if fault.passing else self.job.fail)(fault.message)
+        if inside and (message := self.key_files[key_url]):
+            self.outbox.defer(inside, message, now, now)
+            return {}
+        return inside
+
+    def _send(self, batch: dict[str, int]) -> None:
+        from pipelines.indexnow.client import submit
+
+        # URLs that have failed most go last, so that one which is always refused soon travels alone.
+        pending = deque([sorted(batch, key=batch.__getitem__)] if batch else [])
+        while pending and not self.halted:
+            urls = pending.popleft()
+            reply = submit(self.account, urls)
+            now, accepted = self.job.clock(), reply.status in (200, 202)
+            text = "pending validation of the key" if reply.status == 202 else reply.text
+            text = printable(masked(text, self.job.secrets))[:300]
+            endpoint = masked(self.account.endpoint, self.job.secrets)
+            self.outbox.record(
+                Submission(self.job.run or None, now, endpoint, reply.status, text), urls, accepted=accepted
+            )
+            self.job.log.write(
+                Event.SUBMISSION, endpoint=endpoint, status=reply.status, reply=text, accepted=accepted, urls=urls
+            )
+            if accepted:
+                self.job.summary.sent += urls
+                continue
+            wait = retry_after(reply.retry_after, now)
+            until = now + (self._back_off(min(batch[url] for url in urls)) if wait is None else wait)
+            refused = reply.status in (400, 413, 422)
+            self.refusals += refused
+            if refused and len(urls) > 1 and self.refusals < _MOST_REFUSALS:
+                pending.extendleft([urls[len(urls) // 2 :], urls[: len(urls) // 2]])
+                continue
+            self.outbox.defer(
+                urls, f"the endpoint answered {printable(masked(str(reply), self.job.secrets))}", now, until
+            )
+            if refused:
+                self.halted = self.refusals >= _MOST_REFUSALS
+                self.job.warn(f"The endpoint refused {urls[0]} ({reply}). It stays in the outbox.")
+            else:
+                self.halted = True
+                self._setback(reply.status, str(reply), until)
+
+    def _back_off(self, attempts: int) -> float:
+        return float(min(min(self.account.resend_after, _FIRST_WAIT) * 2 ** min(attempts, 20), _LONGEST_WAIT))
+
+    def _setback(self, status: int | None, reply: str, until: float) -> None:
+        """A reply about the endpoint or the key, and not about these URLs."""
+        job = self.job
+        if status != 403:
+            job.store.memory.set("endpoint_not_before", until)
+        if status == 403 and "SiteVerificationNotCompleted" in reply:
+            job.warn(f"The endpoint has not yet verified the key ({reply}), which can take an hour or two.")
+        elif status == 403:
+            job.fail(
+                f"The endpoint refused the key ({reply}), although the key file is right. The URLs stay in the outbox. "
+                "If this lasts, publish a new key, or try another engine with --endpoint."
+            )
+        elif status is None or status in (408, 429) or status >= 500:
+            job.warn(f"Delivery is deferred until {timestamp(until)}: the endpoint gave {reply}.")
+        else:
+            job.fail(f"{self.account.endpoint} answered {reply}, as no IndexNow endpoint would: check the address.")
+
+    def _report_backlog(self) -> None:
+        job, backlog = self.job, self.outbox.backlog()
+        if self.refusals and not job.summary.sent and (self.refusals > 1):
+            job.fail("The endpoint refused every URL: check the key, key_location and the site's address.")
+        if backlog.failing_since and job.clock() - backlog.failing_since > STUCK_AFTER:
+            job.fail(
+                f"The outbox has been stuck since {timestamp(backlog.failing_since)}: {backlog.error}. Run `indexwhen "
+                "doctor`, try a new key or another --endpoint, or drop a URL with `indexwhen discard URL`."
+            )
+        elif backlog.waiting and backlog.error and not (job.summary.warnings or job.summary.problems):
+            job.warn(f"{backlog.waiting:,} URLs wait for a later try: {backlog.error}.")

@@ -1,0 +1,57 @@
+"""What passes from the spider through the pipelines."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pipelines.outcomes import State
+
+
+class Page(NamedTuple):
+    """What the store knows of a URL when the run turns to it."""
+
+    id: int
+    url: str
+    state: State = State.NEW
+    announce: bool = False  # Whether it is news when it first comes alive.
+    listed: bool = True
+    fingerprint: str | None = None
+    quick: bytes | None = None  # The digest of all that is parsed: while it holds, so does the fingerprint.
+    checksum: int | None = None  # Of the bytes.
+    etag: str | None = None
+    modified: str | None = None
+    target: str | None = None  # Where it redirects, or the canonical that it names.
+    conditional: bool = False  # Whether this run may believe a 304.
+
+
+class Sight(NamedTuple):
+    """What a reply's body turned out to be."""
+
+    quick: bytes
+    checksum: int
+    fingerprint: str | None = None
+    source: bytes = b""  # Compressed; empty if the quick digest is the known one.
+    likeness: int = 0
+    noindex: bool = False
+    canonical: str | None = None
+    refresh: str | None = None
+    unmatched: tuple[str, ...] = ()
+    problem: str | None = None
+    like_wall: bool = False
+    like_404: bool = False
+
+
+@dataclass(slots=True)
+class Visit:
+    """One look at one page. The spider fills in the reply, and the fingerprint pipeline the sight."""
+
+    page: Page
+    status: int = 0
+    failure: str | None = None  # Why there is no reply to go by.
+    body: bytes = b""
+    content_type: str = ""
+    location: str | None = None
+    noindex: bool = False
+    etag: str | None = None
+    modified: str | None = None
+    repeat: bool = False  # A further look, for the verdict: nothing is recorded.
+    sight: Sight | None = None

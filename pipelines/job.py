@@ -1,0 +1,71 @@
+"""One run on one site: what the spider and the three pipelines share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from time import time
+
+from pipelines.audit import AuditLog, masked, printable
+from pipelines.indexnow.protocol import Account
+from pipelines.outcomes import Event
+from pipelines.reading.rules import Rules
+from pipelines.site import Site
+from pipelines.store import Store
+from pipelines.summary import Summary
+from pipelines.workers import Workers
+
+_MOST_MESSAGES = 20  # Of each kind, in a summary. The audit log has them all.
+
+
+@dataclass(frozen=True)
+class Hold:
+    """A run's changes are held if they are more than `share` of the known pages and at least `least`, or over `most`."""
+
+    share: float
+    least: int
+    most: int
+
+    def applies(self, changes: int, known: int) -> bool:
+        return changes > self.most or (changes >= self.least and changes > known * self.share)
+
+
+@dataclass
+class Job:
+    site: Site
+    store: Store
+    log: AuditLog
+    summary: Summary
+    rules: Rules
+    account: Account | None  # None where nothing is ever sent, as for a build folder.
+    hold: Hold | None
+    secrets: tuple[str, ...] = ()
+    clock: Callable[[], float] = time
+    workers: Workers = field(default_factory=Workers)
+    run: int = 0
+    started: float = 0.0
+
+    def begin(self) -> None:
+        self.started = round(self.clock(), 3)
+        self.run = self.log.run = self.summary.run = self.store.history.start_run(self.started)
+        self.store.pages.begin(self.run, self.started, self.rules.digest)
+        self.log.write(Event.RUN_STARTED, url=self.site.url)
+
+    def finish(self) -> None:
+        now, summary = self.clock(), self.summary
+        summary.seconds = round(now - self.started, 2)
+        summary.waiting, summary.held, *_ = self.store.outbox.backlog()
+        self.store.history.finish_run(self.run, now, summary.exit_code, summary.brief())
+        self.log.write(Event.RUN_FINISHED, **summary.brief())
+
+    def warn(self, message: str) -> None:
+        self._say(Event.WARNING, self.summary.warnings, message)
+
+    def fail(self, message: str) -> None:
+        """The run goes on, and ends with exit 1."""
+        self._say(Event.PROBLEM, self.summary.problems, message)
+
+    def _say(self, event: Event, messages: list[str], message: str) -> None:
+        message = printable(" ".join(masked(message, self.secrets).split()))[:1000]
+        if message not in messages:
+            if len(messages) < _MOST_MESSAGES:
+                messages.append(message)
+            self.log.write(event, message=message)

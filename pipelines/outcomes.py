@@ -1,0 +1,49 @@
+"""The words that the log, the store and the docs share."""
+
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    """How one URL ended one run."""
+
+    BASELINE = "baseline"
+    ADDED = "added"
+    CHANGED = "changed"
+    REMOVED = "removed"
+    UNCHANGED = "unchanged"
+    TEMPLATE = "template"
+    VOLATILE = "volatile"
+    DELISTED = "delisted"
+    SKIPPED = "skipped"
+    UNKNOWN = "unknown"
+    POSTPONED = "postponed"
+
+
+SENT_OUTCOMES = (Outcome.ADDED, Outcome.CHANGED, Outcome.REMOVED)
+
+
+class State(StrEnum):
+    """What a URL was when it last gave a clear answer."""
+
+    NEW = "new"
+    LIVE = "live"
+    GONE = "gone"
+    REDIRECT = "redirect"
+    NOINDEX = "noindex"
+    CANONICAL = "canonical"
+
+
+class Event(StrEnum):
+    """The names of the audit log's lines."""
+
+    RUN_STARTED = "run_started"
+    VERDICT = "verdict"
+    SITE_WIDE = "site_wide"
+    HELD = "held"
+    APPROVED = "approved"
+    DISCARDED = "discarded"
+    QUEUED = "queued"
+    SUBMISSION = "submission"
+    WARNING = "warning"
+    PROBLEM = "problem"
+    RUN_FINISHED = "run_finished"

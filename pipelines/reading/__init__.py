@@ -1,0 +1,1 @@
+"""From the bytes of a page to what a reader sees of it. Pure functions."""

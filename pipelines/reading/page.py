@@ -1,0 +1,129 @@
+"""Read a page: what it says about itself, its blocks, and their fingerprint."""
+
+import re
+from dataclasses import dataclass, field
+from hashlib import sha256
+from urllib.parse import urljoin
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from pipelines.errors import Unreadable
+from pipelines.reading import rules as versioned
+from pipelines.reading.blocks import DRESSING, Block, Walk, essence, squeeze
+from pipelines.reading.commerce import offers
+from pipelines.reading.robots import ENGINES, says_noindex
+from pipelines.reading.rules import Rules, Selectors, compile_selector
+from pipelines.reading.source import PDF, describe_file, trim
+from pipelines.reading.structure import drop, parse, prune
+from pipelines.site import normal_url
+
+NOTHING_TO_READ = "it has nothing to read"
+
+_REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
+_REDIRECT_DELAY = 10  # Seconds. A page that stays longer is meant to be read.
+
+
+@dataclass
+class Reading:
+    """What is seen of a page."""
+
+    domain: str
+    title: str = ""
+    description: str = ""
+    offers: list[str] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    noindex: bool = False
+    canonical: str | None = None  # Absolute, but not always an http(s) address.
+    refresh: str | None = None  # Where a meta refresh leads.
+    unmatched: tuple[str, ...] = ()  # The user's selectors that matched nothing.
+    problem: str | None = None  # Why there are no blocks.
+
+    @property
+    def fingerprint(self) -> str | None:
+        if not self.blocks:
+            return None
+        parts = [str(versioned.FORMAT_VERSION), self.domain, squeeze(self.title), squeeze(self.description)]
+        return sha256("\1".join([*parts, *self.offers, essence(self.blocks)]).encode()).hexdigest()
+
+
+def relevant(url: str, source: bytes, rules: Rules) -> bytes:
+    """All that `read` will look at."""
+    if source.startswith(PDF):
+        return source
+    return trim(source, whole=bool(rules.selectors) and rules.for_page(url) != Selectors())
+
+
+def read(url: str, source: bytes, rules: Rules) -> Reading:
+    """Read a stored or fetched source, keeping the markup that the verdict weighs."""
+    return read_relevant(url, relevant(url, source, rules), rules, keep_markup=True)
+
+
+def read_relevant(url: str, html: bytes, rules: Rules, *, keep_markup: bool) -> Reading:
+    reading = Reading(rules.domain)
+    selectors = rules.for_page(url)
+    if html.startswith(PDF):
+        html, selectors = describe_file(html), Selectors()
+    try:
+        root = parse(html)
+        base = _read_head(reading, root, url)
+        for region in _regions(reading, root, selectors):
+            prune(region, html)
+            if not keep_markup:
+                etree.strip_tags(region, *DRESSING)
+            reading.blocks += Walk(url, base).read(region)
+        if not reading.blocks:
+            raise Unreadable(NOTHING_TO_READ)
+    except Unreadable as error:
+        reading.problem = str(error)
+    return reading
+
+
+def _read_head(reading: Reading, root: Element, url: str) -> str:
+    """Fill in what the page says about itself, and return the base of its links."""
+    base = url
+    if (tag := root.find(".//base[@href]")) is not None:
+        base = normal_url(_absolute(url, tag.get("href", ""))) or url
+    reading.title = " ".join(root.findtext(".//title", "").split())
+    reading.offers = offers(root)
+    for tag in root.iter("meta", "link"):
+        name = (tag.get("name") or tag.get("http-equiv") or tag.get("rel") or "").strip().lower()
+        content = tag.get("content", "")
+        if name == "description":
+            reading.description = reading.description or " ".join(content.split())
+        elif name in ENGINES:
+            reading.noindex |= says_noindex(content)
+        elif name == "canonical" and reading.canonical is None and tag.get("href"):
+            reading.canonical = _absolute(base, tag.get("href", ""))
+        elif name == "refresh" and (refresh := _REFRESH.match(content)) and int(refresh[1]) <= _REDIRECT_DELAY:
+            reading.refresh = _absolute(base, refresh[2])
+    return base
+
+
+def _absolute(base: str, href: str) -> str:
+    try:
+        return urljoin(base, href.strip())
+    except ValueError:
+        return href
+
+
+def _regions(reading: Reading, root: Element, selectors: Selectors) -> list[Element]:
+    regions = _select(selectors.content, root) if selectors.content else [root]
+    if not regions:
+        reading.unmatched = (selectors.content or "",)
+        raise Unreadable(f"the content selector {selectors.content!r} matches nothing")
+    for selector in selectors.ignore:
+        ignored = _select(selector, root)
+        reading.unmatched += () if ignored else (selector,)
+        for element in ignored:
+            drop(element)
+    if selectors.ignore and not selectors.content:
+        # The whole body was parsed for the selectors' sake. Narrow it as for any other page.
+        html = etree.tostring(root, method="html", encoding="utf-8")
+        return [parse(trim(html, whole=False))]
+    chosen = set(regions)
+    return [region for region in regions if chosen.isdisjoint(region.iterancestors())]
+
+
+def _select(selector: str, root: Element) -> list[Element]:
+    return [each for each in compile_selector(selector)(root) if isinstance(each, Element)]

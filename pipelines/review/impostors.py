@@ -1,0 +1,75 @@
+"""Find the candidates that are not their page at all: a wall in front of many, or the site's soft 404."""
+
+from collections.abc import Awaitable, Callable
+from itertools import islice
+from secrets import token_hex
+
+from pipelines.examine import unpack
+from pipelines.items import Page, Visit
+from pipelines.job import Job
+from pipelines.outcomes import SENT_OUTCOMES, Outcome, State
+from pipelines.reading.page import read
+from pipelines.site import origin_of
+from pipelines.store.history import DAY
+from pipelines.verdict.profile import MANY
+from pipelines.verdict.walls import likeness
+
+Look = Callable[[Page], Awaitable[Visit]]
+
+_PATIENCE = 2 * DAY  # A few pages that stay alike for this long have really been replaced.
+
+
+async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
+    candidates = job.store.candidates
+    groups = [
+        (alike, count) for alike, count in candidates.alike(min(MANY, max(checked, 2))) if _were_unlike(job, alike)
+    ]
+    for alike, count in groups:
+        if count * 2 > checked:
+            _set_aside(job, alike, count, patient=False)
+    if look:
+        await _expose_soft_404s(job, look)
+    for alike, count in groups:
+        _set_aside(job, alike, count, patient=True)
+
+
+def _were_unlike(job: Job, alike: int) -> bool:
+    some = islice(job.store.candidates.each(Outcome.CHANGED, Outcome.REMOVED, likeness=alike), 5)
+    return len({_old_likeness(job, each.page, each.url) for each in some} - {alike}) > 1
+
+
+def _old_likeness(job: Job, page: int, url: str) -> int:
+    return likeness(read(url, unpack(job.store.pages.source(page)), job.rules))
+
+
+def _set_aside(job: Job, alike: int, count: int, *, patient: bool) -> None:
+    candidates = job.store.candidates
+    reason = f"{count:,} different pages suddenly answer alike, as behind a bot wall or during maintenance"
+    for each in candidates.each(*SENT_OUTCOMES, likeness=alike):
+        since = candidates.unknown_since(each.page) or job.started
+        if each.state != State.GONE and not (patient and job.started - since > _PATIENCE):
+            candidates.settle(each.page, Outcome.UNKNOWN, reason, accept=False)
+
+
+async def _expose_soft_404s(job: Job, look: Look) -> None:
+    """Ask for a page that cannot exist. Pages that have come to read like the answer are gone."""
+    candidates = job.store.candidates
+    first = next(candidates.each(Outcome.CHANGED, Outcome.ADDED), None)
+    if first is None:
+        return
+    home = origin_of(first.url) + job.site.folder
+    sight = (await look(Page(0, f"{home}indexwhen-no-such-page-{token_hex(4)}"))).sight
+    if sight is None or sight.fingerprint is None:
+        return
+    for each in candidates.each(Outcome.CHANGED, Outcome.ADDED, likeness=sight.likeness):
+        # Some hosts answer every unknown address with the home page.
+        is_known = each.outcome == Outcome.CHANGED
+        if each.url != home and not (is_known and _old_likeness(job, each.page, each.url) == sight.likeness):
+            outcome = Outcome.REMOVED if is_known else Outcome.SKIPPED
+            if is_known or each.fingerprint == sight.fingerprint or _same_title(job, each.page, each.url, sight.source):
+                candidates.settle_gone(each.page, outcome, "it answers 200 with the site's page for unknown addresses")
+
+
+def _same_title(job: Job, page: int, url: str, other: bytes) -> bool:
+    titles = {read(url, unpack(source), job.rules).title for source in (job.store.candidates.source(page), other)}
+    return len(titles) == 1 and titles != {""}

@@ -1,0 +1,148 @@
+"""Weigh each changed page's edits against the evidence of the whole site."""
+
+import json
+import pickle
+from collections import Counter
+from datetime import UTC, datetime
+from functools import lru_cache
+
+from pipelines.concurrently import for_each
+from pipelines.examine import unpack
+from pipelines.job import Job
+from pipelines.outcomes import Outcome
+from pipelines.reading.addresses import target
+from pipelines.reading.rules import Rules
+from pipelines.store.candidates import Candidate
+from pipelines.verdict.claims import Edit, Rule
+from pipelines.verdict.edits import Comparison, Evidence, compare
+from pipelines.verdict.furniture import moved_key
+from pipelines.verdict.marks import Mark
+from pipelines.verdict.parts import TITLE
+from pipelines.verdict.profile import SAMPLE_SIZE, Profile, Traits, traits_of
+
+_KEPT_EDITS, _KEPT_IGNORED = 20, 3  # For `why`.
+_MOST_EVENTS = 1000
+
+
+def _traits(url: str, source: bytes, rules: Rules) -> Traits:
+    return traits_of(url, unpack(source), rules)
+
+
+def _compare(url: str, old: bytes, new: bytes, marks: list[Mark], evidence: Evidence) -> Comparison:
+    return compare(url, unpack(old), unpack(new), marks, evidence)
+
+
+async def gather_evidence(job: Job) -> Evidence:
+    pages, sample = job.store.pages.sample(SAMPLE_SIZE)
+    traits: list[Traits] = []
+
+    async def learn(page: tuple[int, str]) -> None:
+        traits.append(await job.workers.run(_traits, page[1], job.store.pages.source(page[0]), job.rules))
+
+    await for_each(sample, learn)
+    return Evidence(job.rules, Profile.of(pages, traits), datetime.fromtimestamp(job.started, UTC).date())
+
+
+class Scales:
+    def __init__(self, job: Job, evidence: Evidence) -> None:
+        self.job, self.evidence, self.store = job, evidence, job.store
+        self.support = lru_cache(maxsize=4096)(job.store.memory.support)
+        self.excused = Counter[tuple[Rule, str]]()  # Pages, by rule and place.
+        self.examples: dict[tuple[Rule, str], tuple[str, Edit]] = {}
+
+    async def weigh_all(self) -> None:
+        """Hear every page before judging any."""
+        candidates = self.store.candidates
+        for each in candidates.each(Outcome.ADDED, Outcome.REMOVED):
+            self.store.memory.witness(each.page, {moved_key(target(each.url, each.url)): True})
+        await for_each(candidates.each(Outcome.CHANGED), self._hear)
+        for each in candidates.each(Outcome.CHANGED):
+            self.judge(each, self.comparison(each))
+
+    async def compare(self, candidate: Candidate) -> Comparison:
+        store, page = self.store, candidate.page
+        sources = store.pages.source(page), store.candidates.source(page)
+        marks = store.memory.marks(page, self.job.run)
+        comparison = await self.job.workers.run(_compare, candidate.url, *sources, marks, self.evidence)
+        store.candidates.keep_comparison(page, pickle.dumps(comparison))
+        store.memory.note_values(page, comparison.covered, self.job.run)
+        return comparison
+
+    def comparison(self, candidate: Candidate) -> Comparison:
+        return pickle.loads(self.store.candidates.comparison(candidate.page))  # type: ignore[no-any-return]
+
+    def own_edits(self, comparison: Comparison) -> list[Edit]:
+        return [edit for edit in comparison.edits if not edit.excuse(self.support)]
+
+    async def _hear(self, candidate: Candidate) -> None:
+        edits = (await self.compare(candidate)).edits
+        keys = {claim.key: claim.lasting for edit in edits for claim in edit.claims if claim.witness and claim.needed}
+        if any(edit.place == TITLE for edit in edits):
+            keys[moved_key(target(candidate.url, candidate.url))] = False
+        self.store.memory.witness(candidate.page, keys)
+
+    def judge(self, candidate: Candidate, comparison: Comparison) -> None:
+        judged = [(edit, edit.excuse(self.support)) for edit in comparison.edits]
+        own = [edit for edit, rule in judged if not rule]
+        ignored = [(edit, rule) for edit, rule in judged if rule]
+        if own:
+            outcome, reason = Outcome.CHANGED, _describe(own)
+        elif comparison.volatile:
+            places = sorted({mark.place for mark in comparison.covered})
+            outcome, reason = (
+                Outcome.VOLATILE,
+                f"it differs only where it differs on every fetch: {'; '.join(places[:3])}",
+            )
+        elif ignored:
+            outcome, reason = Outcome.TEMPLATE, "; ".join(dict.fromkeys(rule for _, rule in ignored))
+        else:
+            outcome, reason = Outcome.UNCHANGED, "it reads the same by the present rules"
+        if not own:
+            self._count(candidate.url, ignored)
+        kept = [_record(edit, None, 1000) for edit in own[:_KEPT_EDITS]]
+        kept += [_record(edit, rule, 80) for edit, rule in ignored[:_KEPT_IGNORED]]
+        # A volatile page keeps its old source: if the place settles on something new, that is still found.
+        accept = outcome != Outcome.VOLATILE
+        self.store.candidates.settle(
+            candidate.page, outcome, reason, accept=accept, edits=json.dumps(kept, ensure_ascii=False)
+        )
+
+    def _count(self, url: str, ignored: list[tuple[Edit, Rule]]) -> None:
+        for kind, edit in {(rule, edit.place): edit for edit, rule in ignored}.items():
+            if kind in self.excused or len(self.excused) < _MOST_EVENTS:
+                self.excused[kind] += 1
+                self.examples.setdefault(kind, (url, edit))
+
+    def site_wide(self) -> list[dict[str, object]]:
+        """One event for each rule that excused edits, with the places and an example."""
+        events: dict[Rule, dict[str, object]] = {}
+        for (rule, place), pages in self.excused.most_common():
+            url, edit = self.examples[rule, place]
+            places = [other for (same, other), _ in self.excused.most_common() if same == rule][:5]
+            example = {"url": url, "old": edit.old[:200], "new": edit.new[:200]}
+            events.setdefault(rule, {"reason": rule.value, "pages": pages, "places": places, "example": example})
+        return list(events.values())
+
+
+def _record(edit: Edit, rule: Rule | None, length: int) -> dict[str, str | None]:
+    return {"place": edit.place, "old": edit.old[:length], "new": edit.new[:length], "ignored": rule}
+
+
+def _describe(edits: list[Edit]) -> str:
+    """Such as: "rarely" in place of "usually" in the text, and 2 more edits."""
+    edit = edits[0]
+    old, new = edit.old.split(), edit.new.split()
+    while old and new and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    same = next((index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), None)
+    skip = min(len(old), len(new)) if same is None else same
+    was, now = (_quoted(" ".join(words[skip:])) for words in (old, new))
+    what = f"{was} became {now}" if was and now else f"{now} was added" if now else f"{was} was removed" if was else ""
+    if not what or sorted(edit.old.split("\n")) == sorted(edit.new.split("\n")):
+        what = "something moved" if edit.old != edit.new else "something changed"
+    more = f", and {len(edits) - 1} more {'edit' if len(edits) == 2 else 'edits'}" if len(edits) > 1 else ""
+    return f"{what} in {edit.place}{more}"
+
+
+def _quoted(text: str) -> str:
+    return f'"{text[:60]}{"…" if len(text) > 60 else ""}"' if text else ""

@@ -1,0 +1,34 @@
+"""One site's record, in one SQLite file. This package holds all the SQL."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from pipelines.store.candidates import Candidates
+from pipelines.store.database import connect, explained
+from pipelines.store.history import History
+from pipelines.store.listing import Listing
+from pipelines.store.memory import Memory
+from pipelines.store.outbox import Outbox
+from pipelines.store.pages import Pages
+
+SUFFIX = ".sqlite3"
+
+
+class Store:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self.listing = Listing(db)
+        self.pages = Pages(db)
+        self.candidates = Candidates(db)
+        self.memory = Memory(db)
+        self.outbox = Outbox(db)
+        self.history = History(db)
+
+
+@contextmanager
+def open_store(path: Path, shown_as: Path | None = None) -> Iterator[Store]:
+    """Any failure of SQLite inside the block becomes a `StoreError`."""
+    with explained(shown_as or path), closing(connect(path)) as db:
+        yield Store(db)

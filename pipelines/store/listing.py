@@ -1,0 +1,47 @@
+"""Which sitemaps are known, and which pages they list."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+
+class Listing:
+    def __init__(self, db: Connection) -> None:
+        self.db = db
+
+    def is_trusted(self, sitemap: str) -> bool:
+        """Whether a page that is new in this sitemap is new to the site."""
+        return bool(self.db.execute("SELECT 1 FROM sitemaps WHERE url = ? AND trusted", (sitemap,)).fetchone())
+
+    def name_sitemaps(self, urls: Iterable[str], run: int, *, by_trusted_index: bool) -> None:
+        with self.db:
+            self.db.executemany(
+                "INSERT INTO sitemaps VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET listed = excluded.listed",
+                ((url, by_trusted_index, run) for url in urls),
+            )
+
+    def read_whole(self, sitemap: str, run: int) -> None:
+        with self.db:
+            self.db.execute("INSERT OR REPLACE INTO sitemaps VALUES (?, 1, ?)", (sitemap, run))
+
+    def add(self, entries: Iterable[tuple[str, str | None]], run: int, start: int, now: float, *, news: bool) -> None:
+        """List pages, each with the site's own lastmod. A page that is listed twice keeps its first entry."""
+        with self.db:
+            self.db.executemany(
+                f"""INSERT INTO pages (url, lastmod, announce, start, listed, first_seen)
+                VALUES (?, ?, {news:d}, {start:d}, {run:d}, {now:f})
+                ON CONFLICT DO UPDATE SET
+                    listed = excluded.listed, start = excluded.start, lastmod = excluded.lastmod,
+                    redated = CASE WHEN lastmod IS excluded.lastmod THEN redated ELSE excluded.listed END
+                WHERE listed < excluded.listed""",
+                entries,
+            )
+
+    def follow(self, url: str, page: int, run: int, *, news: bool) -> None:
+        """List the target of a redirect in the place of the page that redirects."""
+        with self.db:
+            self.db.execute(
+                """INSERT INTO pages (url, lastmod, announce, start, listed, first_seen)
+                SELECT :url, lastmod, :news, start, :run, first_seen FROM pages WHERE id = :page
+                ON CONFLICT DO UPDATE SET listed = :run""",
+                {"url": url, "page": page, "run": run, "news": news},
+            )

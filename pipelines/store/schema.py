@@ -1,0 +1,124 @@
+"""The store's tables. To change them, append a migration: a released one is never edited."""
+
+APPLICATION_ID = 0x49574845  # "IWHE"
+
+MIGRATIONS = (
+    """
+    CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+    CREATE TABLE runs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        started REAL NOT NULL,
+        finished REAL,
+        exit_code INTEGER,
+        summary TEXT
+    );
+
+    CREATE TABLE sitemaps (
+        url TEXT PRIMARY KEY,
+        trusted INTEGER NOT NULL,
+        listed INTEGER NOT NULL
+    ) WITHOUT ROWID;
+
+    CREATE TABLE pages (
+        id INTEGER PRIMARY KEY,
+        url TEXT NOT NULL UNIQUE,
+        state TEXT NOT NULL DEFAULT 'new',
+        announce INTEGER NOT NULL,
+        start INTEGER NOT NULL,
+        listed INTEGER NOT NULL,
+        checked INTEGER NOT NULL DEFAULT 0,
+        fetched INTEGER NOT NULL DEFAULT 0,
+        outcome TEXT,
+        reason TEXT,
+        since REAL,
+        ignored TEXT,
+        fingerprint TEXT,
+        rules TEXT,
+        quick BLOB,
+        checksum INTEGER,
+        etag TEXT,
+        modified TEXT,
+        target TEXT,
+        lastmod TEXT,
+        redated INTEGER,
+        changed INTEGER,
+        changed_at REAL,
+        first_seen REAL NOT NULL
+    );
+
+    CREATE TABLE sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
+
+    CREATE TABLE volatile (
+        page INTEGER NOT NULL,
+        place TEXT NOT NULL,
+        extent TEXT NOT NULL,
+        detail TEXT NOT NULL,
+        value INTEGER,
+        moved INTEGER NOT NULL,
+        PRIMARY KEY (page, place, extent, detail)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE evidence (key INTEGER PRIMARY KEY, pages INTEGER NOT NULL, page INTEGER NOT NULL, at REAL NOT NULL);
+
+    CREATE TABLE verdicts (
+        id INTEGER PRIMARY KEY,
+        run INTEGER NOT NULL,
+        at REAL NOT NULL,
+        url TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        old_fingerprint TEXT,
+        new_fingerprint TEXT,
+        edits TEXT
+    );
+    CREATE INDEX verdicts_by_url ON verdicts (url);
+
+    CREATE TABLE outbox (
+        url TEXT PRIMARY KEY,
+        reason TEXT NOT NULL,
+        queued REAL NOT NULL,
+        held INTEGER NOT NULL DEFAULT 0,
+        not_before REAL NOT NULL DEFAULT 0,
+        attempts INTEGER NOT NULL DEFAULT 0,
+        failing_since REAL,
+        error TEXT
+    ) WITHOUT ROWID;
+
+    CREATE TABLE submissions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        run INTEGER,
+        at REAL NOT NULL,
+        endpoint TEXT NOT NULL,
+        urls INTEGER NOT NULL,
+        status INTEGER,
+        reply TEXT NOT NULL
+    );
+
+    CREATE TABLE deliveries (url TEXT PRIMARY KEY, at REAL NOT NULL, submission INTEGER NOT NULL) WITHOUT ROWID;
+    """,
+)
+
+# A run's working tables. They live in a temporary file, so memory stays flat and a killed run leaves nothing.
+WORKING_TABLES = """
+    CREATE TEMP TABLE queue (page INTEGER NOT NULL, conditional INTEGER NOT NULL);
+    CREATE TEMP TABLE candidates (
+        page INTEGER PRIMARY KEY,
+        url TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        state TEXT NOT NULL,
+        target TEXT,
+        fingerprint TEXT,
+        quick BLOB,
+        checksum INTEGER,
+        etag TEXT,
+        modified TEXT,
+        likeness INTEGER,
+        accept INTEGER NOT NULL DEFAULT 1,
+        edits TEXT
+    );
+    CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
+    CREATE TEMP TABLE comparisons (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);
+    CREATE TEMP TABLE witnesses (key INTEGER PRIMARY KEY, pages INTEGER NOT NULL, page INTEGER, lasting INTEGER);
+"""

@@ -1,0 +1,18 @@
+"""The last pipeline: tell the search engines."""
+
+import asyncio
+
+from pipelines.base import Pipeline
+from pipelines.indexnow.delivery import deliver
+
+
+class IndexNowPipeline(Pipeline):
+    """It takes no single item: what is sent comes from the outbox, after the verdict."""
+
+    async def deliver(self) -> None:
+        sending = asyncio.ensure_future(asyncio.to_thread(deliver, self.job))
+        try:
+            await asyncio.shield(sending)
+        except asyncio.CancelledError:
+            await sending  # A reply that is on its way must be recorded, or its URLs would be sent twice.
+            raise

@@ -1,0 +1,1 @@
+"""Whether a page really changed. Pure functions: no Scrapy, no SQL, no clock."""

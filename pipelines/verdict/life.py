@@ -1,0 +1,100 @@
+"""A page's life: what one visit means, given what was known."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from pipelines.items import Page, Visit
+from pipelines.outcomes import Outcome, State
+from pipelines.reading.addresses import target
+from pipelines.site import normal_url, origin_of, path_of
+
+REDIRECTS = (301, 302, 303, 307, 308)
+PERMANENT_REDIRECTS = (301, 308)
+
+
+class Step(NamedTuple):
+    outcome: Outcome
+    reason: str
+    state: State
+    target: str | None = None
+
+
+def next_step(visit: Visit, slips: Collection[str]) -> Step:
+    """`changed`, `added` and `removed` are provisional: the verdict at the end of the crawl may overrule them."""
+    page = visit.page
+    if problem := _why_unknown(visit):
+        return Step(Outcome.UNKNOWN, problem, page.state, page.target)
+    state, reason, leads_to = _observe(visit, slips)
+    if state != State.LIVE:
+        return Step(Outcome.REMOVED if page.state == State.LIVE else Outcome.SKIPPED, reason, state, leads_to)
+    if not page.listed:
+        return Step(Outcome.DELISTED, "it left the sitemap but is still there", state, leads_to)
+    if page.state != State.LIVE:
+        if page.state == State.NEW and not page.announce:
+            return Step(Outcome.BASELINE, "first sight of a page that may have been there before", state, leads_to)
+        return Step(Outcome.ADDED, _ARRIVALS[page.state], state, leads_to)
+    if visit.sight is None or visit.sight.fingerprint == page.fingerprint:
+        return Step(
+            Outcome.UNCHANGED,
+            "the server says so (304)" if visit.status == 304 else "it reads the same",
+            state,
+            leads_to,
+        )
+    return Step(Outcome.CHANGED, "its fingerprint differs", state, leads_to)
+
+
+_ARRIVALS = {
+    State.NEW: "it is new in the sitemap",
+    State.GONE: "it was gone, and now answers",
+    State.REDIRECT: "it no longer redirects",
+    State.NOINDEX: "it is no longer noindex",
+    State.CANONICAL: "it no longer names another page as canonical",
+}
+
+
+def _why_unknown(visit: Visit) -> str | None:
+    sight = visit.sight
+    if visit.failure:
+        return visit.failure
+    if visit.status in (404, 410) or (visit.status in REDIRECTS and visit.location):
+        return None
+    if visit.status == 304 and visit.page.conditional:
+        return None
+    if sight is None:
+        return f"it answered {visit.status}"
+    # A wall is judged before its noindex. A known page that still reads the same is no wall, whatever its words.
+    if sight.like_wall and sight.fingerprint != visit.page.fingerprint:
+        return "it reads like a bot wall or a maintenance page"
+    # So is an empty shell, which may be a wall without words.
+    return None if _refresh_target(visit) else sight.problem
+
+
+def _observe(visit: Visit, slips: Collection[str]) -> tuple[State, str, str | None]:
+    page, sight = visit.page, visit.sight
+    if visit.status in (404, 410):
+        return State.GONE, f"it answers {visit.status}", None
+    if leads_to := visit.location if visit.status in REDIRECTS else _refresh_target(visit):
+        return State.REDIRECT, f"it redirects to {leads_to}", leads_to
+    if visit.noindex or (sight and sight.noindex):
+        return State.NOINDEX, "it is marked noindex", None
+    if sight is None or sight.quick == page.quick:
+        return State.LIVE, "", page.target
+    if sight.like_404 and sight.fingerprint != page.fingerprint:
+        return State.GONE, "it answers 200 but says that it was not found", None
+    other = other_canonical(page, sight.canonical)
+    if other and other not in slips and not (page.state == State.LIVE and other == page.target):
+        return State.CANONICAL, f"it names another page as canonical: {sight.canonical}", other
+    return State.LIVE, "", other
+
+
+def _refresh_target(visit: Visit) -> str | None:
+    url = normal_url(visit.sight.refresh) if visit.sight and visit.sight.refresh else None
+    return url if url != visit.page.url else None
+
+
+def other_canonical(page: Page, canonical: str | None) -> str | None:
+    """The other page that is named; or the other origin, if the path is the page's own."""
+    url = normal_url(canonical) if canonical else None
+    if url is None or url == page.url or target(page.url, url) == target(page.url, page.url):
+        return None
+    return origin_of(url) if target(url, path_of(url)) == target(page.url, page.url) else url

@@ -1,0 +1,131 @@
+"""Rules for one block that became another: is the difference only a clock, a counter or a stamp?"""
+
+import re
+from datetime import date, timedelta
+
+from pipelines.reading.blocks import squeeze
+from pipelines.verdict import clocks
+from pipelines.verdict.claims import Claim, Rule
+from pipelines.verdict.parts import Part, hints
+from pipelines.verdict.profile import Profile, digest
+
+_LINE = 200  # Characters. Stamps and counters stand in short lines; anything longer is prose.
+_TYPOGRAPHY = str.maketrans({**dict.fromkeys("‘’“”„«»'\"`"), **dict.fromkeys("–—−", "-")})
+_OCCASION = re.compile(r"event|\bwhen\b|start|deadline|\bdue\b|expir|valid|termin|schedule", re.I)
+_CONTRIBUTORS = re.compile(r"contributors?\b|mitwirkende|contributeurs|colaboradores|贡献者|貢献者|기여자", re.I)
+
+
+def noise_claims(old: Part, new: Part, in_text: bool, profile: Profile, today: date) -> list[Claim]:
+    if old.place != new.place and old.key == new.key:
+        return []
+    if old.block.refs != new.block.refs and squeeze(old.text) == squeeze(new.text) and _moved_images(old, new):
+        return [Claim(Rule.MOVED_IMAGES, digest("moved images"), profile.many)]
+    if _refs(old) != _refs(new):
+        return []
+    if _in_listing(new):
+        ran_again = clocks.without_output(old.block.text).split() == clocks.without_output(new.block.text).split()
+        return [Claim(Rule.OUTPUT)] if ran_again else []
+    before, after = _typeset(old.text), _typeset(new.text)
+    if squeeze(before) == squeeze(after) and old.block.code == new.block.code and old.text.lower() != new.text.lower():
+        return [Claim(Rule.TYPOGRAPHY, digest("typography"), profile.many)]
+    if max(len(before), len(after)) > _LINE or squeeze(before) == squeeze(after):
+        return []
+    if not in_text and _CONTRIBUTORS.search(f"{hints(new)} {before[:20]}") and old.block.element is not None:
+        return [Claim(Rule.CONTRIBUTORS, digest("contributors"), 2)]
+    before, after = _without_relative_times(old, before, new, after, in_text)
+    if before == after:
+        return [Claim(Rule.RELATIVE_TIME)]
+    counters = clocks.NUMBER if clocks.COUNTER_NAME.search(hints(new)) and len(after) < 30 else clocks.COUNTER
+    if not in_text or len(after.split()) <= 12:
+        before, after = counters.sub("\3", before), counters.sub("\3", after)
+    if before == after:
+        return [Claim(Rule.COUNTER)]
+    return _stamp_claims(before, after, hints(new), in_text, profile, today)
+
+
+def _typeset(text: str) -> str:
+    return text.translate(_TYPOGRAPHY).replace("--", "-")
+
+
+def _in_listing(part: Part) -> bool:
+    element = part.block.element
+    return element is not None and (element.tag == "pre" or next(element.iterancestors("pre"), None) is not None)
+
+
+def _refs(part: Part) -> list[str]:
+    """A build stamp may link to its commit."""
+    return [clocks.HASH.sub("", ref) if "/commit" in ref else ref for ref in part.block.refs]
+
+
+def _moved_images(old: Part, new: Part) -> bool:
+    def names(part: Part) -> list[str]:
+        return [re.sub(r"^image .*/([^/]{8,})\.\w+$", r"\1", ref) for ref in part.block.refs]
+
+    return names(old) == names(new)
+
+
+def _without_relative_times(old: Part, before: str, new: Part, after: str, in_text: bool) -> tuple[str, str]:
+    for was, now in zip(_time_tags(old), _time_tags(new), strict=False):
+        # In any language, a `time` element that names the same moment only spells it differently.
+        if was[0] == now[0] and not (clocks.dates_in(was[1]) and clocks.dates_in(now[1])):
+            before, after = before.replace(was[1], "\2", 1), after.replace(now[1], "\2", 1)
+    if in_text and len(after.split()) > 12:
+        return before, after
+    masked = clocks.RELATIVE_TIME.sub("\2", before), clocks.RELATIVE_TIME.sub("\2", after)
+    if masked[0].count("\2") > masked[1].count("\2"):  # "6 days ago" has aged into a date.
+        return masked[0], clocks.without_dates(masked[1])
+    return masked
+
+
+def _time_tags(part: Part) -> list[tuple[str, str]]:
+    tags = [] if part.block.element is None else part.block.element.iter("time", "relative-time")
+    return [(tag.get("datetime", ""), " ".join("".join(tag.itertext()).split())) for tag in tags if tag.get("datetime")]
+
+
+def _stamp_claims(before: str, after: str, names: str, in_text: bool, profile: Profile, today: date) -> list[Claim]:
+    """A label can show that a date is a stamp. Without one, it must move in step across the site, and not lie ahead."""
+    built = bool(clocks.BUILD_LABEL.search(f"{after} {names}"))
+    by_machine = any(pattern.findall(before) != pattern.findall(after) for pattern in (clocks.CLOCK, clocks.HASH))
+    was, now = clocks.dates_in(before), clocks.dates_in(after)
+
+    def plain(text: str) -> str:
+        text = clocks.COPYRIGHT_YEAR.sub(lambda found: clocks.NUMBER.sub("", found[0]).rstrip(" -"), text)
+        text = clocks.VERSION.sub("\2", clocks.HASH.sub("\2", clocks.without_dates(text)))
+        return clocks.NUMBER.sub("\2", text) if built or by_machine else text
+
+    if plain(before) != plain(after):
+        return []
+    if built and by_machine:
+        return [Claim(Rule.STAMP)]
+    if was == now and not by_machine:  # A version, a build number or a copyright year; or else the hour of an event.
+        if clocks.without_dates(before) == clocks.without_dates(after) and not _is_labelled(after, names, built):
+            return []
+        is_record = built or clocks.COPYRIGHT_YEAR.search(after)
+        needed = profile.many if is_record else profile.share(0.8 if in_text else 0.25)
+        key = digest("stamp", clocks.without_dates(before), clocks.without_dates(after))
+        return [Claim(Rule.STAMP, key, needed)]
+    if _is_labelled(after, names, built) and len(after.split()) <= 16:
+        return [Claim(Rule.STAMP, digest("stamp"), profile.many, lasting=False)]
+    moved = [each for each in now if each not in was] or now
+    if _OCCASION.search(f"{after} {names}") or any(lies_ahead(each, today) for each in moved):
+        return []
+    if moved and all(_is_about(each, today) for each in moved) and by_machine:
+        return [Claim(Rule.STAMP, digest("stamp"), profile.many, lasting=False)]
+    if not moved:
+        return [Claim(Rule.STAMP, digest("stamp", plain(after)), profile.share(0.25))]
+    is_today = all(_is_about(each, today) for each in moved)
+    key = digest("stamp") if is_today else digest("stamp", *(each for each in was if each not in now), *moved)
+    return [Claim(Rule.STAMP, key, profile.share(0.5 if in_text else 0.1), lasting=False)]
+
+
+def _is_labelled(text: str, names: str, built: bool) -> bool:
+    return built or bool(clocks.UPDATE_LABEL.search(f"{text} {names}"))
+
+
+def _is_about(written: str, today: date) -> bool:
+    days = clocks.days_meant(written)
+    return len(days) <= 2 and any(abs(day - today) <= timedelta(days=1) for day in days)
+
+
+def lies_ahead(written: str, today: date) -> bool:
+    return all(day > today + timedelta(days=1) for day in clocks.days_meant(written))

@@ -1,0 +1,95 @@
+"""What the pages of a site have in common, learnt from a sample of their accepted sources."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+from math import ceil
+
+from pipelines.reading.addresses import target
+from pipelines.reading.page import read
+from pipelines.reading.rules import Rules
+from pipelines.verdict.clocks import without_dates
+from pipelines.verdict.layout import Layout
+from pipelines.verdict.parts import Part, parts_of
+
+SAMPLE_SIZE = 200  # A box on a tenth of the site is then seen some twenty times.
+MANY = 3
+
+
+def digest(*texts: str) -> int:
+    return int.from_bytes(blake2b("\1".join(texts).encode(), digest_size=8).digest(), signed=True)
+
+
+def value_of(place: str, parts: Iterable[Part]) -> int:
+    """Stands for all that one place of one page shows, but for its dates."""
+    return digest(place, *sorted({dateless_key(part) for part in parts}))
+
+
+def dateless_key(part: Part) -> str:
+    plain = without_dates(part.text) if len(part.block.text) < 200 else part.text
+    return part.key if plain == part.text else "\0".join([plain.lower(), *part.block.refs])
+
+
+def kind_of(path: str) -> str:
+    """Pages of one kind lie equally deep under the same first folder."""
+    folders = path.partition("?")[0].partition("#")[0].strip("/").split("/")[:-1]
+    return re.sub(r"\d+", "0", "/".join(folders[:1])) + "/" * len(folders)
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What one page adds to a profile."""
+
+    kind: str
+    facts: frozenset[int]
+
+
+def traits_of(url: str, source: bytes, rules: Rules) -> Traits:
+    parts = parts_of(read(url, source, rules))
+    kind = kind_of(target(url, url))
+    places: dict[str, list[Part]] = {}
+    for part in parts:
+        places.setdefault(part.place, []).append(part)
+    facts = {digest("part", part.key) for part in parts}
+    for place, standing in places.items():
+        facts |= {digest("place", place), digest("place", place, kind), value_of(place, standing)}
+    return Traits(kind, frozenset(facts))
+
+
+@dataclass(frozen=True)
+class Profile:
+    pages: int  # Pages checked in this run.
+    sampled: int
+    kinds: dict[str, int]
+    facts: dict[int, int]  # On how many sampled pages each fact holds, if on more than one.
+
+    @classmethod
+    def of(cls, pages: int, sample: list[Traits]) -> "Profile":
+        facts = Counter(fact for traits in sample for fact in traits.facts)
+        kinds = Counter(traits.kind for traits in sample)
+        return cls(pages, len(sample), dict(kinds), {fact: count for fact, count in facts.items() if count > 1})
+
+    def layout(self, parts: list[Part], edited: Iterable[int] = ()) -> Layout:
+        return Layout(parts, self._copies, set(edited))
+
+    def _copies(self, part: Part) -> int:
+        copies = self.facts.get(digest("part", part.key), 1)
+        return copies if copies < max(self.many, self.sampled * 0.08) else 0
+
+    @property
+    def many(self) -> int:
+        """The fewest pages that make a pattern."""
+        return 2 if self.sampled == 2 else MANY
+
+    def share(self, fraction: float) -> int:
+        """A fraction of the site, in pages."""
+        return max(self.many, ceil(self.pages * fraction))
+
+    def pages_with(self, fact: int) -> float:
+        return self.facts.get(fact, 0) * self.pages / max(self.sampled, 1)
+
+    def is_usual(self, place: str, kind: str) -> bool:
+        """Whether most pages of a kind have this place."""
+        return self.facts.get(digest("place", place, kind), 0) >= max(self.many, self.kinds.get(kind, 0) / 2)

@@ -1,0 +1,110 @@
+"""Spread pure functions over the machine's cores, once there is enough work to pay for starting them."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from time import process_time
+from typing import Any, TypeVar, TypeVarTuple
+
+from pipelines.errors import IndexwhenError
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+Call = tuple[Callable[..., Any], tuple[Any, ...]]
+
+_WORTH_STARTING = 0.1  # Seconds of work done in this process.
+_MOST_WORKERS = 4  # One crawling process cannot feed more.
+_BATCH = 32
+_BATCH_WAIT = 0.01
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._spent = 0.0
+        self._pool: ProcessPoolExecutor | None = None
+        self._ready: asyncio.Future[Any] | None = None
+        self._calls: list[Call] = []
+        self._waiting: list[asyncio.Future[Any]] = []
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        if self._ready is None or not self._ready.done():
+            started = process_time()
+            result = function(*arguments)
+            self._spent += process_time() - started
+            if self._ready is None and self._spent > _WORTH_STARTING:
+                self._start()
+            return result
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[Result] = loop.create_future()
+        self._calls.append((function, arguments))
+        self._waiting.append(future)
+        if len(self._calls) >= _BATCH:
+            self._dispatch()
+        elif self._timer is None:
+            self._timer = loop.call_later(_BATCH_WAIT, self._dispatch)
+        return await future
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def _start(self) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        if cores > 1:
+            # A forked worker would inherit the site's lock, and keep it if this process were killed.
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(min(cores, _MOST_WORKERS), context, initializer=_serve_parent)
+            self._ready = asyncio.wrap_future(self._pool.submit(_run_batch, []))
+
+    def _dispatch(self) -> None:
+        assert self._pool
+        if self._timer:
+            self._timer.cancel()
+        calls, waiting = self._calls, self._waiting
+        self._calls, self._waiting, self._timer = [], [], None
+        try:
+            batch = asyncio.wrap_future(self._pool.submit(_run_batch, calls))
+        except BrokenProcessPool as error:
+            batch = asyncio.get_running_loop().create_future()
+            batch.set_exception(error)
+        batch.add_done_callback(lambda done: _hand_out(done, waiting))
+
+
+def _hand_out(batch: asyncio.Future[list[Any]], waiting: list[asyncio.Future[Any]]) -> None:
+    if batch.cancelled():
+        return
+    error = batch.exception()
+    if isinstance(error, BrokenProcessPool):
+        error = IndexwhenError("A worker process was killed, perhaps for lack of memory. Nothing was lost: run again.")
+    for index, future in enumerate(waiting):
+        if future.done():
+            continue
+        if error:
+            future.set_exception(error)
+        else:
+            future.set_result(batch.result()[index])
+
+
+def _run_batch(calls: list[Call]) -> list[Any]:
+    return [function(*arguments) for function, arguments in calls]
+
+
+def _serve_parent() -> None:
+    """Leave Ctrl-C to the parent, and go when it goes."""
+    import pipelines.examine  # noqa: F401
+
+    def follow() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
