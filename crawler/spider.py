@@ -51,6 +51,11 @@ class SiteSpider(Spider):
             await asyncio.wait([self._working])
         else:
             self.summary.problems.append(_INTERRUPTED)
+        task = self.task
+        if task and task.announce and not task.config.dry_run and (task.config.notify or task.config.heartbeat):
+            from crawler.alerts import alert
+
+            await asyncio.to_thread(alert, task.config, self.summary)
         stats = self.crawler.stats
         for outcome in Outcome:
             stats.set_value(f"outcome/{outcome}", self.summary.counts.get(outcome, 0))

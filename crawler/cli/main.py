@@ -14,9 +14,21 @@ from pipelines.errors import IndexwhenError
 COMMANDS = {
     "run": "run",
     "demo": "demo",
+    "init": "init",
+    "doctor": "doctor",
+    "status": "status",
+    "log": "log",
+    "why": "why",
+    "report": "report",
     "approve": "release",
     "discard": "release",
+    "submit": "submit",
     "fingerprint": "fingerprint",
+    "diff": "diff",
+    "stamp": "stamp",
+    "sitemap": "sitemap",
+    "audit": "audit",
+    "serve": "serve",
 }
 
 

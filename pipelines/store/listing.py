@@ -27,8 +27,8 @@ class Listing:
         """List pages, each with the site's own lastmod. A page that is listed twice keeps its first entry."""
         with self.db:
             self.db.executemany(
-                f"""INSERT INTO pages (url, lastmod, announce, start, listed, first_seen)
-                VALUES (?, ?, {news:d}, {start:d}, {run:d}, {now:f})
+                f"""INSERT INTO pages (url, lastmod, first_lastmod, announce, start, listed, first_seen)
+                VALUES (?1, ?2, ?2, {news:d}, {start:d}, {run:d}, {now:f})
                 ON CONFLICT DO UPDATE SET
                     listed = excluded.listed, start = excluded.start, lastmod = excluded.lastmod,
                     redated = CASE WHEN lastmod IS excluded.lastmod THEN redated ELSE excluded.listed END
@@ -40,8 +40,8 @@ class Listing:
         """List the target of a redirect in the place of the page that redirects."""
         with self.db:
             self.db.execute(
-                """INSERT INTO pages (url, lastmod, announce, start, listed, first_seen)
-                SELECT :url, lastmod, :news, start, :run, first_seen FROM pages WHERE id = :page
+                """INSERT INTO pages (url, lastmod, first_lastmod, announce, start, listed, first_seen)
+                SELECT :url, lastmod, first_lastmod, :news, start, :run, first_seen FROM pages WHERE id = :page
                 ON CONFLICT DO UPDATE SET listed = :run""",
                 {"url": url, "page": page, "run": run, "news": news},
             )

@@ -41,6 +41,7 @@ MIGRATIONS = (
         modified TEXT,
         target TEXT,
         lastmod TEXT,
+        first_lastmod TEXT,
         redated INTEGER,
         changed INTEGER,
         changed_at REAL,

@@ -99,5 +99,5 @@ def without_output(listing: str) -> str:
     """A code listing less what differs each time that it is run: paths, addresses, and figures in its output."""
     plain = _MACHINE_VALUE.sub("\2", listing)
     return _OUTPUT_LINE.sub(
-        lambda line: re.sub(r"[\s\2-]*(?:\w*\d[\w.:]*|\2)[\s\2]*", "\2", without_dates(line[0])), plain
+        lambda line: re.sub(r"[\s-]{0,20}(?:\b\w*\d[\w.:]*|\x02)[\s\x02]*", "\2", without_dates(line[0])), plain
     )
