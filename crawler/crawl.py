@@ -6,7 +6,7 @@ from itertools import takewhile
 from time import monotonic
 
 from crawler.fetching.failures import TooLate
-from crawler.fetching.fetcher import RETRY_PAUSES, Fetcher
+from crawler.fetching.fetcher import MAX_REDIRECTS, RETRY_PAUSES, Fetcher
 from crawler.findings import report_findings
 from crawler.sitemaps.walk import Walk
 from pipelines.audit import timestamp
@@ -58,6 +58,7 @@ class Crawl:
 
     async def _visit_all(self) -> None:
         self._visits_began = monotonic()
+        self.job.store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
         self.compare.slips = self.pages.shared_canonicals(_SHARED_CANONICAL, accepted=True)
         sample = max(_SAMPLE_LEAST, int(self.walk.own_pages * _SAMPLE_SHARE))
         pauses, width = list(RETRY_PAUSES), self.config.concurrency + _IN_PIPELINES
@@ -107,6 +108,8 @@ class Crawl:
             return "it is outside the site's folder" if site.has_host(url) else "it is on another site"
         if "/cdn-cgi/" in url and path_of(url).startswith("/cdn-cgi/"):
             return "it belongs to the CDN"
+        if config.key and url.endswith(f"/{config.key}.txt"):
+            return "it is the key file"
         if (config.exclude and matches(url, config.exclude)) or (config.include and not matches(url, config.include)):
             return "the include and exclude patterns leave it out"
         return "robots.txt disallows it to search engines" if self.walk.robots.disallows(url) else None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from pipelines.audit import masked
 from pipelines.compare import ComparePipeline
 from pipelines.job import Job
 from pipelines.outcomes import Outcome
@@ -12,12 +13,13 @@ def report_findings(job: Job, compare: ComparePipeline) -> None:
     pages = job.store.pages
     counts = pages.tally()
     job.summary.counts = dict(counts)
+    job.summary.changed = {url: masked(reason, job.secrets) for url, reason in job.summary.changed.items()}
     _report_unknown(job, counts)
     if counts[Outcome.SKIPPED] == counts.total() and counts and not job.summary.problems:
         url, reason = pages.reasons(Outcome.SKIPPED, 1)[0]
         job.fail(f"No pages are tracked: all {counts.total():,} listed URLs are skipped, such as {url} ({reason}).")
     elif (counts[Outcome.SKIPPED] or counts[Outcome.REMOVED]) and (dead := pages.count_dead()):
-        job.warn(f"{dead:,} of the listed URLs are dead: `indexwhen log --outcome skipped` has those that always were.")
+        job.warn(f"Dead URLs in the sitemap: {dead:,}. `indexwhen log --outcome skipped` names them.")
     for slip in sorted(compare.slips):
         job.warn(f"Most pages name {slip} as their canonical, which must be a slip; it was ignored.")
     if compare.odd_canonical:

@@ -44,9 +44,11 @@ def account_of(config: Config) -> Account:
 async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
     config = task.config
     files = task.files or SiteFiles.of(config)
+    files.check_reachable()
     if config.expect_state and not files.store.exists():
         raise _no_baseline(files)
     async with locked(files, dry_run=config.dry_run):
+        is_lost = files.log.exists() and not files.store.exists()
         with files.open(dry_run=config.dry_run) as store:
             if config.expect_state and not store.pages.count_known():
                 raise _no_baseline(files)
@@ -54,6 +56,8 @@ async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
             account = account_of(config) if task.announce else None
             rules = Rules(_domain(store, config), config.all_selectors)
             job = Job(config.site, store, files.audit_log(config), summary, rules, account, hold, config.secrets)
+            if is_lost:
+                job.warn(f"The store {files.store} is missing, so this is a new baseline: earlier edits are not sent.")
             with closing(job.workers):
                 yield job
 

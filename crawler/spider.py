@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from traceback import format_exc
 from typing import Any
 
 from scrapy import Spider
@@ -76,10 +77,14 @@ class SiteSpider(Spider):
             summary.problems.append(_INTERRUPTED)
         except IndexwhenError as error:
             summary.misused = isinstance(error, UsageError)
-            summary.problems.append(masked(str(error), self.task.config.secrets if self.task else ()))
+            summary.problems.append(self._masked(str(error)))
         except Exception as error:
-            summary.problems.append(f"The run failed on a fault in indexwhen, which should be reported: {error!r}")
-            self.logger.critical("A fault in indexwhen", exc_info=True)
+            message = f"The run failed on a fault in indexwhen, which should be reported: {error!r}"
+            summary.problems.append(self._masked(message))
+            self.logger.critical("%s", self._masked(format_exc()))
+
+    def _masked(self, text: str) -> str:
+        return masked(text, self.task.config.secrets if self.task else ())
 
     def _task_from_arguments(self) -> Task:
         sites = load_sites(self.given)

@@ -42,14 +42,20 @@ class SiteFiles:
     def lock(self) -> Path:
         return self.folder / f"{self.name}.lock"
 
+    def check_reachable(self) -> None:
+        try:
+            self.store.exists()
+        except OSError as error:
+            raise self._unusable(error.strerror) from None
+
+    def _unusable(self, why: str | None) -> UsageError:
+        return UsageError(f"The state folder {self.folder} cannot be used ({why}): choose another with --state.")
+
     def prepare(self) -> None:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-            raise UsageError(
-                f"The state folder {self.folder} cannot be used ({why}): choose another with --state."
-            ) from None
+            raise self._unusable("it is a file" if isinstance(error, FileExistsError) else error.strerror) from None
         if not os.access(self.folder, os.W_OK | os.X_OK):
             raise UsageError(
                 f"The state folder {self.folder} is read-only: make it writable, or choose another with --state."

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import pairwise
+from os import SEEK_END
 from pathlib import Path
 
 from pipelines.errors import StoreError
@@ -38,7 +39,7 @@ class AuditLog:
         self.path = path
         self.site = site
         self.run: int | None = None
-        self._secrets = tuple(secrets)
+        self._secrets = tuple(json.dumps(secret)[1:-1] for secret in secrets)  # As they would stand in a line.
 
     def write(self, event: Event, **fields: object) -> None:
         self.write_many(event, [fields])
@@ -51,8 +52,10 @@ class AuditLog:
             # One run's verdicts stay in one file, however many there are.
             if event == Event.RUN_STARTED and self.path.exists() and self.path.stat().st_size > MAX_BYTES:
                 self._rotate(self.path)
-            with self.path.open("a", encoding="ascii") as file:
-                file.writelines(masked(json.dumps(head | fields), self._secrets) + "\n" for fields in lines)
+            with self.path.open("a+b") as file:
+                if file.tell() and file.seek(-1, SEEK_END) and file.read(1) != b"\n":
+                    file.write(b"\n")  # A kill or a full disk cut the last line, which must not spoil the next.
+                file.writelines(f"{masked(json.dumps(head | fields), self._secrets)}\n".encode() for fields in lines)
         except OSError as error:
             raise StoreError(f"The audit log {self.path} cannot be written: {error.strerror}.") from error
 

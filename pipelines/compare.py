@@ -8,7 +8,7 @@ from pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from pipelines.review.conclusion import conclude
 from pipelines.review.impostors import Look
 from pipelines.review.staging import stage, version_of
-from pipelines.verdict.life import Step, next_step
+from pipelines.verdict.life import PERMANENT_REDIRECTS, Step, next_step
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -49,7 +49,7 @@ class ComparePipeline(Pipeline):
         if page.checksum not in (None, sight.checksum):
             self.job.summary.bytes_changed += 1
             same = (visit.etag, visit.modified) == (page.etag, page.modified) or (page.etag and visit.etag == page.etag)
-            if step.outcome == Outcome.CHANGED and same and (page.etag or page.modified):
+            if step.outcome in SENT_OUTCOMES and same and (page.etag or page.modified):
                 self.caught_lying = page.url
         if self.job.rules.selectors and sight.quick != page.quick:
             selectors = self.job.rules.for_page(page.url)
@@ -61,7 +61,7 @@ class ComparePipeline(Pipeline):
     def _record(self, visit: Visit, step: Step) -> None:
         job, page = self.job, visit.page
         pages = job.store.pages
-        if step.state == State.REDIRECT and step.target and page.listed and job.site.has_page(step.target):
+        if step.state == State.REDIRECT and step.target and _leads_on(visit) and job.site.has_page(step.target):
             news = page.announce or page.state != State.NEW
             job.store.listing.follow(step.target, page.id, job.run, news=news)
             self._followed = True
@@ -74,3 +74,8 @@ class ComparePipeline(Pipeline):
         if visit.sight and step.outcome in (Outcome.BASELINE, Outcome.UNCHANGED):
             pages.accept(page.id, version_of(visit), visit.sight.source if step.outcome == Outcome.BASELINE else b"")
         pages.record(page.id, step.outcome, step.reason, step.state, step.target)
+
+
+def _leads_on(visit: Visit) -> bool:
+    """A known page's temporary redirect may lead to a login form, so it is followed only once the verdict accepts it."""
+    return visit.page.listed and (visit.page.state != State.LIVE or visit.status in PERMANENT_REDIRECTS)

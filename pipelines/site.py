@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from ipaddress import ip_address
-from urllib.parse import quote, unquote, urlsplit, urlunsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 from pipelines.errors import UsageError
 
@@ -34,6 +34,14 @@ def normal_url(url: str) -> str | None:
         netloc += f":{port}"
     path, query = (re.sub(r"%[0-9a-f]{2}", lambda m: m[0].upper(), part, flags=re.I) for part in parts[2:4])
     return urlunsplit((parts.scheme, netloc, path or "/", query, ""))
+
+
+def resolve(base: str, reference: str) -> str | None:
+    """The normal URL that a redirect or a robots.txt line names, if any."""
+    try:
+        return normal_url(urljoin(base, reference))
+    except ValueError:
+        return None
 
 
 def page_url(typed: str) -> str:

@@ -1,6 +1,7 @@
 """The last pipeline: tell the search engines."""
 
 import asyncio
+from threading import Event
 
 from pipelines.base import Pipeline
 from pipelines.indexnow.delivery import deliver
@@ -10,9 +11,11 @@ class IndexNowPipeline(Pipeline):
     """It takes no single item: what is sent comes from the outbox, after the verdict."""
 
     async def deliver(self) -> None:
-        sending = asyncio.ensure_future(asyncio.to_thread(deliver, self.job))
+        stopped = Event()
+        sending = asyncio.ensure_future(asyncio.to_thread(deliver, self.job, stopped.is_set))
         try:
             await asyncio.shield(sending)
         except asyncio.CancelledError:
+            stopped.set()
             await sending  # A reply that is on its way must be recorded, or its URLs would be sent twice.
             raise

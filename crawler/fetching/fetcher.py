@@ -3,6 +3,7 @@
 import asyncio
 from base64 import b64encode
 from collections.abc import Callable
+from math import inf
 from time import time
 
 from scrapy import Request
@@ -35,6 +36,7 @@ class Fetcher:
         self.halted: str | None = None  # Why nothing more is asked of the site.
         self.not_before = 0.0
         self._overloads = 0
+        self._deadline = time() + (config.max_time or inf)
         self._headers = {"User-Agent": USER_AGENT, "Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
         self._own_headers = self._headers | {name.title(): value for name, value in config.header}
         if config.auth:
@@ -81,9 +83,10 @@ class Fetcher:
     def _obey(self, response: Response) -> bool:
         """Slow down as asked. False if the reply is about one page, and not about the load."""
         wait = retry_after(replies.header(response, b"Retry-After"), time())
-        if replies.is_challenge(response) or (response.status == 503 and (wait is None or wait > LONGEST_PAUSE)):
+        longest = min(LONGEST_PAUSE, max(1, self._deadline - time()))
+        if replies.is_challenge(response) or (response.status == 503 and (wait is None or wait > longest)):
             return False
-        if wait is not None and wait > LONGEST_PAUSE:
+        if wait is not None and wait > longest:
             self.not_before = time() + min(wait, _LONGEST_BAN)
             self.halted = f"the site asked for a pause of {wait:,.0f} s (429)"
         else:

@@ -46,9 +46,13 @@ class HttpHandler(BaseDownloadHandler):
         except aiohttp.ClientConnectorDNSError:
             raise FetchError("its host name is not known", passing=True, no_host=True) from None
         except aiohttp.ClientConnectorCertificateError as error:
-            raise FetchError(f"its TLS certificate is not trusted ({error.certificate_error})") from None
+            raise FetchError(
+                f"its TLS certificate is not trusted ({error.certificate_error})", unreachable=True
+            ) from None
         except aiohttp.ClientConnectorError as error:
-            raise FetchError(f"no connection could be made ({error.strerror})", passing=True, overload=True) from None
+            raise FetchError(
+                f"no connection could be made ({error.strerror})", passing=True, overload=True, unreachable=True
+            ) from None
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise FetchError(f"its reply was broken or cut off ({type(error).__name__})", passing=True) from None
         return Response(request.url, reply.status, reply.raw_headers, body, request=request)

@@ -3,14 +3,13 @@
 import re
 from datetime import UTC, datetime
 from functools import lru_cache
-from urllib.parse import urljoin
 
 from scrapy.http import Response
 
 from pipelines.dates import parse_date
 from pipelines.items import Page, Visit
 from pipelines.reading.robots import says_noindex
-from pipelines.site import normal_url
+from pipelines.site import resolve
 
 PASSING_STATUSES = (408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)
 
@@ -28,10 +27,7 @@ def header(response: Response, name: bytes) -> str | None:
 
 
 def location(response: Response) -> str | None:
-    try:
-        return normal_url(urljoin(response.url, written)) if (written := header(response, b"Location")) else None
-    except ValueError:
-        return None
+    return resolve(response.url, written) if (written := header(response, b"Location")) else None
 
 
 def is_challenge(response: Response) -> bool:

@@ -1,12 +1,11 @@
 """robots.txt: the sitemaps that it names, and the pages that it closes to search engines."""
 
 import re
-from urllib.parse import urljoin
 
 from protego import Protego
 from w3lib.encoding import html_to_unicode
 
-from pipelines.site import normal_url
+from pipelines.site import resolve
 
 MAX_BYTES = 500 * 1024  # As much as Google reads.
 
@@ -21,16 +20,9 @@ def decode(body: bytes) -> str:
 
 class Robots:
     def __init__(self, text: str, url: str) -> None:
-        self.sitemaps = [address for named in _SITEMAP.findall(text) if (address := _resolve(url, named))]
+        self.sitemaps = [address for named in _SITEMAP.findall(text) if (address := resolve(url, named))]
         self._rules = Protego.parse(text) if _DISALLOWS.search(text) else None
 
     def disallows(self, url: str) -> bool:
         """To every engine: while one may read the page, it is worth announcing."""
         return self._rules is not None and not any(self._rules.can_fetch(url, engine) for engine in _ENGINES)
-
-
-def _resolve(url: str, named: str) -> str | None:
-    try:
-        return normal_url(urljoin(url, named))
-    except ValueError:
-        return None

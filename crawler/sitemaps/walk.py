@@ -6,14 +6,15 @@ from zlib import crc32
 from crawler.fetching import replies
 from crawler.fetching.failures import FetchError
 from crawler.fetching.fetcher import Fetcher
-from crawler.sitemaps import robots
+from crawler.sitemaps import limits, robots
 from crawler.sitemaps.reader import Kind, Sitemap, read_sitemap
 from pipelines.concurrently import for_each
 from pipelines.errors import IndexwhenError, UsageError
 from pipelines.job import Job
 from pipelines.site import MAX_URL_LENGTH, Site, host_of, normal_url, origin_of, path_of
+from pipelines.verdict.life import PERMANENT_REDIRECTS
 
-MAX_SITEMAP_BYTES = 100 * 2**20  # Twice the protocol's limit.
+MAX_SITEMAP_BYTES = limits.MAX_BYTES
 MAX_DEPTH = 5  # The protocol allows an index one level; sites nest two or three.
 MAX_SITEMAPS = 50_000
 MAX_URLS = 10_000_000
@@ -74,28 +75,43 @@ class Walk:
                 url, allowed=lambda onward: path_of(onward) == "/robots.txt" or job.site.has_host(onward)
             )
         except FetchError as error:
-            kind = UsageError if error.no_host and not self._has_baseline else IndexwhenError
-            raise kind(f"{job.site.origin} cannot be reached: {error}.") from None
-        if response.status != 200 or origin_of(response.url) != job.site.origin:
-            await self._adopt_new_origin()
+            if error.unreachable:
+                kind = UsageError if error.no_host and not self._has_baseline else IndexwhenError
+                raise kind(f"{job.site.origin} cannot be reached: {error}.") from None
+            return self._keep_old_rules(url, str(error))
+        may_have_moved = response.status != 200 or origin_of(response.url) != job.site.origin
+        if may_have_moved and not job.site.former_host and await self._adopt_new_origin() and response.status != 200:
+            return await self._read_robots()
         if response.status >= 500 or response.status == 429 or replies.is_challenge(response):
-            self._incomplete(f"{url} could not be read: {replies.refusal(response)}. Its last known rules were used.")
-        else:
-            memory.set("robots", robots.decode(response.body) if response.status == 200 else "")
-        self.robots = robots.Robots(memory.get("robots") or "", response.url)
+            return self._keep_old_rules(url, replies.refusal(response))
+        memory.set("robots", text := robots.decode(response.body) if response.status == 200 else "")
+        self.robots = robots.Robots(text, response.url)
+        return None
 
-    async def _adopt_new_origin(self) -> None:
+    def _keep_old_rules(self, url: str, reason: str) -> None:
+        self._incomplete(f"{url} could not be read: {reason}. Its last known rules were used.")
+        self.robots = robots.Robots(self.job.store.memory.get("robots") or "", url)
+
+    async def _adopt_new_origin(self) -> bool:
         """Follow the start address to the same path on www, https or a new domain."""
         job, site = self.job, self.job.site
         try:
             response = await self.fetcher.fetch(site.url, allowed=lambda onward: path_of(onward) == path_of(site.url))
+            if response.url == site.url:
+                return False
+            is_news = not site.has_host(response.url) and response.url != job.store.memory.get("url")
+            if is_news and self._has_baseline and (await self.fetcher.get(site.url)).status not in PERMANENT_REDIRECTS:
+                raise IndexwhenError(  # Such as to a status page, during an outage.
+                    f"{site.url} redirects to {response.url} for now, so nothing was crawled. "
+                    "If the site has moved, make the redirect permanent, or give the new address."
+                )
         except FetchError:
-            return
-        if response.url != site.url:
-            job.site = Site(response.url, former_host=site.host)
-            job.store.memory.set("url", response.url)
-            if job.site.host.partition(":")[0] != site.host.partition(":")[0]:
-                job.warn(f"{site.url} redirects to {response.url}, which was crawled in its place.")
+            return False
+        job.site = Site(response.url, former_host=site.host)
+        job.store.memory.set("url", response.url)
+        if job.site.host.partition(":")[0] != site.host.partition(":")[0]:
+            job.warn(f"{site.url} redirects to {response.url}, which was crawled in its place.")
+        return True
 
     async def _guess(self, folder: str) -> None:
         for name in USUAL_NAMES:

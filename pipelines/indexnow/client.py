@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from time import monotonic
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 import requests
 from urllib3.exceptions import HTTPError
 
 from pipelines.indexnow.protocol import USER_AGENT, Account
-from pipelines.site import Site, host_of, normal_url
+from pipelines.site import Site, host_of, origin_of, resolve
 
 _TIMEOUT = 20
 _MOST_BYTES = 4096  # Keys and error bodies are short.
@@ -47,8 +47,9 @@ def check_key_file(account: Account, page: str) -> KeyFault | None:
     """Engines answer 202 before they look for the key, so a wrong file would lose URLs silently."""
     url = first = account.key_url(page)
     for _ in range(_MOST_REDIRECTS + 1):
-        reply = _request("GET", url, account.headers if host_of(url) == account.headers_host else {})
-        onward = reply.location and normal_url(urljoin(url, reply.location))
+        is_own = host_of(url) == account.headers_host and url.startswith(("https://", origin_of(first)))
+        reply = _request("GET", url, account.headers if is_own else {})
+        onward = reply.location and resolve(url, reply.location)
         if not onward or not Site(first).has_host(onward):
             break
         url = onward
@@ -73,6 +74,7 @@ def _request(method: str, url: str, headers: dict[str, str], body: str | None = 
     try:
         with closing(_NoRedirects()) as session:
             session.verify = ssl.get_default_verify_paths().cafile or True  # The authorities that the crawl trusts.
+            session.auth = lambda request: request  # Or requests would send a login from ~/.netrc.
             response = session.request(method, url, headers=headers, data=body, timeout=_TIMEOUT, stream=True)
             with response:
                 text = _read(response).decode("utf-8-sig", "replace")

@@ -1,7 +1,8 @@
 """Send what is due in the outbox, and decide what each reply means for it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from hashlib import sha256
 from itertools import groupby
 
 from pipelines.audit import masked, printable, timestamp
@@ -14,16 +15,18 @@ from pipelines.store.outbox import Submission
 
 STUCK_AFTER = DAY
 _FIRST_WAIT, _LONGEST_WAIT = 60, 6 * 3600
+_UNVERIFIED = "SiteVerificationNotCompleted"
 _MOST_REFUSALS = 60  # Enough to find two bad URLs in a full batch; the next run goes on from there.
 
 
-def deliver(job: Job) -> None:
+def deliver(job: Job, is_stopped: Callable[[], bool] = bool) -> None:
     if job.account is not None:
-        Delivery(job, job.account).run()
+        Delivery(job, job.account, is_stopped).run()
 
 
 class Delivery:
-    def __init__(self, job: Job, account: Account) -> None:
+    def __init__(self, job: Job, account: Account, is_stopped: Callable[[], bool] = bool) -> None:
+        self.is_stopped = is_stopped
         self.job, self.account, self.outbox = job, account, job.store.outbox
         self.key_files: dict[str, str | None] = {}  # What is wrong with each, if anything.
         self.refusals = 0
@@ -31,6 +34,7 @@ class Delivery:
 
     def run(self) -> None:
         job = self.job
+        self._notice_new_account()
         if job.summary.dry_run:
             job.summary.would_send = [url for batch in self._batches() for url in batch]
         elif self.account.key is None:
@@ -42,6 +46,14 @@ class Delivery:
                     self._send(self._vouched(batch))
             self._report_backlog()
 
+    def _notice_new_account(self) -> None:
+        """A new key or endpoint is the cure for a refusal, so it does not wait out the old one's back-off."""
+        account, memory = self.account, self.job.store.memory
+        digest = sha256(repr((account.endpoint, account.key, account.key_location)).encode()).hexdigest()[:8]
+        if account.key and memory.get("account") != digest:
+            self.outbox.forget_waits()
+            memory.set("account", digest)
+
     def _batches(self) -> Iterator[dict[str, int]]:
         """URLs of one origin, each with its failed attempts."""
         last = ""
@@ -49,7 +61,7 @@ class Delivery:
             _, batch = next(groupby(rows, lambda row: origin_of(row[0])))
             urls = dict(batch)
             last = max(urls)
-            if self.halted:
+            if self.halted or self.is_stopped():
                 return
             yield urls
 
@@ -81,7 +93,7 @@ class Delivery:
 
         # URLs that have failed most go last, so that one which is always refused soon travels alone.
         pending = deque([sorted(batch, key=batch.__getitem__)] if batch else [])
-        while pending and not self.halted:
+        while pending and not (self.halted or self.is_stopped()):
             urls = pending.popleft()
             reply = submit(self.account, urls)
             now, accepted = self.job.clock(), reply.status in (200, 202)
@@ -122,7 +134,7 @@ class Delivery:
         job = self.job
         if status != 403:
             job.store.memory.set("endpoint_not_before", until)
-        if status == 403 and "SiteVerificationNotCompleted" in reply:
+        if status == 403 and _UNVERIFIED in reply:
             job.warn(f"The endpoint has not yet verified the key ({reply}), which can take an hour or two.")
         elif status == 403:
             job.fail(
@@ -136,12 +148,13 @@ class Delivery:
 
     def _report_backlog(self) -> None:
         job, backlog = self.job, self.outbox.backlog()
-        if self.refusals and not job.summary.sent and (self.refusals > 1):
+        if self.refusals > 1 and not job.summary.sent:
             job.fail("The endpoint refused every URL: check the key, key_location and the site's address.")
         if backlog.failing_since and job.clock() - backlog.failing_since > STUCK_AFTER:
             job.fail(
-                f"The outbox has been stuck since {timestamp(backlog.failing_since)}: {backlog.error}. Run `indexwhen "
+                f"The outbox has been stuck since {timestamp(backlog.failing_since)}: {str(backlog.error).rstrip('.')}. Run `indexwhen "
                 "doctor`, try a new key or another --endpoint, or drop a URL with `indexwhen discard URL`."
             )
-        elif backlog.waiting and backlog.error and not (job.summary.warnings or job.summary.problems):
-            job.warn(f"{backlog.waiting:,} URLs wait for a later try: {backlog.error}.")
+        elif backlog.error and not (self.key_files or job.summary.problems):  # Nothing was tried in this run.
+            key_refused = "answered 403" in backlog.error and _UNVERIFIED not in backlog.error
+            (job.fail if key_refused else job.warn)(f"{backlog.waiting:,} URLs wait for a later try: {backlog.error}.")

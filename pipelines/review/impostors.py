@@ -58,9 +58,13 @@ async def _expose_soft_404s(job: Job, look: Look) -> None:
     if first is None:
         return
     home = origin_of(first.url) + job.site.folder
-    sight = (await look(Page(0, f"{home}indexwhen-no-such-page-{token_hex(4)}"))).sight
+    probe = await look(Page(0, f"{home}indexwhen-no-such-page-{token_hex(4)}"))
+    if probe.failure or probe.status >= 429:
+        _doubt_like_last_soft_404(job)
+    sight = probe.sight
     if sight is None or sight.fingerprint is None:
         return
+    job.store.memory.set("soft_404", sight.likeness)
     for each in candidates.each(Outcome.CHANGED, Outcome.ADDED, likeness=sight.likeness):
         # Some hosts answer every unknown address with the home page.
         is_known = each.outcome == Outcome.CHANGED
@@ -68,6 +72,13 @@ async def _expose_soft_404s(job: Job, look: Look) -> None:
             outcome = Outcome.REMOVED if is_known else Outcome.SKIPPED
             if is_known or each.fingerprint == sight.fingerprint or _same_title(job, each.page, each.url, sight.source):
                 candidates.settle_gone(each.page, outcome, "it answers 200 with the site's page for unknown addresses")
+
+
+def _doubt_like_last_soft_404(job: Job) -> None:
+    if last := job.store.memory.get("soft_404"):
+        reason = "it reads like the site's page for unknown addresses, which could not be fetched this time"
+        for each in job.store.candidates.each(Outcome.CHANGED, Outcome.ADDED, likeness=int(last)):
+            job.store.candidates.settle(each.page, Outcome.UNKNOWN, reason, accept=False)
 
 
 def _same_title(job: Job, page: int, url: str, other: bytes) -> bool:

@@ -87,7 +87,8 @@ class Candidates:
     def settle_gone(self, page: int, outcome: Outcome, reason: str) -> None:
         with self.db:
             self.db.execute(
-                "UPDATE candidates SET outcome = ?, reason = ?, state = 'gone', fingerprint = NULL WHERE page = ?",
+                """UPDATE candidates SET outcome = ?, reason = ?, state = 'gone', fingerprint = NULL, quick = NULL
+                WHERE page = ?""",
                 (outcome, reason, page),
             )
 

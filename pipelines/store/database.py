@@ -32,7 +32,8 @@ def connect(path: Path) -> sqlite3.Connection:
 def _create(path: Path) -> None:
     """Built aside and moved into place, so that an empty file always means damage."""
     draft = path.with_name(f"{path.name}.new")
-    draft.unlink(missing_ok=True)
+    for leftover in (".new", "-wal", "-shm"):  # SQLite would replay the journal of a store that was moved away.
+        path.with_name(path.name + leftover).unlink(missing_ok=True)
     with closing(sqlite3.connect(draft)) as db:
         db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA journal_mode = OFF")
         _migrate(db, path)

@@ -43,7 +43,7 @@ class History:
         """`start` is given after a complete listing, the only kind that shows which pages have left."""
         values = {"run": run, "old": now - KEEP_HISTORY, "now": now, "start": start}
         left = f"""start = :start AND listed < :run AND coalesce(since, first_seen) < :now - {KEEP_UNLISTED}
-            AND (state != 'live' OR outcome = 'delisted')"""
+            AND (state != 'live' OR outcome IN ('delisted', 'skipped', 'unknown'))"""
         statements = (
             f"DELETE FROM runs WHERE id <= :run - {KEEP_RUNS}",
             f"DELETE FROM submissions WHERE at < :old OR id <= (SELECT max(id) FROM submissions) - {KEEP_RUNS}",

@@ -36,6 +36,19 @@ class Listing:
                 entries,
             )
 
+    def keep_targets(self, run: int, most_hops: int) -> None:
+        """List the pages that listed URLs redirected to last time, or they would seem to have left the sitemap."""
+        with self.db:
+            self.db.execute(
+                """UPDATE pages SET listed = ?1 WHERE listed < ?1 AND url IN (
+                    WITH RECURSIVE onward (address, hops) AS (
+                        SELECT target, 1 FROM pages WHERE listed = ?1 AND state = 'redirect'
+                        UNION SELECT target, hops + 1 FROM onward JOIN pages ON url = address
+                        WHERE state = 'redirect' AND hops < ?2)
+                    SELECT address FROM onward)""",
+                (run, most_hops),
+            )
+
     def follow(self, url: str, page: int, run: int, *, news: bool) -> None:
         """List the target of a redirect in the place of the page that redirects."""
         with self.db:

@@ -78,6 +78,11 @@ class Outbox:
                 ((error, not_before, now, url) for url in urls),
             )
 
+    def forget_waits(self) -> None:
+        with self.db:
+            self.db.execute("UPDATE outbox SET not_before = 0 WHERE not_before")
+            self.db.execute("DELETE FROM meta WHERE name = 'endpoint_not_before'")
+
     def approve(self, patterns: Sequence[str], now: float) -> list[str]:
         """Release the held URLs that match, or all of them."""
         with self.db:

@@ -13,6 +13,9 @@ BATCH = 500
 
 _COLUMNS = "id, url, state, announce, listed = :run, fingerprint, quick, checksum, etag, modified, target"
 _DUE = "checked < :run AND (listed = :run OR (start = :start AND state = 'live'))"
+# Pages that no fetch brings up to date are left out, or they would fill the unconditional sample for ever.
+_VALIDATED = """state = 'live' AND rules = :rules AND coalesce(redated, 0) <= fetched AND listed = :run
+    AND coalesce(etag, modified) IS NOT NULL AND outcome NOT IN ('skipped', 'unknown')"""
 _STATES = {state.value: state for state in State}
 
 
@@ -57,9 +60,8 @@ class Pages:
             self.db.execute("DELETE FROM queue")
             count = self.db.execute(
                 f"""INSERT INTO queue SELECT id,
-                    :sample IS NOT NULL AND state = 'live' AND rules = :rules AND coalesce(redated, 0) <= fetched
-                    AND coalesce(etag, modified) IS NOT NULL AND id NOT IN
-                        (SELECT id FROM pages WHERE {_DUE} ORDER BY fetched, id LIMIT coalesce(:sample, 0))
+                    :sample IS NOT NULL AND {_VALIDATED} AND id NOT IN (
+                        SELECT id FROM pages WHERE {_DUE} AND {_VALIDATED} ORDER BY fetched, id LIMIT coalesce(:sample, 0))
                 FROM pages WHERE {_DUE}
                 ORDER BY NOT (state = 'new' AND announce AND NOT checked), coalesce(redated, 0) <= checked, checked, id""",
                 values,

@@ -45,6 +45,8 @@ MIGRATIONS = (
         redated INTEGER,
         changed INTEGER,
         changed_at REAL,
+        date INTEGER,
+        dated INTEGER,
         first_seen REAL NOT NULL
     );
 

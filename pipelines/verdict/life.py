@@ -74,6 +74,8 @@ def _observe(visit: Visit, slips: Collection[str]) -> tuple[State, str, str | No
     if visit.status in (404, 410):
         return State.GONE, f"it answers {visit.status}", None
     if leads_to := visit.location if visit.status in REDIRECTS else _refresh_target(visit):
+        if page.state == State.REDIRECT and page.target and _only_stamped_anew(page.target, leads_to):
+            leads_to = page.target
         return State.REDIRECT, f"it redirects to {leads_to}", leads_to
     if visit.noindex or (sight and sight.noindex):
         return State.NOINDEX, "it is marked noindex", None
@@ -85,6 +87,11 @@ def _observe(visit: Visit, slips: Collection[str]) -> tuple[State, str, str | No
     if other and other not in slips and not (page.state == State.LIVE and other == page.target):
         return State.CANONICAL, f"it names another page as canonical: {sight.canonical}", other
     return State.LIVE, "", other
+
+
+def _only_stamped_anew(old: str, new: str) -> bool:
+    """A redirect that hands out a session id would otherwise make a new page on every run."""
+    return old != new and old.partition("?")[0] == new.partition("?")[0] and target(old, old) == target(old, new)
 
 
 def _refresh_target(visit: Visit) -> str | None:
