@@ -1,0 +1,24 @@
+"""`indexwhen serve`."""
+
+from typing import Any
+
+import click
+
+from crawler.cli.flags import RUNNING, flags
+from crawler.config.loading import load_sites
+
+_SERVING = ("listen", "every", "settle", "recheck_after", "environment", "branch", "workflow", "project")
+
+
+@click.command()
+@click.argument("url", required=False)
+@flags(*RUNNING, *_SERVING)
+def serve(**given: Any) -> None:
+    """Run after each deploy's webhook, and on a schedule.
+
+    Example: INDEXWHEN_WEBHOOK_SECRET=... indexwhen serve example.com --every 6h
+    """
+    sites = load_sites(given)
+    from crawler.server.app import serve_sites
+
+    serve_sites(sites)
