@@ -1,0 +1,41 @@
+"""`indexwhen init`."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+from crawler.cli.flags import COMMON, flags
+from crawler.cli.output import say, say_json
+
+
+@click.command()
+@click.argument("url")
+@click.option(
+    "--dir", "folder", metavar="DIR", default=".", help="Where to write the key file, such as public or static."
+)
+@flags(*COMMON, "key", "key_location", "endpoint")
+def init(folder: str, **given: Any) -> None:
+    """Make a key, its key file and indexwhen.toml.
+
+    URL is the site, a folder of it, or a sitemap. Nothing is overwritten: a further site is added to the file,
+    and --key keeps a key that you already have.
+
+    Example: indexwhen init example.com --dir public
+    """
+    from crawler.setup.start import set_up
+
+    done = set_up(given, Path(folder).expanduser())
+    if done.config.json:
+        files = {"config": str(done.file), "key_file": str(done.key_file), "key_url": done.key_url}
+        return say_json({"site": done.config.site.url, **files, "written": list(map(str, done.written))})
+    for path, what in ((done.file, f"the settings of {done.config.site.url}"), (done.key_file, "the key file")):
+        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        say(f"{'Wrote' if path in done.written else 'Kept'} {shown}: {what}.")
+    named = f" --config {shlex.quote(given['config'])}" if given["config"] else ""
+    say("\nNext:")
+    say(f"  1. Publish the key file at {done.key_url}")
+    say(f"  2. Check the set-up: indexwhen doctor{named}")
+    say(f"  3. Take the baseline, which sends nothing: indexwhen run{named}")
+    return say("  4. Run that again after each deploy, or on a schedule. It sends the pages that changed.")

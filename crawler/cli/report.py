@@ -1,0 +1,48 @@
+"""`indexwhen report`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from crawler.cli.flags import COMMON, flags
+from crawler.cli.output import say, say_json
+from crawler.config.loading import load
+from crawler.explain.words import moment, plain
+from pipelines.errors import UsageError
+
+_DEFAULT = "indexwhen-report.html"
+
+
+@click.command()
+@click.argument("site", required=False)
+@click.option("--out", metavar="FILE", help=f"The file to write; - for standard output. [default: {_DEFAULT}]")
+@click.option("--since", metavar="WHEN", help="From a date, or from this long ago, such as 30d.")
+@flags(*COMMON)
+def report(site: str | None, out: str | None, since: str | None, **given: Any) -> None:
+    """Write one HTML page on what changed and what was sent.
+
+    It covers SITE, or every stored site. With --json, the same facts are printed, and a file is written
+    only if --out names one.
+
+    Example: indexwhen report --out report.html --since 30d
+    """
+    from crawler.explain.page import render
+    from crawler.explain.report import reports_of
+    from crawler.explain.sites import open_sites
+    from pipelines.store.journal import Span
+
+    config, configured = load(given)
+    if out == "-" and config.json:
+        raise UsageError("--json and `--out -` both print to standard output: choose one.")
+    with open_sites(config, configured, site) as sites:
+        reports = reports_of(sites, Span(moment(since, "--since")))
+    if out == "-":
+        return click.echo(render(reports).encode())
+    path = Path(out or _DEFAULT).expanduser() if out or not config.json else None
+    if path:
+        try:
+            path.write_bytes(render(reports).encode())
+        except OSError as error:
+            raise UsageError(f"{path} cannot be written ({error.strerror}): name another file with --out.") from None
+    return say_json({"file": path and str(path), "sites": plain(reports)}) if config.json else say(f"Wrote {path}.")

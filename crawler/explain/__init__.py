@@ -1,0 +1,1 @@
+"""What happened and why, read from the stores. Nothing here writes to one, or waits for a run."""
