@@ -16,7 +16,12 @@ TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None
 
 # Only http(s) is ever fetched: no file:, data:, ftp: or s3: handler exists.
-DOWNLOAD_HANDLERS_BASE = dict.fromkeys(("http", "https"), "crawler.fetching.http.HttpHandler")
+# Scrapy writes its own handlers into the base, so ours must stand above it.
+DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
+DOWNLOAD_HANDLERS = {
+    **dict.fromkeys(("http", "https"), "crawler.fetching.http.HttpHandler"),
+    **dict.fromkeys(("ftp", "ftps")),
+}
 DOWNLOAD_HANDLERS_BY_NAME = {"build": "crawler.fetching.build.BuildHandler"}
 DOWNLOAD_VERIFY_CERTIFICATES = True
 

@@ -55,7 +55,11 @@ class HttpHandler(BaseDownloadHandler):
             ) from None
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise FetchError(f"its reply was broken or cut off ({type(error).__name__})", passing=True) from None
-        return Response(request.url, reply.status, reply.raw_headers, body, request=request)
+        response = Response(request.url, reply.status, body=body, request=request)
+        # Every name gets one spelling, so that a header is found without Scrapy's search through all the others.
+        for name, value in reply.raw_headers:
+            dict.setdefault(response.headers, name.title(), []).append(value)
+        return response
 
     async def _read(self, reply: aiohttp.ClientResponse, most: int) -> bytes:
         """The body after any Content-Encoding is undone, which is also what `most` limits."""
