@@ -47,3 +47,4 @@ class Event(StrEnum):
     WARNING = "warning"
     PROBLEM = "problem"
     RUN_FINISHED = "run_finished"
+    TRIGGERED = "triggered"

@@ -65,10 +65,11 @@ class Outbox:
                 "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*submission[:3], len(urls), *submission[3:])
             ).lastrowid
             if accepted:
-                self.db.executemany("DELETE FROM outbox WHERE url = ?", zip(urls, strict=True))
                 self.db.executemany(
-                    "INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?)", ((url, submission.at, row) for url in urls)
+                    "INSERT OR REPLACE INTO deliveries VALUES (?1, ?2, ?3, (SELECT reason FROM outbox WHERE url = ?1))",
+                    ((url, submission.at, row) for url in urls),
                 )
+                self.db.executemany("DELETE FROM outbox WHERE url = ?", zip(urls, strict=True))
 
     def defer(self, urls: Iterable[str], error: str, now: float, not_before: float) -> None:
         with self.db:

@@ -33,6 +33,7 @@ MIGRATIONS = (
         reason TEXT,
         since REAL,
         ignored TEXT,
+        ignored_at REAL,
         fingerprint TEXT,
         rules TEXT,
         quick BLOB,
@@ -98,7 +99,12 @@ MIGRATIONS = (
         reply TEXT NOT NULL
     );
 
-    CREATE TABLE deliveries (url TEXT PRIMARY KEY, at REAL NOT NULL, submission INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE deliveries (
+        url TEXT PRIMARY KEY,
+        at REAL NOT NULL,
+        submission INTEGER NOT NULL,
+        reason TEXT
+    ) WITHOUT ROWID;
     """,
 )
 
