@@ -38,6 +38,7 @@ class Sight(NamedTuple):
     problem: str | None = None
     like_wall: bool = False
     like_404: bool = False
+    like_shell: bool = False  # Empty until its scripts have run.
 
 
 @dataclass(slots=True)
@@ -51,7 +52,14 @@ class Visit:
     content_type: str = ""
     location: str | None = None
     noindex: bool = False
+    canonical: str | None = None  # From a Link header.
     etag: str | None = None
     modified: str | None = None
     repeat: bool = False  # A further look, for the verdict: nothing is recorded.
+    rendered: bool = False  # The browser has had its turn.
     sight: Sight | None = None
+
+    @property
+    def needs_browser(self) -> bool:
+        """Nothing is recorded of such a visit: the spider follows it with one through the browser."""
+        return self.sight is not None and self.sight.like_shell and not self.rendered
