@@ -1,0 +1,122 @@
+"""Each page's date, and how the site's own dates have moved.
+
+`pages.date` is the date, and `pages.dated` the run up to which it is true. A run only notes when a page changed;
+the ledger catches up when its dates are asked for.
+"""
+
+from collections.abc import Iterable, Iterator
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from pipelines.dating.honesty import Fault, Movements, fault_of
+
+_LAST_LISTING = "(SELECT max(listed) FROM pages)"
+
+
+class FalseDate(NamedTuple):
+    url: str
+    fault: Fault
+    lastmod: str  # As the sitemap has it.
+    changed_at: float | None  # When the page was last seen to change; None if never.
+
+
+class Row(NamedTuple):
+    page: int
+    url: str
+    is_live: bool
+    date: int | None
+    lastmod: str | None  # The site's own.
+
+
+class Newcomer(NamedTuple):
+    """A page that has not changed since its baseline, and has yet to be given its first date."""
+
+    page: int
+    url: str
+    first_seen: float
+    lastmod: str | None  # None if it has moved since, which shows it to be false.
+
+
+class Change(NamedTuple):
+    page: int
+    url: str
+    date: int | None
+    changed_at: float
+
+
+class Difference(NamedTuple):
+    url: str
+    outcome: str
+    reason: str
+    edits: str | None  # As JSON.
+
+
+class Ledger:
+    def __init__(self, db: Connection) -> None:
+        self.db = db
+
+    def listed(self) -> Iterator[Row]:
+        """Every URL in the sitemaps, as last read."""
+        return self._rows(f"listed = {_LAST_LISTING}")
+
+    def indexable(self) -> Iterator[Row]:
+        """The pages that belong in a sitemap. One that could not be read has the benefit of the doubt."""
+        return self._rows(
+            f"""(state = 'live' AND outcome NOT IN ('delisted', 'skipped'))
+            OR (state = 'new' AND outcome IN ('unknown', 'postponed') AND listed = {_LAST_LISTING})"""
+        )
+
+    def _rows(self, condition: str) -> Iterator[Row]:
+        query = f"SELECT id, url, state = 'live', date, lastmod FROM pages WHERE {condition} ORDER BY id"
+        return map(Row._make, self.db.execute(query))
+
+    def newcomers(self) -> list[Newcomer]:
+        rows = self.db.execute(
+            """SELECT id, url, first_seen, CASE WHEN redated IS NULL THEN lastmod END FROM pages
+            WHERE state = 'live' AND dated IS NULL AND changed IS NULL"""
+        )
+        return list(map(Newcomer._make, rows))
+
+    def changes(self) -> list[Change]:
+        """Pages that changed, or were added, since their date was set."""
+        query = "SELECT id, url, date, changed_at FROM pages WHERE state = 'live' AND changed > coalesce(dated, 0)"
+        return list(map(Change._make, self.db.execute(query)))
+
+    def set_dates(self, dates: Iterable[tuple[int, int | None]]) -> None:
+        """Each is a page and its date."""
+        with self.db:
+            self.db.executemany("UPDATE pages SET date = ?2, dated = checked WHERE id = ?1", dates)
+
+    def count_baselines_as_added(self, run: int, now: float) -> list[str]:
+        """For a second side of a comparison: a page that is first read there is one that the first did not have."""
+        with self.db:
+            rows = self.db.execute(
+                "UPDATE pages SET changed = ?1, changed_at = ?2 WHERE checked = ?1 AND outcome = 'baseline' RETURNING url",
+                (run, now),
+            )
+            return [url for (url,) in rows]
+
+    def outcomes(self) -> Iterator[Difference]:
+        """How each page ended its last run, with its edits if it changed then."""
+        rows = self.db.execute(
+            """SELECT url, outcome, reason,
+                (SELECT edits FROM verdicts v WHERE v.url = pages.url AND run = checked AND v.outcome = 'changed')
+            FROM pages WHERE outcome IS NOT NULL ORDER BY url"""
+        )
+        return map(Difference._make, rows)
+
+    def false_dates(self) -> list[FalseDate]:
+        """Dates in the site's sitemap that moved without their page, and pages that moved without their date."""
+        rows = self.db.execute(
+            """SELECT url, lastmod, first_lastmod, first_seen, redated, changed, changed_at,
+                (SELECT started FROM runs WHERE id < changed ORDER BY id DESC LIMIT 1),
+                EXISTS (SELECT 1 FROM verdicts v WHERE v.url = pages.url AND run = changed AND v.outcome = 'changed'),
+                EXISTS (SELECT 1 FROM verdicts v WHERE v.url = pages.url AND run = redated AND v.outcome = 'changed')
+            FROM pages WHERE state = 'live' AND lastmod IS NOT NULL AND coalesce(redated, changed) IS NOT NULL
+                AND outcome NOT IN ('unknown', 'postponed', 'skipped', 'delisted') AND checked >= listed
+            ORDER BY url"""
+        )
+        pages = map(Movements._make, rows)
+        return [
+            FalseDate(page.url, fault, page.lastmod, page.changed_at) for page in pages if (fault := fault_of(page))
+        ]
