@@ -25,14 +25,10 @@ DOWNLOAD_HANDLERS = {
 DOWNLOAD_HANDLERS_BY_NAME = {"build": "crawler.fetching.build.BuildHandler"}
 DOWNLOAD_VERIFY_CERTIFICATES = True
 
-# Cookies, Accept-Language and followed redirects each change which page you get. The fetcher does its own
-# retries and pacing, and reads Retry-After.
-DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
+# There are no downloader middlewares: cookies, Accept-Language and followed redirects each change which page you get,
+# and the fetcher does its own retries and pacing.
+DOWNLOADER = "crawler.fetching.downloader.DirectDownloader"
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-COOKIES_ENABLED = False
-CONCURRENT_REQUESTS = 0
-CONCURRENT_REQUESTS_PER_DOMAIN = 10_000
-RESPONSE_MAX_ACTIVE_SIZE = 0
 
 # The telnet console and the remote control would let any local user run code.
 EXTENSIONS_BASE = {"scrapy.extensions.corestats.CoreStats": 0}
