@@ -1,0 +1,76 @@
+"""One delivery of a webhook, and what a sender can make of it."""
+
+import hmac
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import parse_qs
+
+
+class Deploy(NamedTuple):
+    """A deploy that went live."""
+
+    delivery: str  # The same when the sender repeats it; empty if that cannot be told.
+    projects: tuple[str, ...] = ()  # Each name or id by which the `project` setting may know it.
+
+
+class Ignored(NamedTuple):
+    reason: str  # It is logged, so it quotes nothing of the payload.
+
+
+NO_DEPLOY = Ignored("it is not a deploy event")
+NOT_SUCCEEDED = Ignored("the deploy has not succeeded")
+OTHER_ENVIRONMENT = Ignored("the `environment` setting does not name its environment")
+OTHER_BRANCH = Ignored("the `branch` setting does not name its branch")
+
+
+@dataclass(frozen=True)
+class Payload:
+    """JSON of any shape: what is missing, or of another type, reads as empty."""
+
+    value: object
+
+    def __getitem__(self, name: str) -> "Payload":
+        return Payload(self.value.get(name) if isinstance(self.value, dict) else None)
+
+    @property
+    def text(self) -> str:
+        return str(self.value) if isinstance(self.value, str | int) else ""
+
+    @property
+    def items(self) -> list["Payload"]:
+        return list(map(Payload, self.value)) if isinstance(self.value, list) else []
+
+
+@dataclass(frozen=True)
+class Hook:
+    headers: Mapping[str, str]  # Found by their names in lower case.
+    body: bytes
+
+    def header(self, name: str) -> str:
+        return self.headers.get(name, "")
+
+    @cached_property
+    def payload(self) -> Payload:
+        """Read it only once the signature is known to be good."""
+        try:
+            # GitHub's default is a form, with the JSON in one field.
+            form = parse_qs(self.body.decode()) if self.body.startswith(b"payload=") else None
+            return Payload(json.loads(form["payload"][0] if form else self.body))
+        except (ValueError, KeyError, RecursionError):
+            return Payload(None)
+
+
+def is_among(name: str, names: Iterable[str]) -> bool:
+    return name.casefold() in map(str.casefold, names)
+
+
+def is_same(given: str, expected: str) -> bool:
+    """In constant time. A header may hold any bytes."""
+    return hmac.compare_digest(given.encode(errors="surrogateescape"), expected.encode(errors="surrogateescape"))
+
+
+def hex_hmac(hook: Hook, secret: str, algorithm: str) -> str:
+    return hmac.digest(secret.encode(errors="surrogateescape"), hook.body, algorithm).hex()

@@ -1,0 +1,50 @@
+"""The few facts about a site that the server and the alerts act on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipelines.errors import StoreError
+from pipelines.store import Store, open_store
+
+
+@dataclass(frozen=True)
+class Standing:
+    last_started: float = 0.0
+    last_finished: float = 0.0
+    last_exit_code: int | None = None
+    last_success: float | None = None
+    waiting: int = 0
+    waiting_since: float | None = None
+    next_due: float | None = None
+    held: int = 0
+    held_since: float | None = None
+
+
+def read_standing(path: Path, resend_after: float) -> Standing:
+    """A store that is missing or damaged reads as empty: the run that meets it says what is wrong."""
+    try:
+        if path.exists():
+            with open_store(path) as store:
+                return _standing(store, resend_after)
+    except (StoreError, OSError):
+        pass
+    return Standing()
+
+
+def _standing(store: Store, resend_after: float) -> Standing:
+    last = store.db.execute(
+        "SELECT started, finished, exit_code FROM runs WHERE finished ORDER BY id DESC LIMIT 1"
+    ).fetchone()
+    started, finished, exit_code = last or (0.0, 0.0, None)
+    backlog = store.outbox.backlog()
+    return Standing(
+        last_started=started,
+        last_finished=finished,
+        last_exit_code=exit_code,
+        last_success=store.db.execute("SELECT max(finished) FROM runs WHERE exit_code = 0").fetchone()[0],
+        waiting=backlog.waiting,
+        waiting_since=backlog.oldest,
+        next_due=store.outbox.next_due(resend_after),
+        held=backlog.held,
+        held_since=store.db.execute("SELECT min(queued) FROM outbox WHERE held").fetchone()[0],
+    )
