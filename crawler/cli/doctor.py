@@ -9,6 +9,7 @@ import click
 from crawler.cli.flags import COMMON, FETCHING, READING, flags
 from crawler.cli.output import counted, say, say_json
 from crawler.config.loading import load_sites
+from crawler.explain.words import one_line
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
@@ -35,7 +36,7 @@ def doctor(**given: Any) -> None:
         if not config.json:
             say(config.site.url)
             for check in checks:
-                say(f"  {check.result:<8} {check.name:<13} {check.message}", colour=_COLOURS.get(check.result))
+                say(f"  {check.result:<8} {check.name:<13} {one_line(check.message)}", colour=_COLOURS.get(check.result))
                 if check.cure:
                     say(f"  {'':<22} Cure: {check.cure}")
     if sites[0].json:

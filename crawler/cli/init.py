@@ -11,7 +11,7 @@ from crawler.cli.output import say, say_json
 
 
 @click.command()
-@click.argument("url")
+@click.argument("url", required=False)
 @click.option(
     "--dir", "folder", metavar="DIR", default=".", help="Where to write the key file, such as public or static."
 )
@@ -20,7 +20,7 @@ def init(folder: str, **given: Any) -> None:
     """Make a key, its key file and indexwhen.toml.
 
     URL is the site, a folder of it, or a sitemap. Nothing is overwritten: a further site is added to the file,
-    and --key keeps a key that you already have.
+    a site that is there without a key gets one, and --key keeps a key that you already have.
 
     Example: indexwhen init example.com --dir public
     """
@@ -38,4 +38,5 @@ def init(folder: str, **given: Any) -> None:
     say(f"  1. Publish the key file at {done.key_url}")
     say(f"  2. Check the set-up: indexwhen doctor{named}")
     say(f"  3. Take the baseline, which sends nothing: indexwhen run{named}")
-    return say("  4. Run that again after each deploy, or on a schedule. It sends the pages that changed.")
+    say("  4. After each deploy, or on a schedule, send the pages that changed:")
+    return say(f"     indexwhen run --config {shlex.quote(str(done.file))}")

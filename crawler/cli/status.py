@@ -7,7 +7,7 @@ import click
 from crawler.cli.flags import COMMON, flags
 from crawler.cli.output import counted, say, say_json
 from crawler.config.loading import load
-from crawler.explain.words import plain, tally, when
+from crawler.explain.words import one_line, plain, tally, when
 
 if TYPE_CHECKING:
     from crawler.explain.status import Status
@@ -22,11 +22,13 @@ def status(site: str | None, **given: Any) -> None:
     Example: indexwhen status
     """
     from crawler.explain.sites import open_sites
-    from crawler.explain.status import status_of
+    from crawler.explain.status import never_run, status_of
 
     config, configured = load(given)
-    with open_sites(config, configured, site, with_unrun=True) as sites:
+    with open_sites(config, configured, site, required=not configured or site is not None) as sites:
         statuses = list(map(status_of, sites))
+    if site is None:
+        statuses += [never_run(each.site.url) for each in configured if not any(one.config is each for one in sites)]
     if config.json:
         return say_json({"sites": plain(statuses)})
     for number, each in enumerate(statuses):
@@ -37,7 +39,7 @@ def status(site: str | None, **given: Any) -> None:
 
 def _show(status: "Status") -> None:
     def line(label: str, text: str, colour: str | None = None) -> None:
-        say(f"  {label:<13} {text}", colour=colour)
+        say(f"  {label:<13} {one_line(text)}", colour=colour)
 
     run, sent = status.last_run, status.last_sent
     line("Last run", f"{when(run.started)}: {run.result}{tally(run.counts, ', with ')}" if run else "never")

@@ -46,7 +46,13 @@ def _show(story: "Story") -> None:
     say(one_line(story.answer))
     if story.outcome and story.checked:
         say(f"\nLast checked {when(story.checked)}\n  {story.outcome}: {one_line(story.reason or '')}")
-    _show_ignored(story.ignored)
+    if story.similar:
+        say("\nKnown pages with a like name")
+        for url in story.similar:
+            say(f"  {url}")
+    if story.ignored_at:
+        say(f"\nLast edit that did not count {when(story.ignored_at)}")
+        _show_ignored(story.ignored)
     if story.volatile:
         say("\nLeft out as volatile, since it differs between two fetches")
         for each in story.volatile:
@@ -64,7 +70,7 @@ def _show(story: "Story") -> None:
     for entry in story.history:
         say(f"  {clock(entry.at)}  {entry.outcome:<9} {one_line(entry.reason)}")
     if story.first_seen:
-        say(f"{'' if story.history else chr(10)}First listed {when(story.first_seen)}")
+        say(f"\nFirst listed {when(story.first_seen)}")
 
 
 def _show_ignored(edits: list["Edit"]) -> None:

@@ -58,3 +58,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(plain, value))
     return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith(".") else f"{text}."

@@ -1,0 +1,39 @@
+"""The words that an edit removed and added."""
+
+import json
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+# Chinese, Japanese and Thai have no spaces, so each of their characters is a word. A price or a date is one word.
+_SPACELESS = "\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef"
+_WORD = re.compile(rf"[{_SPACELESS}]|[^\s{_SPACELESS}]+?(?=[.,;:!?]*(?:[\s{_SPACELESS}]|$))|\s")
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: str  # same, removed or added
+    text: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    place: str
+    ignored: str | None  # Why it does not count.
+    diff: list[Piece]
+
+
+def edits_of(stored: str | None) -> list[Edit]:
+    return [Edit(each["place"], each["ignored"], word_diff(each["old"], each["new"])) for each in json.loads(stored or "[]")]
+
+
+def word_diff(old: str, new: str) -> list[Piece]:
+    """The pieces that are not added spell `old`, and those that are not removed spell `new`."""
+    was, now = _WORD.findall(old), _WORD.findall(new)
+    # As junk, a space cannot anchor a match, which would chop a rewritten sentence into single words.
+    matcher = SequenceMatcher(str.isspace, was, now, autojunk=False)
+    pieces = []
+    for step, i1, i2, j1, j2 in matcher.get_opcodes():
+        removed, added = "".join(was[i1:i2]), "".join(now[j1:j2])
+        pieces += [Piece("same", removed)] if step == "equal" else [Piece("removed", removed), Piece("added", added)]
+    return [piece for piece in pieces if piece.text]

@@ -1,0 +1,128 @@
+"""Fetch a few pages twice: are they behind a wall, can they be read, and do they hold still?"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from crawler.cli.output import counted
+from crawler.fetching.fetcher import Fetcher
+from crawler.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
+from pipelines.examine import examine, unpack
+from pipelines.items import Page, Sight, Visit
+from pipelines.job import Job
+from pipelines.outcomes import Outcome, State
+from pipelines.reading.page import NOTHING_TO_READ
+from pipelines.site import path_of
+from pipelines.verdict.life import Step, next_step
+from pipelines.verdict.volatile import find_marks
+
+SIZE = 12
+
+_PAUSE = 1.1  # Seconds between the fetches, so that a clock on the page moves.
+_ALIKE = 3
+# By the words of the reason why a page is unknown.
+_CURES = {
+    NOTHING_TO_READ: "If it is empty without JavaScript, install the `render` extra and Chromium.",
+    "selector": "Mend the `content` setting: `indexwhen fingerprint PAGE` shows what is read.",
+    "took more": "Raise `timeout`, or lower `concurrency`.",
+    "": "Open the page in a browser, and look in the server's log. Leave it out with `exclude` if it cannot be mended.",
+}
+
+
+class _Look(NamedTuple):
+    url: str
+    step: Step
+    sight: Sight | None
+    status: int
+
+    @property
+    def is_walled(self) -> bool:
+        return self.step.outcome == Outcome.UNKNOWN and ("wall" in self.step.reason or self.status in (401, 403))
+
+    @property
+    def fingerprint(self) -> str | None:
+        return self.sight.fingerprint if self.sight and self.step.state == State.LIVE else None
+
+
+async def check_pages(job: Job, fetcher: Fetcher, pages: list[str]) -> list[Check]:
+    async def look(url: str) -> _Look:
+        visit = await _visit(job, fetcher, url)
+        if (step := next_step(visit, ())).state == State.REDIRECT and step.target and job.site.has_page(step.target):
+            visit = await _visit(job, fetcher, step.target)  # A run would track it in the listed URL's place.
+        return _Look(visit.page.url, next_step(visit, ()), visit.sight, visit.status)
+
+    first = await asyncio.gather(*map(look, _spread(pages)))
+    checks = [_walls(first), *_readable(first, job)]
+    if read := [each for each in first if each.fingerprint]:
+        await asyncio.sleep(_PAUSE)
+        second = await asyncio.gather(*(look(each.url) for each in read))
+        checks.append(_steady(list(zip(read, second, strict=True)), job))
+    return checks
+
+
+async def _visit(job: Job, fetcher: Fetcher, url: str) -> Visit:
+    visit, _ = await fetcher.visit(Page(0, url))
+    if visit.status in (200, 203) and not visit.failure:
+        visit.sight = examine(visit.page, visit.content_type, visit.body, job.rules)
+    return visit
+
+
+def _spread(pages: list[str]) -> list[str]:
+    """Each top folder takes its turn, since it is likely to have a template of its own."""
+    folders: dict[str, list[str]] = {}
+    for url in pages:
+        folder, _, below = path_of(url)[1:].partition("/")
+        folders.setdefault(folder if below else "", []).append(url)
+    evenly = [urls[:: max(1, len(urls) // SIZE)][:SIZE] for urls in sorted(folders.values(), key=len)[-SIZE:]]
+    return [url for turn in zip_longest(*evenly) for url in turn if url][:SIZE]
+
+
+def _walls(looks: list[_Look]) -> Check:
+    if walled := [each for each in looks if each.is_walled]:
+        return _fault("bot walls", walled, looks, "are refused", LET_THROUGH)
+    shared, count = Counter(each.fingerprint for each in looks).most_common(1)[0]
+    if shared and count >= _ALIKE and count * 2 > len(looks):
+        message = f"{count} of {len(looks)} sample pages read exactly alike, as a wall or an empty shell does."
+        return Check("bot walls", FAILED, message, f"See what is read with `indexwhen fingerprint PAGE`. {LET_THROUGH}")
+    return Check("bot walls", OK, "No sample page was challenged or refused.")
+
+
+def _readable(looks: list[_Look], job: Job) -> Iterator[Check]:
+    unknown = [each for each in looks if each.step.outcome == Outcome.UNKNOWN and not each.is_walled]
+    skipped = [each for each in looks if each.step.outcome == Outcome.SKIPPED]
+    if read := sum(bool(each.fingerprint) for each in looks):
+        yield Check("pages", OK, f"{read} of {counted(len(looks), 'sample page')} can be read.")
+    if unknown:
+        cure = next(cure for words, cure in _CURES.items() if words in unknown[0].step.reason)
+        yield _fault("pages", unknown, looks, "cannot be read", cure)
+    # Most pages naming one canonical is a slip that a run ignores, so it fails nothing.
+    if skipped:
+        check = _fault("pages", skipped, looks, "would be skipped", "List only live, indexable, canonical pages.")
+        is_hopeless = len(skipped) == len(looks) and skipped[0].step.state != State.CANONICAL
+        yield Check(check.name, FAILED if is_hopeless else WARNING, check.message, check.cure)
+    tried = [(job.rules.for_page(each.url), each.sight) for each in looks if each.sight and each.fingerprint]
+    used = {selector for selectors, _ in tried for selector in selectors.ignore}
+    for selector in sorted(used - {one for each, sight in tried for one in each.ignore if one not in sight.unmatched}):
+        yield Check("pages", WARNING, f"{selector!r} matches nothing on the sample.", "Check it in the `ignore` setting.")
+
+
+def _fault(name: str, faulty: list[_Look], looks: list[_Look], what: str, cure: str) -> Check:
+    example = f"such as {faulty[0].url}: {faulty[0].step.reason}"
+    message = f"{len(faulty)} of {counted(len(looks), 'sample page')} {what}, {example}."
+    return Check(name, FAILED if len(faulty) * 2 > len(looks) else WARNING, message, cure)
+
+
+def _steady(pairs: list[tuple[_Look, _Look]], job: Job) -> Check:
+    moved = [(first, second) for first, second in pairs if first.fingerprint != second.fingerprint]
+    if not moved:
+        return Check("steadiness", OK, f"{counted(len(pairs), 'sample page')} read the same on a second fetch.")
+    first, second = moved[0]
+    lead = f"{len(moved)} of {counted(len(pairs), 'sample page')} differ on a second fetch, such as {first.url}"
+    if not (first.sight and second.sight and second.fingerprint):
+        return Check("steadiness", WARNING, f"{lead}: {second.step.reason}.", "Lower `concurrency` if the site is busy.")
+    marks = find_marks(first.url, [unpack(first.sight.source), unpack(second.sight.source)], job.rules)
+    places = "; ".join(sorted({mark.place for mark in marks})[:3]) or "its main text"
+    cure = "Runs learn to leave such places out. To be sure of it, and to spare second looks, name them in `ignore`."
+    return Check("steadiness", WARNING, f"{lead}, in: {places}", cure)

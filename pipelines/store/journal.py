@@ -1,0 +1,273 @@
+"""The store, read for people: past runs, verdicts and submissions, and how each page stands now."""
+
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pipelines.audit import masked
+from pipelines.outcomes import SENT_OUTCOMES, Outcome
+from pipelines.site import matches
+from pipelines.store import Store
+from pipelines.store.database import connect, explained
+from pipelines.store.memory import Memory
+from pipelines.summary import EXIT_HELD
+
+_RESULTS = {None: "unfinished", 0: "done", EXIT_HELD: "held"}
+_WITHIN = "BETWEEN :since AND :until"
+_LISTED = "listed >= (SELECT max(listed) FROM pages)"
+
+
+class Span(NamedTuple):
+    since: float | None = None
+    until: float | None = None
+
+    @property
+    def bounds(self) -> dict[str, float]:
+        return {"since": -inf if self.since is None else self.since, "until": inf if self.until is None else self.until}
+
+
+ALWAYS = Span()
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    started: datetime
+    result: str  # done, held, failed, or unfinished: still running, or killed.
+    exit_code: int | None
+    counts: dict[str, int]
+    bytes_changed: int
+    changed: int
+    sent: int
+    held: int
+    site_wide: list[dict[str, Any]]
+    warnings: list[str]
+    problems: list[str]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    at: datetime
+    url: str
+    outcome: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Post:
+    at: datetime
+    run: int | None
+    endpoint: str
+    urls: int
+    status: int | None
+    reply: str
+    accepted: bool
+
+
+@dataclass(frozen=True)
+class Queued:
+    """A row of the outbox."""
+
+    url: str
+    reason: str
+    queued: datetime
+    held: bool
+    not_before: datetime | None
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Group:
+    """Pages that share a reason."""
+
+    reason: str
+    pages: int
+    example: str
+
+
+class PageRecord(NamedTuple):
+    """How a page stands. It has no outcome until a run reaches it."""
+
+    id: int
+    outcome: str | None
+    reason: str | None
+    since: datetime | None
+    checked: datetime | None
+    first_seen: datetime
+    ignored: str | None  # Edits, as JSON.
+    ignored_at: datetime | None
+
+
+class Delivery(NamedTuple):
+    at: datetime
+    reason: str
+    post: Post | None  # Submissions are pruned sooner than deliveries.
+
+
+@contextmanager
+def read_store(path: Path, secrets: Sequence[str] = ()) -> Iterator[Store]:
+    """Open a store that exists, even in a folder that is only readable. `secrets` are masked in all that it gives."""
+    with explained(path):
+        if os.access(path.parent, os.W_OK):
+            db = connect(path)
+        else:  # SQLite could not make the files that it keeps beside an open store.
+            mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+            db = sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
+        with closing(db):
+            db.text_factory = lambda data: masked(data.decode(errors="replace"), secrets)
+            db.execute("BEGIN")  # One moment's view, while a run may be writing.
+            yield Store(db)
+
+
+class Journal:
+    """Lists come with the latest first."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self.memory = Memory(db)
+
+    def damage(self) -> str | None:
+        """It reads the whole file."""
+        (found,) = self.db.execute("PRAGMA quick_check(1)").fetchone()
+        return None if found == "ok" else " ".join(found.split())
+
+    def runs(self, span: Span = ALWAYS, most: int = -1) -> list[Run]:
+        query = (
+            f"SELECT id, started, exit_code, summary FROM runs WHERE started {_WITHIN} ORDER BY id DESC LIMIT {most:d}"
+        )
+        return [_run(*row) for row in self.db.execute(query, span.bounds)]
+
+    def last_success(self) -> datetime | None:
+        return _maybe(self.db.execute("SELECT max(started) FROM runs WHERE exit_code = 0").fetchone()[0])
+
+    def posts(self, span: Span = ALWAYS, most: int = -1, *, accepted: bool = False) -> list[Post]:
+        where = f"at {_WITHIN}" + (" AND status IN (200, 202)" if accepted else "")
+        return self._posts(where, span.bounds, most)
+
+    def _posts(self, where: str, values: dict[str, Any], most: int) -> list[Post]:
+        rows = self.db.execute(
+            f"SELECT at, run, endpoint, urls, status, reply FROM submissions WHERE {where} ORDER BY id DESC LIMIT {most:d}",
+            values,
+        )
+        return [
+            Post(_moment(at), run, endpoint, urls, status, reply, status in (200, 202))
+            for at, run, endpoint, urls, status, reply in rows
+        ]
+
+    def verdicts(
+        self, span: Span, most: int, outcomes: Collection[str] = (), *, url: str = "", pattern: str = ""
+    ) -> list[Verdict]:
+        """Only turns in a page's life are kept as verdicts. With any filter, each page's present outcome counts too."""
+        where = ["url = :url"] if url else [self._matching(pattern)] if pattern else []
+        if outcomes:
+            where.append("outcome IN (SELECT value FROM json_each(:outcomes))")
+        query = f"""SELECT * FROM (SELECT at, url, outcome, reason FROM verdicts
+            WHERE {" AND ".join([f"at {_WITHIN}", *where])} ORDER BY id DESC LIMIT :most)"""
+        if where and not (outcomes and {*outcomes} <= {*SENT_OUTCOMES}):
+            query += f""" UNION SELECT * FROM (SELECT since, url, outcome, reason FROM pages
+                WHERE {" AND ".join([f"since {_WITHIN}", *where])} AND outcome NOT IN ('added', 'changed', 'removed')
+                ORDER BY since DESC LIMIT :most)"""
+        values = span.bounds | {"url": url, "outcomes": json.dumps([*outcomes]), "most": most}
+        rows = self.db.execute(f"{query} ORDER BY 1 DESC, 2 DESC LIMIT :most", values)
+        return [Verdict(_moment(at), *rest) for at, *rest in rows]
+
+    def _matching(self, pattern: str) -> str:
+        """A condition on `url`. Python sees only the rows that have the pattern's longest plain stretch."""
+        self.db.create_function("matches", 1, lambda url: matches(url, [pattern]), deterministic=True)
+        stretches = re.findall(r"[\w/-]+", re.sub(r"^https?://[^/]*|%\w*", " ", pattern), re.ASCII)
+        return f"instr(url, '{max(stretches, key=len, default='/')}') AND matches(url)"
+
+    def changes(self, span: Span, most: int, url: str = "") -> list[tuple[Verdict, str | None]]:
+        """The verdicts that call for sending, each with its edits as JSON."""
+        rows = self.db.execute(
+            f"""SELECT at, url, outcome, reason, edits FROM verdicts WHERE {"url = :url AND" if url else ""}
+            at {_WITHIN} AND outcome IN ('added', 'changed', 'removed') ORDER BY id DESC LIMIT {most:d}""",
+            span.bounds | {"url": url},
+        )
+        return [(Verdict(_moment(at), page, outcome, reason), edits) for at, page, outcome, reason, edits in rows]
+
+    def knows(self, url: str) -> bool:
+        tables = ("pages", "verdicts", "outbox", "deliveries")
+        query = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE url = ?1" for table in tables)
+        return bool(self.db.execute(query, (url,)).fetchone())
+
+    def resembling(self, text: str, most: int) -> list[str]:
+        query = "SELECT url FROM pages WHERE instr(lower(url), lower(?)) ORDER BY length(url) LIMIT ?"
+        return [url for (url,) in self.db.execute(query, (text, most))]
+
+    def page(self, url: str) -> PageRecord | None:
+        row = self.db.execute(
+            """SELECT pages.id, outcome, reason, since, started, first_seen, ignored, coalesce(ignored_at, started)
+            FROM pages LEFT JOIN runs ON runs.id = checked WHERE url = ?""",
+            (url,),
+        ).fetchone()
+        if row is None:
+            return None
+        page, outcome, reason, since, checked, first_seen, ignored, ignored_at = row
+        return PageRecord(
+            page, outcome, reason, _maybe(since), _maybe(checked), _moment(first_seen), ignored, _maybe(ignored_at)
+        )
+
+    def delivery(self, url: str) -> Delivery | None:
+        row = self.db.execute("SELECT at, coalesce(reason, ''), submission FROM deliveries WHERE url = ?", (url,)).fetchone()
+        if row is None:
+            return None
+        return Delivery(_moment(row[0]), row[1], next(iter(self._posts("id = :id", {"id": row[2]}, 1)), None))
+
+    def queued(self, url: str) -> Queued | None:
+        return next(iter(self._queued("url = ?", url, 1)), None)
+
+    def outbox(self, most: int, *, held: bool) -> list[Queued]:
+        return self._queued("held = ?", held, most)
+
+    def _queued(self, where: str, value: object, most: int) -> list[Queued]:
+        query = f"SELECT url, reason, queued, held, not_before, error FROM outbox WHERE {where} LIMIT ?"
+        return [
+            Queued(url, reason, _moment(queued), bool(held), _maybe(not_before or None), error)
+            for url, reason, queued, held, not_before, error in self.db.execute(query, (value, most))
+        ]
+
+    def unreadable(self) -> list[Group]:
+        return self._groups(f"outcome = '{Outcome.UNKNOWN}' AND (state = 'live' OR {_LISTED})")
+
+    def dead(self) -> list[Group]:
+        """Of the URLs that the sitemaps still list."""
+        return self._groups(f"state = 'gone' AND outcome != '{Outcome.UNKNOWN}' AND {_LISTED}")
+
+    def _groups(self, where: str) -> list[Group]:
+        query = f"SELECT reason, count(*), min(url) FROM pages WHERE {where} GROUP BY reason ORDER BY 2 DESC"
+        return [Group(*row) for row in self.db.execute(query)]
+
+    def listed(self, *, live: bool = False) -> Iterator[str]:
+        """With `live`, only the pages that are tracked."""
+        tracked = "state = 'live' AND outcome NOT IN ('skipped', 'delisted')"
+        return (url for (url,) in self.db.execute(f"SELECT url FROM pages WHERE {tracked if live else _LISTED}"))
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def _maybe(seconds: float | None) -> datetime | None:
+    return None if seconds is None else _moment(seconds)
+
+
+def _run(number: int, started: float, exit_code: int | None, summary: str | None) -> Run:
+    facts = json.loads(summary or "{}")
+    return Run(
+        number,
+        _moment(started),
+        _RESULTS.get(exit_code, "failed"),
+        exit_code,
+        facts.get("counts", {}),
+        **{name: facts.get(name, 0) for name in ("bytes_changed", "changed", "sent", "held")},
+        **{name: facts.get(name, []) for name in ("site_wide", "warnings", "problems")},
+    )
