@@ -31,6 +31,10 @@ class Task:
     files: SiteFiles | None = None  # In place of the site's own store and log.
     announce: bool = True  # Whether changes go through the outbox to IndexNow.
 
+    @property
+    def site_files(self) -> SiteFiles:
+        return self.files or SiteFiles.of(self.config)
+
 
 def account_of(config: Config) -> Account:
     # Engines fetch the key file without a login, so it is checked without one.
@@ -42,13 +46,13 @@ def account_of(config: Config) -> Account:
 
 @asynccontextmanager
 async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
-    config = task.config
-    files = task.files or SiteFiles.of(config)
+    config, files = task.config, task.site_files
     files.check_reachable()
     if config.expect_state and not files.store.exists():
         raise _no_baseline(files)
     async with locked(files, dry_run=config.dry_run):
-        is_lost = files.log.exists() and not files.store.exists()
+        is_new = not files.store.exists()
+        is_lost = is_new and files.log.exists()
         with files.open(dry_run=config.dry_run) as store:
             if config.expect_state and not store.pages.count_known():
                 raise _no_baseline(files)
@@ -57,9 +61,12 @@ async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
             rules = Rules(_domain(store, config), config.all_selectors)
             job = Job(config.site, store, files.audit_log(config), summary, rules, account, hold, config.secrets)
             if is_lost:
-                job.warn(f"The store {files.store} is missing, so this is a new baseline: earlier edits are not sent.")
+                job.fail(f"The store {files.store} is missing, so this is a new baseline: earlier edits are not sent.")
             with closing(job.workers):
                 yield job
+        if is_new and summary.misused and not (is_lost or config.dry_run):  # A mistyped address is no site to keep.
+            files.store.unlink()
+            files.log.unlink(missing_ok=True)
 
 
 def _no_baseline(files: SiteFiles) -> StoreError:

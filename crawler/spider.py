@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from traceback import format_exc
 from typing import Any
 
@@ -16,7 +17,7 @@ from pipelines.audit import masked
 from pipelines.compare import ComparePipeline
 from pipelines.errors import IndexwhenError, StoreError, UsageError
 from pipelines.job import Job
-from pipelines.outcomes import Outcome
+from pipelines.outcomes import Event, Outcome
 from pipelines.submit import IndexNowPipeline
 from pipelines.summary import Summary
 
@@ -77,11 +78,19 @@ class SiteSpider(Spider):
             summary.problems.append(_INTERRUPTED)
         except IndexwhenError as error:
             summary.misused = isinstance(error, UsageError)
-            summary.problems.append(self._masked(str(error)))
+            self._abort(str(error))
         except Exception as error:
-            message = f"The run failed on a fault in indexwhen, which should be reported: {error!r}"
-            summary.problems.append(self._masked(message))
+            self._abort(f"The run failed on a fault in indexwhen, which should be reported: {error!r}")
             self.logger.critical("%s", self._masked(format_exc()))
+
+    def _abort(self, message: str) -> None:
+        """The audit log hears of it too, where the site has one that can be written."""
+        self.summary.problems.append(self._masked(message))
+        with suppress(StoreError, OSError):
+            if self.task and self.task.site_files.log.exists():
+                log = self.task.site_files.audit_log(self.task.config)
+                log.run = self.summary.run
+                log.write(Event.PROBLEM, message=message)
 
     def _masked(self, text: str) -> str:
         return masked(text, self.task.config.secrets if self.task else ())

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import time
 
-from pipelines.audit import AuditLog, masked, printable
+from pipelines.audit import AuditLog, masked, printable, timestamp
 from pipelines.indexnow.protocol import Account
 from pipelines.outcomes import Event
 from pipelines.reading.rules import Rules
@@ -42,6 +42,7 @@ class Job:
     workers: Workers = field(default_factory=Workers)
     run: int = 0
     started: float = 0.0
+    _said: set[int] = field(default_factory=set)
 
     def begin(self) -> None:
         self.started = round(self.clock(), 3)
@@ -53,6 +54,8 @@ class Job:
         now, summary = self.clock(), self.summary
         summary.seconds = round(now - self.started, 2)
         summary.waiting, summary.held, *_ = self.store.outbox.backlog()
+        due = self.store.outbox.next_due(self.account.resend_after) if self.account else None
+        summary.next_try = timestamp(due) if due and due > now else None
         self.store.history.finish_run(self.run, now, summary.exit_code, summary.brief())
         self.log.write(Event.RUN_FINISHED, **summary.brief())
 
@@ -65,7 +68,8 @@ class Job:
 
     def _say(self, event: Event, messages: list[str], message: str) -> None:
         message = printable(" ".join(masked(message, self.secrets).split()))[:1000]
-        if message not in messages:
-            if len(messages) < _MOST_MESSAGES:
-                messages.append(message)
+        if (said := hash((event, message))) not in self._said:
+            self._said.add(said)
+            if len(messages) <= _MOST_MESSAGES:
+                messages.append(message if len(messages) < _MOST_MESSAGES else "There are more in the audit log.")
             self.log.write(event, message=message)

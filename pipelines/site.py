@@ -13,7 +13,10 @@ MAX_URL_LENGTH = 2048  # The sitemap protocol's limit.
 
 _ALREADY_NORMAL = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)[1-5]?\d{1,4})?(?:/(?!\.)[\w.~-]*)+", re.ASCII)
 _HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*\.?|[0-9a-f:.]+")
-_NAMES_A_LISTING = re.compile(r"\.(?:xml|gz|txt|rss|atom|rdf|php|aspx?|ashx)$|sitemap[^/]*$|/(?:feed|rss)/?$", re.I)
+_NAMES_A_LISTING = re.compile(
+    r"\.(?:xml|gz|txt|rss|atom|rdf|php|aspx?|ashx)/?$|sitemap[^/]*$|/sitemaps?/|/(?:feed|rss|atom)/?$", re.I
+)
+_ASKS_FOR_A_LISTING = re.compile(r"sitemap|\b(?:feed=|format=(?:feed|rss|atom|xml))", re.I)
 
 
 def normal_url(url: str) -> str | None:
@@ -119,7 +122,7 @@ class Site:
     def names_listing(self) -> bool:
         """Whether the address is that of a sitemap or robots.txt, and not of a folder."""
         parts = urlsplit(self.url)
-        return bool(_NAMES_A_LISTING.search(parts.path) or "sitemap" in parts.query)
+        return bool(_NAMES_A_LISTING.search(parts.path) or _ASKS_FOR_A_LISTING.search(parts.query))
 
     @cached_property
     def folder(self) -> str:

@@ -22,6 +22,7 @@ class Summary:
     sent: list[str] = field(default_factory=list)
     would_send: list[str] = field(default_factory=list)
     waiting: int = 0
+    next_try: str | None = None  # When the first waiting URL falls due, if that is still to come.
     held: int = 0
     warnings: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # Why the job was not fully done.

@@ -43,8 +43,9 @@ def _delivery(summary: Summary) -> str:
         return f"Dry run: {counted(len(summary.would_send), 'URL')} would be sent. Nothing was changed."
     if summary.counts.get(Outcome.BASELINE) and not (summary.changed or summary.sent or summary.waiting):
         return "This is the baseline, so nothing was sent. Later runs send what changes from here."
-    waiting = f" {summary.waiting:,} more wait in the outbox." if summary.waiting else ""
-    return f"Sent {counted(len(summary.sent), 'URL')}.{waiting if summary.sent else waiting.replace(' more', '')}"
+    when = f", for a run after {summary.next_try}" if summary.next_try else ""
+    waiting = f" The outbox keeps {counted(summary.waiting, 'URL')}{when}." if summary.waiting else ""
+    return f"Sent {counted(len(summary.sent), 'URL')}.{waiting}"
 
 
 def show_messages(summary: Summary, *, warnings: bool = True, prefix: str = "") -> None:
@@ -54,6 +55,6 @@ def show_messages(summary: Summary, *, warnings: bool = True, prefix: str = "") 
     for message in summary.problems:
         say(f"{prefix}Error: {message}", colour="red", err=True)
     if summary.held:
-        held = f"{counted(summary.held, 'URL')} {'would be' if summary.dry_run else 'are'} held"
+        held = f"{counted(summary.held, 'URL')} {'would be' if summary.dry_run else 'is' if summary.held == 1 else 'are'} held"
         cure = "send them with `indexwhen approve`, or drop them with `indexwhen discard`"
         say(f"{prefix}{held}, because so many pages changed at once: {cure}.", colour="yellow", err=True)

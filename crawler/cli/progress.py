@@ -17,7 +17,9 @@ async def show_progress(crawlers: list[Crawler]) -> None:
             for crawler in crawlers:
                 if isinstance(spider := crawler.spider, SiteSpider):
                     if crawler not in bars:
-                        bars[crawler] = progress.add_task(spider.summary.site, total=None)
+                        bars[crawler] = progress.add_task("", total=None)
+                    waiting = "" if spider.crawl else " (waiting for its turn)"
+                    progress.update(bars[crawler], description=spider.summary.site + waiting)
                     if spider.crawl and spider.crawl.total:
                         progress.update(bars[crawler], total=spider.crawl.total, completed=spider.crawl.done)
             progress.refresh()

@@ -56,7 +56,10 @@ def load(given: Mapping[str, object]) -> tuple[Config, list[Config]]:
 
 def find_file(named: object = None) -> Path | None:
     if named := named or os.environ.get(f"{PREFIX}CONFIG"):
-        return values.path(named).absolute()
+        try:
+            return values.path(named).absolute()
+        except ValueError as error:
+            raise UsageError(f"--config {error}.") from None
     usual = (Path(FILE_NAME).absolute(), user_config_path("indexwhen") / FILE_NAME)
     return next((path for path in usual if os.path.exists(path)), None)  # noqa: PTH110 (it never raises)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from pipelines.indexnow.protocol import ENGINES, KEY
 from pipelines.reading.rules import compile_selector
@@ -20,6 +21,7 @@ _UNITS = {
     "d": 86400,
     "day": 86400,
 }
+_MOST_DAYS = 3650
 _AMOUNT = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([a-z]*) ?")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
@@ -61,7 +63,9 @@ def duration(value: object) -> float:
         or any(unit not in _UNITS and (unit or len(pieces) > 1) for _, unit in pieces)
     ):
         raise ValueError("must be a duration such as 30s, 10m, 2h or 1d")
-    return sum(float(amount) * _UNITS.get(unit, 1) for amount, unit in pieces)
+    if (seconds := sum(float(amount) * _UNITS.get(unit, 1) for amount, unit in pieces)) > _MOST_DAYS * _UNITS["d"]:
+        raise ValueError(f"must be at most {_MOST_DAYS:,} days")
+    return seconds
 
 
 def positive_duration(value: object) -> float:
@@ -71,7 +75,12 @@ def positive_duration(value: object) -> float:
 
 
 def path(value: object) -> Path:
-    return Path(text(value)).expanduser()
+    if re.search(r"[\x00-\x1f]", text(value)):  # What TOML makes of "C:\temp".
+        raise ValueError("holds a control character: write a path with backslashes in single quotes")
+    try:
+        return Path(text(value)).expanduser()
+    except RuntimeError:
+        raise ValueError("names a home folder that is not known") from None
 
 
 def site(value: object) -> Site:
@@ -99,6 +108,8 @@ def endpoint(value: object) -> str:
     written = text(value)
     if written.lower() not in ENGINES and normal_url(written) is None:
         raise ValueError(f"must be an http(s) address or one of {', '.join(ENGINES)}")
+    if urlsplit(written).username:
+        raise ValueError("must not hold a user or password")
     return ENGINES.get(written.lower(), written)
 
 

@@ -38,6 +38,7 @@ class Sitemap:
     entries: list[Entry]  # Pages, or the child sitemaps of an index.
     problem: str | None = None  # Why the file is not whole.
     warnings: tuple[str, ...] = ()  # Slips that were mended, or entries that name no address.
+    skipped: int = 0  # Entries that name no address.
 
 
 class Listing:
@@ -81,7 +82,7 @@ class Listing:
         if self.skipped and not self.entries:
             problem = problem or "none of its entries has a usable address"
         warnings = (f"{slip}, such as {example!r}" if example else slip for slip, example in self._examples.items())
-        return Sitemap(self.kind, self.entries, problem, tuple(warnings))
+        return Sitemap(self.kind, self.entries, problem, tuple(warnings), self.skipped)
 
     def _mend(self, address: str) -> str | None:
         if _GARBLED.search(address):

@@ -12,7 +12,7 @@ from pipelines.concurrently import for_each
 from pipelines.errors import IndexwhenError, UsageError
 from pipelines.job import Job
 from pipelines.site import MAX_URL_LENGTH, Site, host_of, normal_url, origin_of, path_of
-from pipelines.verdict.life import PERMANENT_REDIRECTS
+from pipelines.verdict.life import PERMANENT_REDIRECTS, REDIRECTS
 
 MAX_SITEMAP_BYTES = limits.MAX_BYTES
 MAX_DEPTH = 5  # The protocol allows an index one level; sites nest two or three.
@@ -30,6 +30,7 @@ USUAL_NAMES = (
 )
 
 _AT_ONCE = 3
+_ABSENT = (*REDIRECTS, 400, 403, 404, 410)  # Object stores answer 403 for a file that is not there.
 
 
 class Walk:
@@ -43,7 +44,8 @@ class Walk:
             else crc32(path_of(job.site.url).encode())
         )
         self.own_pages = 0
-        self._entries = 0
+        self._entries = self._faults = 0
+        self._first_absence: str | None = None
         self._seen: set[str] = set()
         self._other_hosts = Counter[str]()
         self._has_baseline = job.store.pages.any_live()
@@ -63,9 +65,7 @@ class Walk:
             self._incomplete(self._why_no_pages())
         elif self._other_hosts:
             host = self._other_hosts.most_common(1)[0][0]
-            self.job.warn(
-                f"{self._other_hosts.total():,} listed URLs are on other hosts, such as {host}, and are skipped."
-            )
+            self.job.warn(f"Listed URLs on other hosts, such as {host}, are skipped: {self._other_hosts.total():,}.")
 
     async def _read_robots(self) -> None:
         job, memory = self.job, self.job.store.memory
@@ -114,9 +114,18 @@ class Walk:
         return True
 
     async def _guess(self, folder: str) -> None:
-        for name in USUAL_NAMES:
-            if folder + name in self._seen or await self._read(folder + name, 0, guessed=True):
+        """Try the usual addresses until one lists pages, or fails as a sitemap that is there would."""
+        before, vanished = (self.own_pages, self._faults), []
+        for url in (folder + name for name in USUAL_NAMES):
+            if url in self._seen and self.own_pages:
                 return
+            if absence := await self._read(url, 0, guessed=True):
+                self._first_absence = self._first_absence or f"{url}: {absence}"
+                vanished += [(url, absence)] if self.job.store.listing.is_trusted(url) else []
+            elif (self.own_pages, self._faults) != before:
+                return
+        if vanished:
+            self._unread(*vanished[0])
 
     async def _read_all(self, urls: list[str], depth: int) -> None:
         async def read(url: str) -> None:
@@ -124,39 +133,42 @@ class Walk:
 
         await for_each(urls, read, _AT_ONCE if depth == 1 else 1)
 
-    async def _read(self, url: str, depth: int, *, guessed: bool = False) -> bool:
-        """False if a guessed address plainly holds no sitemap."""
+    async def _read(self, url: str, depth: int, *, guessed: bool = False) -> str | None:
+        """If a guessed address plainly holds no sitemap, the reason."""
         if url in self._seen:
-            return True
+            return None
         if len(self._seen) >= MAX_SITEMAPS or self._entries >= MAX_URLS:
             self._incomplete(
                 f"The site has more than {MAX_SITEMAPS:,} sitemaps or {MAX_URLS:,} URLs; the rest were not read."
             )
-            return True
+            return None
         self._seen.add(url)
         try:
-            response = await self.fetcher.fetch(url, MAX_SITEMAP_BYTES, self.job.site.has_host if guessed else None)
+            response = await self.fetcher.fetch(url, MAX_SITEMAP_BYTES, self._may_be_sitemap if guessed else None)
         except FetchError as error:
-            self._incomplete(f"The sitemap {url} could not be read: {error}.")
-            return True
+            self._unread(url, str(error))
+            return None
         if response.status != 200 or replies.is_challenge(response):
-            if (
-                guessed
-                and response.status in (301, 302, 303, 307, 308, 400, 403, 404, 410)
-                and not replies.is_challenge(response)
-            ):
-                return False
-            self._incomplete(f"The sitemap {url} could not be read: {replies.refusal(response)}.")
-            return True
+            if guessed and response.status in _ABSENT and not replies.is_challenge(response):
+                return replies.refusal(response)
+            self._unread(url, replies.refusal(response))
+            return None
         sitemap, found_at = read_sitemap(response.body, response.url), response.url
         del response
-        if guessed and sitemap.kind == Kind.unknown and not self.job.store.listing.is_trusted(url):
-            return False
+        if guessed and sitemap.kind == Kind.unknown:
+            return sitemap.problem
         self.job.summary.sitemaps.append(found_at)
-        await self._take(url, sitemap, depth)
-        return True
+        children = self._take(url, sitemap, depth)
+        del sitemap
+        await self._read_all(children, depth + 1)
+        return None
 
-    async def _take(self, url: str, sitemap: Sitemap, depth: int) -> None:
+    def _may_be_sitemap(self, onward: str) -> bool:
+        """A guess is followed to a sitemap on a CDN, but not to another host's login form."""
+        return self.job.site.has_host(onward) or onward.partition("?")[0].endswith((".xml", ".gz"))
+
+    def _take(self, url: str, sitemap: Sitemap, depth: int) -> list[str]:
+        """Store a sitemap's pages, or return an index's children."""
         job, listing = self.job, self.job.store.listing
         for warning in sitemap.warnings:
             job.warn(f"The sitemap {url} is malformed: {warning}.")
@@ -168,31 +180,35 @@ class Walk:
             if (normal := normal_url(written)) and len(normal) <= MAX_URL_LENGTH
         ]
         if unusable := len(sitemap.entries) - len(entries):
-            job.warn(
-                f"The sitemap {url} has {unusable:,} entries that are too long or no http(s) address; they are skipped."
-            )
+            job.warn(f"Entries of {url} that are too long or no http(s) address were skipped: {unusable:,}.")
         trusted = self._has_baseline and listing.is_trusted(url)
         if sitemap.kind == Kind.index:
-            children = [child for child, _ in entries]
-            listing.name_sitemaps(children, job.run, by_trusted_index=trusted)
-            if not sitemap.problem:
-                listing.read_whole(url, job.run)
             if depth >= MAX_DEPTH:
-                return self._incomplete(
-                    f"The sitemap index {url} is nested more than {MAX_DEPTH} deep, and was not followed."
-                )
-            return await self._read_all(children, depth + 1)
+                self._incomplete(f"The sitemap index {url} is nested more than {MAX_DEPTH} deep, and was not followed.")
+                return []
+            children = [child for child, _ in entries[: MAX_SITEMAPS + 1]]
+            listing.name_sitemaps(children, job.run, by_trusted_index=trusted)
+            if unusable or sitemap.skipped:
+                self._incomplete(f"The sitemap index {url} names a sitemap by an address that cannot be used.")
+            elif not sitemap.problem:
+                listing.read_whole(url, job.run)
+            return children
         own = sum(job.site.has_page(page) for page, _ in entries)
         if own < len(entries):
             self._other_hosts.update(host_of(page) for page, _ in entries if not job.site.has_host(page))
         self.own_pages += own
         self._entries += len(entries)
         listing.add(entries, job.run, self.start, job.started, news=trusted)
-        if not sitemap.problem and (own or not entries):
+        if not sitemap.problem and (own or not sitemap.entries):
             listing.read_whole(url, job.run)
-        return None
+        return []
+
+    def _unread(self, url: str, reason: str) -> None:
+        hint = "" if self.job.site.has_host(url) else f" It is not on {self.job.site.host}: is it a staging address?"
+        self._incomplete(f"The sitemap {url} could not be read: {reason}.{hint}")
 
     def _incomplete(self, message: str) -> None:
+        self._faults += 1
         self.job.summary.complete = False
         self.job.fail(message)
 
@@ -201,6 +217,11 @@ class Walk:
         if self._other_hosts:
             host = self._other_hosts.most_common(1)[0][0]
             return f"The sitemap lists pages of {host}, and none of {site.host}: was it built with a staging address?"
+        if self._faults:
+            return "No pages were found."
         if self.job.summary.sitemaps:
             return f"No pages were found: the sitemaps list none under {site.origin}{site.folder}."
-        return f"No pages were found: {site.url} has no sitemap that can be read. Name one in robots.txt, or give its address."
+        return (
+            f"No pages were found: {site.url} has no sitemap at the usual addresses ({self._first_absence}). "
+            "Name one in robots.txt, or give its address."
+        )

@@ -57,6 +57,8 @@ def check_key_file(account: Account, page: str) -> KeyFault | None:
         return None
     if reply.status is None or reply.status == 429 or reply.status >= 500:
         return KeyFault(f"The key file {first} could not be checked: {reply}.", passing=True)
+    if reply.status == 200 and "\0" in reply.text and account.key and account.key in reply.text.replace("\0", ""):
+        return KeyFault(f"The key file {first} is saved as UTF-16, which engines do not read: save it as UTF-8.")
     found = "does not hold just the key" if reply.status == 200 else f"answers {reply.status}"
     return KeyFault(f"The key file {first} {found}: publish a text file there that holds the key and needs no login.")
 

@@ -1,5 +1,6 @@
 """Send what is due in the outbox, and decide what each reply means for it."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from hashlib import sha256
@@ -16,6 +17,7 @@ from pipelines.store.outbox import Submission
 STUCK_AFTER = DAY
 _FIRST_WAIT, _LONGEST_WAIT = 60, 6 * 3600
 _UNVERIFIED = "SiteVerificationNotCompleted"
+_NEEDS_A_PERSON = re.compile(rf"endpoint answered (?!400|408|413|422|429|5|403 {_UNVERIFIED})")
 _MOST_REFUSALS = 60  # Enough to find two bad URLs in a full batch; the next run goes on from there.
 
 
@@ -29,7 +31,8 @@ class Delivery:
         self.is_stopped = is_stopped
         self.job, self.account, self.outbox = job, account, job.store.outbox
         self.key_files: dict[str, str | None] = {}  # What is wrong with each, if anything.
-        self.refusals = 0
+        self.refusals = 0  # Replies that blamed the URLs.
+        self.refused: dict[str, str] = {}  # The URLs to blame, each with its reply.
         self.halted = False
 
     def run(self) -> None:
@@ -39,9 +42,9 @@ class Delivery:
             job.summary.would_send = [url for batch in self._batches() for url in batch]
         elif self.account.key is None:
             if waiting := self.outbox.backlog().waiting:
-                job.warn(f"There is no key, so {waiting:,} URLs wait in the outbox: `indexwhen init` makes one.")
+                job.warn(f"There is no key, so changes wait in the outbox ({waiting:,}): `indexwhen init` makes one.")
         else:
-            if job.clock() >= job.store.memory.time("endpoint_not_before"):
+            if not self._is_paused():
                 for batch in self._batches():
                     self._send(self._vouched(batch))
             self._report_backlog()
@@ -72,7 +75,7 @@ class Delivery:
         now, first = self.job.clock(), next(iter(batch))
         key_url = self.account.key_url(first)
         if outside := [url for url in batch if not self.account.covers(url)]:
-            self.outbox.defer(outside, "outside the key file's folder", now, now)
+            self.outbox.defer(outside, "outside the key file's folder", now, now, posted=False)
             self.job.fail(
                 f"The key file {key_url} covers only its own folder, and not {outside[0]}: "
                 "move it to the root of the site, and remove the key_location setting."
@@ -84,7 +87,7 @@ class Delivery:
             if fault:
                 (self.job.warn if fault.passing else self.job.fail)(fault.message)
         if inside and (message := self.key_files[key_url]):
-            self.outbox.defer(inside, message, now, now)
+            self.outbox.defer(inside, message, now, now, posted=False)
             return {}
         return inside
 
@@ -116,12 +119,11 @@ class Delivery:
             if refused and len(urls) > 1 and self.refusals < _MOST_REFUSALS:
                 pending.extendleft([urls[len(urls) // 2 :], urls[: len(urls) // 2]])
                 continue
-            self.outbox.defer(
-                urls, f"the endpoint answered {printable(masked(str(reply), self.job.secrets))}", now, until
-            )
+            error = f"the endpoint {'answered' if reply.status else 'gave'} {reply}"
+            self.outbox.defer(urls, printable(masked(error, self.job.secrets)), now, until)
             if refused:
                 self.halted = self.refusals >= _MOST_REFUSALS
-                self.job.warn(f"The endpoint refused {urls[0]} ({reply}). It stays in the outbox.")
+                self.refused |= dict.fromkeys(urls, str(reply))
             else:
                 self.halted = True
                 self._setback(reply.status, str(reply), until)
@@ -148,13 +150,21 @@ class Delivery:
 
     def _report_backlog(self) -> None:
         job, backlog = self.job, self.outbox.backlog()
+        if self.refused:
+            url, reply = next(iter(self.refused.items()))
+            more = f" and {len(self.refused) - 1:,} more" if len(self.refused) > 1 else ""
+            job.warn(f"The endpoint refused {url} ({reply}){more}. What is refused stays in the outbox.")
         if self.refusals > 1 and not job.summary.sent:
             job.fail("The endpoint refused every URL: check the key, key_location and the site's address.")
+        error = (backlog.error or "the endpoint asked for a pause").rstrip(".")
         if backlog.failing_since and job.clock() - backlog.failing_since > STUCK_AFTER:
             job.fail(
-                f"The outbox has been stuck since {timestamp(backlog.failing_since)}: {str(backlog.error).rstrip('.')}. Run `indexwhen "
-                "doctor`, try a new key or another --endpoint, or drop a URL with `indexwhen discard URL`."
+                f"The outbox has been stuck since {timestamp(backlog.failing_since)}: {error}. Run `indexwhen doctor`, "
+                "try a new key or another --endpoint, or drop a URL with `indexwhen discard URL`."
             )
-        elif backlog.error and not (self.key_files or job.summary.problems):  # Nothing was tried in this run.
-            key_refused = "answered 403" in backlog.error and _UNVERIFIED not in backlog.error
-            (job.fail if key_refused else job.warn)(f"{backlog.waiting:,} URLs wait for a later try: {backlog.error}.")
+        elif backlog.waiting and (backlog.error or self._is_paused()) and not (self.key_files or job.summary.problems):
+            # Nothing was tried in this run, so a fault that needs a person still does.
+            (job.fail if _NEEDS_A_PERSON.search(error) else job.warn)(f"Delivery waits for a later try: {error}.")
+
+    def _is_paused(self) -> bool:
+        return self.job.clock() < self.job.store.memory.time("endpoint_not_before")

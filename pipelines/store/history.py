@@ -20,7 +20,9 @@ class History:
 
     def start_run(self, now: float) -> int:
         with self.db:
-            return self.db.execute("INSERT INTO runs (started) VALUES (?)", (now,)).lastrowid or 0
+            run = self.db.execute("INSERT INTO runs (started) VALUES (?)", (now,)).lastrowid or 0
+            self.db.execute("DELETE FROM runs WHERE id <= ?", (run - KEEP_RUNS,))  # Here, since failed runs count too.
+        return run
 
     def finish_run(self, run: int, now: float, exit_code: int, summary: Mapping[str, object]) -> None:
         with self.db:
@@ -45,7 +47,6 @@ class History:
         left = f"""start = :start AND listed < :run AND coalesce(since, first_seen) < :now - {KEEP_UNLISTED}
             AND (state != 'live' OR outcome IN ('delisted', 'skipped', 'unknown'))"""
         statements = (
-            f"DELETE FROM runs WHERE id <= :run - {KEEP_RUNS}",
             f"DELETE FROM submissions WHERE at < :old OR id <= (SELECT max(id) FROM submissions) - {KEEP_RUNS}",
             "DELETE FROM deliveries WHERE at < :old",
             f"DELETE FROM verdicts WHERE at < :old OR (id <= (SELECT max(id) FROM verdicts) - {KEEP_VERDICTS} AND run < :run)",

@@ -24,15 +24,20 @@ class Listing:
             self.db.execute("INSERT OR REPLACE INTO sitemaps VALUES (?, 1, ?)", (sitemap, run))
 
     def add(self, entries: Iterable[tuple[str, str | None]], run: int, start: int, now: float, *, news: bool) -> None:
-        """List pages, each with the site's own lastmod. A page that is listed twice keeps its first entry."""
+        """List pages, each with the site's own lastmod. A page that is listed twice keeps its first entry.
+
+        A page that is new in this run is news if any of its sitemaps says so, whichever is read first.
+        """
+        also_news = "excluded.announce > announce AND first_seen = excluded.first_seen"
         with self.db:
             self.db.executemany(
                 f"""INSERT INTO pages (url, lastmod, first_lastmod, announce, start, listed, first_seen)
                 VALUES (?1, ?2, ?2, {news:d}, {start:d}, {run:d}, {now:f})
                 ON CONFLICT DO UPDATE SET
                     listed = excluded.listed, start = excluded.start, lastmod = excluded.lastmod,
+                    announce = announce OR ({also_news}),
                     redated = CASE WHEN lastmod IS excluded.lastmod THEN redated ELSE excluded.listed END
-                WHERE listed < excluded.listed""",
+                WHERE listed < excluded.listed OR ({also_news})""",
                 entries,
             )
 

@@ -71,17 +71,18 @@ class Outbox:
                 )
                 self.db.executemany("DELETE FROM outbox WHERE url = ?", zip(urls, strict=True))
 
-    def defer(self, urls: Iterable[str], error: str, now: float, not_before: float) -> None:
+    def defer(self, urls: Iterable[str], error: str, now: float, not_before: float, *, posted: bool = True) -> None:
+        """Only what was `posted` counts as an attempt, and so lengthens the back-off."""
         with self.db:
             self.db.executemany(
-                """UPDATE outbox SET error = ?, not_before = ?, attempts = attempts + 1,
+                """UPDATE outbox SET error = ?, not_before = ?, attempts = attempts + ?,
                 failing_since = coalesce(failing_since, ?) WHERE url = ?""",
-                ((error, not_before, now, url) for url in urls),
+                ((error, not_before, posted, now, url) for url in urls),
             )
 
     def forget_waits(self) -> None:
         with self.db:
-            self.db.execute("UPDATE outbox SET not_before = 0 WHERE not_before")
+            self.db.execute("UPDATE outbox SET not_before = 0, attempts = 0 WHERE not_before")
             self.db.execute("DELETE FROM meta WHERE name = 'endpoint_not_before'")
 
     def approve(self, patterns: Sequence[str], now: float) -> list[str]:
@@ -99,5 +100,5 @@ class Outbox:
         return urls
 
     def releasable(self, patterns: Sequence[str], *, refused: bool) -> list[str]:
-        rows = self.db.execute("SELECT url FROM outbox WHERE held OR (? AND attempts)", (refused,))
+        rows = self.db.execute("SELECT url FROM outbox WHERE held OR (? AND error NOTNULL)", (refused,))
         return [url for (url,) in rows if not patterns or matches(url, patterns)]
