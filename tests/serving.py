@@ -1,0 +1,143 @@
+"""The real `indexwhen serve`, and each sender's way of signing."""
+
+import base64
+import hashlib
+import hmac
+import http.client
+import json
+import subprocess
+import threading
+import time
+from uuid import uuid4
+
+SECRET = "whsec_" + base64.b64encode(b"a secret that tests sign with...").decode()
+PATIENCE = 90
+
+
+def until(condition):
+    """Wait for another process."""
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
+def signed(sender, body, secret=SECRET, delivery=None):
+    """Headers, made from the senders' specifications and not with the libraries that the server uses."""
+    key, delivery = secret.encode(), delivery or str(uuid4())
+    match sender:
+        case "github":
+            signature = hmac.digest(key, body, "sha256").hex()
+            return {"X-Hub-Signature-256": f"sha256={signature}", "X-GitHub-Delivery": delivery}
+        case "gitlab":
+            return {"X-Gitlab-Token": secret, "Idempotency-Key": delivery}
+        case "netlify":
+            return {"X-Webhook-Signature": jws({"iss": "netlify", "sha256": hashlib.sha256(body).hexdigest()}, secret)}
+        case "vercel":
+            return {"X-Vercel-Signature": hmac.digest(key, body, "sha1").hex()}
+        case "cloudflare":
+            return {"Cf-Webhook-Auth": secret}
+        case "render":
+            return standard(body, secret, delivery, int(time.time()))
+    return {"Authorization": f"Bearer {secret}", "Idempotency-Key": delivery}
+
+
+def standard(body, secret, delivery, moment):
+    digest = hmac.digest(base64.b64decode(secret[6:]), f"{delivery}.{moment}.".encode() + body, "sha256")
+    signature = f"v1a,b3RoZXI= v1,{base64.b64encode(digest).decode()}"
+    return {"Webhook-Id": delivery, "Webhook-Timestamp": str(moment), "Webhook-Signature": signature}
+
+
+def jws(claims, secret=SECRET, algorithm="HS256"):
+    def encode(data):
+        return base64.urlsafe_b64encode(data).rstrip(b"=")
+
+    head = b".".join(encode(json.dumps(part).encode()) for part in ({"alg": algorithm, "typ": "JWT"}, claims))
+    return (head + b"." + encode(hmac.digest(secret.encode(), head, "sha256") if algorithm != "none" else b"")).decode()
+
+
+class Gate:
+    """A page that keeps a crawl waiting until the gate is opened."""
+
+    def __init__(self, rig, path):
+        self.reached, self.open, self.body = threading.Event(), threading.Event(), rig.pages[path]
+        rig.files[path] = self
+
+    def __call__(self, request):
+        self.reached.set()
+        self.open.wait(PATIENCE)
+        return self.body
+
+
+class Served:
+    """With no `arguments`, it serves the rig's site."""
+
+    def __init__(self, rig, *flags, arguments=None, secret=SECRET):
+        site = [rig.url, *rig.flags] if arguments is None else arguments
+        usual = ["--json", "--listen", "127.0.0.1:0", "--settle", "0", "--recheck-after", "0"]
+        environment = {"INDEXWHEN_WEBHOOK_SECRET": secret}
+        self.process = rig.start("serve", *site, *usual, *flags, env=environment, stderr=subprocess.STDOUT)
+        self.lines = []
+        self._reader = threading.Thread(target=lambda: self.lines.extend(self.process.stdout), daemon=True)
+        self._reader.start()
+        self.url = json.loads(until(lambda: self.lines)[0])["url"]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        assert "Traceback" not in self.output, self.output
+
+    def stop(self):
+        """Returns once its children have gone too, since they share its output."""
+        self.process.terminate()
+        self._reader.join(PATIENCE)
+        assert not self._reader.is_alive(), "a process outlived the server"
+        self.process.stdout.close()
+        return self.process.wait()
+
+    @property
+    def output(self):
+        return "".join(self.lines)
+
+    def events(self, name):
+        events = [json.loads(line) for line in list(self.lines) if line.startswith("{")]
+        return [event for event in events if event["event"] == name]
+
+    @property
+    def started(self):
+        return [event["reason"] for event in self.events("started")]
+
+    def finished(self, count):
+        """Waits for that many runs, and gives the reason and exit code of each."""
+        until(lambda: len(self.events("finished")) >= count)
+        return [(event["reason"], event["summary"]["exit_code"]) for event in self.events("finished")[:count]]
+
+    def request(self, method, path, body=None, headers=None):
+        connection = http.client.HTTPConnection(self.url.removeprefix("http://"), timeout=PATIENCE)
+        try:
+            connection.request(method, path, body, headers or {})
+            reply = connection.getresponse()
+            return reply.status, reply.read().decode()
+        finally:
+            connection.close()
+
+    def post(self, path, body=b"", headers=None):
+        status, text = self.request("POST", f"/hooks/{path}", body, headers)
+        return status, json.loads(text)["result"] if text.startswith("{") else text
+
+    def deploy(self, delivery=None):
+        return self.post("generic", headers=signed("generic", b"", delivery=delivery))
+
+    @property
+    def health(self):
+        status, text = self.request("GET", "/healthz")
+        assert status == 200
+        return json.loads(text)
+
+    @property
+    def site(self):
+        (site,) = self.health["sites"].values()
+        return site

@@ -1,0 +1,125 @@
+"""Notifications through Apprise, and the heartbeat."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+from crawler.alerts import alert
+from crawler.config.options import Config
+from pipelines.site import Site
+from pipelines.summary import Summary
+from tests.rig import KEY, Reply, Server
+
+
+class Inbox(Server):
+    def __init__(self):
+        super().__init__(lambda request: Reply(status=self.status))
+        self.status = 200
+        self.notify, self.heartbeat = f"json://127.0.0.1:{self.server_port}/private-token", f"{self.url}/private-ping"
+        self.flags = ["--notify", self.notify, "--heartbeat", self.heartbeat]
+
+    def take(self):
+        """The messages and the number of pings since the last call."""
+        requests, self.requests = self.requests, []
+        messages = [json.loads(each.body) for each in requests if each.method == "POST"]
+        return [f"{each['title']}\n{each['message']}" for each in messages], len(requests) - len(messages)
+
+
+@pytest.fixture
+def inbox():
+    with Inbox() as inbox:
+        yield inbox
+
+
+@pytest.fixture
+def tell(tmp_path, inbox):
+    """Ends a run with these problems, and gives its summary."""
+
+    def tell(*problems, run=1, notify=(inbox.notify,)):
+        config = Config(url=Site("https://example.com/"), state=tmp_path / "state", notify=notify, key=KEY)
+        alert(config, summary := Summary(config.site.url, run, problems=list(problems)))
+        return summary
+
+    return tell
+
+
+def test_a_failure_is_told_once_until_it_has_passed_and_only_success_pings(known, inbox):
+    known.files["/sitemap.xml"] = broken = "<urlset><url><loc>"
+    known.run(*inbox.flags, "--dry-run", code=1)
+    assert inbox.take() == ([], 0)
+    known.run(*inbox.flags, code=1)
+    known.run(*inbox.flags, code=1)
+    (message,), pings = inbox.take()
+    assert (f"a run failed on {known.url}" in message, "sitemap.xml" in message, pings) == (True, True, 0)
+
+    del known.files["/sitemap.xml"]
+    known.run(*inbox.flags)
+    assert inbox.take() == ([], 1)
+    known.files["/sitemap.xml"] = broken
+    known.run(*inbox.flags, code=1)
+    assert inbox.take() == ([message], 0)
+
+
+def test_a_hold_is_told_once_and_so_is_the_next_wave(known, inbox):
+    def wave():
+        known.edit("/p0", "/p1", "/p2", "/p3")
+        known.run(*inbox.flags, "--hold-min", "2", code=3)
+        return inbox.take()
+
+    (message,), pings = wave()
+    assert ("4 URLs are held" in message, pings) == (True, 0)
+    assert wave() == ([], 0)
+    known.cli("discard", "--state", known.state)
+    assert wave() == ([message], 0)
+
+
+def test_lost_state_is_told_once_too(known, inbox):
+    shutil.rmtree(known.state)
+    for _ in range(2):
+        known.run(*inbox.flags, "--expect-state", code=1)
+    (message,), _ = inbox.take()
+    assert "no baseline" in message
+
+
+def test_a_monitor_that_is_down_is_a_warning_without_its_address(known, inbox):
+    inbox.status = 500
+    result = known.run(*inbox.flags)
+    assert "heartbeat could not be pinged (it answered 500)" in result.err
+    assert "heartbeat" in known.events("warning")[-1]["message"]
+    assert "private" not in result.out + result.err + str(known.events())
+
+
+def test_a_cause_is_the_same_whatever_its_numbers_and_examples(tell, inbox):
+    tell("The run cannot vouch for 30 of 40 pages, such as https://example.com/a: it timed out.")
+    tell("The run cannot vouch for 1,200 of 1,300 pages, such as https://example.com/b: it answered 503.")
+    assert len(inbox.take()[0]) == 1
+    tell("The endpoint refused the key.")
+    tell(run=None)  # A delivery with no crawl shows nothing about the site.
+    tell("The run cannot vouch for 31 of 40 pages, such as https://example.com/c: it timed out.")
+    assert [message.partition("\n")[2] for message in inbox.take()[0]] == ["The endpoint refused the key."]
+
+
+def test_a_notification_that_fails_is_tried_again_and_the_others_are_not(tell, inbox):
+    with Inbox() as down:
+        down.status = 500
+        assert "URL 2 of `notify` failed" in tell("A fault.", notify=(inbox.notify, down.notify)).warnings[0]
+        down.status = 200
+        down.take()
+        for _ in range(2):
+            assert not tell("A fault.", notify=(inbox.notify, down.notify)).warnings
+        assert (len(inbox.take()[0]), len(down.take()[0])) == (1, 1)
+
+
+def test_a_message_has_no_key_mention_or_escape(tell, inbox):
+    tell(f"/{KEY}.txt said @everyone <!channel> \x1b[2J")
+    (message,), _ = inbox.take()
+    assert not [word for word in (KEY, "@everyone", "<!channel>", "\x1b") if word in message]
+
+
+def test_alerts_that_could_never_be_sent_fail_a_good_run(tell, monkeypatch):
+    summary = tell(notify=("nonsense://private-token",))
+    assert (summary.exit_code, "private" in summary.problems[0]) == (2, False)
+    monkeypatch.setitem(sys.modules, "apprise", None)
+    assert "`notify` extra" in tell().problems[0]

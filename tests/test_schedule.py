@@ -1,0 +1,62 @@
+"""When the server's runs fall due, with the clock in the test's hands."""
+
+from crawler.config.options import Config
+from crawler.server.schedule import Reason, Schedule
+from pipelines.outcomes import Outcome
+from pipelines.store.standing import Standing
+from pipelines.store.triggers import Pending
+from pipelines.summary import Summary
+
+KNOWN = Standing(last_started=500, last_success=510)
+FAILED = Summary("", problems=["It cannot be reached."])
+
+
+def hooks(first, last):
+    return Pending({"github": 2}, first, last, 2)
+
+
+def test_an_idle_site_needs_nothing_and_a_new_one_a_baseline_first():
+    assert Schedule(Config()).next(KNOWN, None, None) is None
+    assert Schedule(Config()).next(Standing(), hooks(1000, 1000), None) == (0, Reason.BASELINE)
+
+
+def test_triggers_settle_from_the_last_but_not_for_ever():
+    assert Schedule(Config()).next(KNOWN, hooks(1000, 1020), None) == (1050, Reason.DEPLOY)
+    assert Schedule(Config()).next(KNOWN, hooks(1000, 1299), None) == (1300, Reason.DEPLOY)
+
+
+def test_the_later_look_waits_for_newer_deploys():
+    assert Schedule(Config()).next(KNOWN, None, hooks(1000, 1000)) == (1600, Reason.RECHECK)
+    assert Schedule(Config()).next(KNOWN, hooks(1590, 1590), hooks(1000, 1000)) == (1620, Reason.DEPLOY)
+
+
+def test_a_failing_deploy_run_backs_off_to_six_hours_but_a_new_deploy_does_not_wait():
+    schedule, waits = Schedule(Config()), []
+    for _ in range(12):
+        schedule.note_crawl(FAILED, 2000, 2000)
+        waits.append(schedule.next(KNOWN, hooks(1000, 1000), None)[0] - 2000)
+    assert (waits[:3], waits[-1]) == ([60, 120, 240], 6 * 3600)
+    assert schedule.next(KNOWN, hooks(1000, 2100), None)[0] <= 2130
+
+
+def test_a_run_that_only_failed_to_deliver_is_not_crawled_again():
+    schedule = Schedule(Config())
+    schedule.note_crawl(Summary("", counts={Outcome.CHANGED: 1}, problems=["The key was refused."]), 1000, 1001)
+    assert schedule.next(Standing(), None, None) is None
+
+
+def test_a_failed_scheduled_run_waits_for_its_next_time():
+    schedule = Schedule(Config(every=3600))
+    assert schedule.next(KNOWN, None, None) == (4100, Reason.SCHEDULE)
+    schedule.note_crawl(FAILED, 4100, 4101)
+    assert schedule.next(KNOWN, None, None) == (7700, Reason.SCHEDULE)
+
+
+def test_the_outbox_is_tried_at_the_start_then_when_due_and_never_in_a_loop():
+    schedule, deferred = Schedule(Config(key="abcdefgh")), Standing(last_success=1, next_due=5000)
+    assert Schedule(Config()).next(deferred, None, None) is None
+    assert schedule.next(deferred, None, None)[0] < 1000
+    schedule.note_outbox(deferred, 1000)
+    assert schedule.next(deferred, None, None) == (5000, Reason.OUTBOX)
+    schedule.note_outbox(deferred, 5000)
+    assert schedule.next(deferred, None, None) == (5060, Reason.OUTBOX)
