@@ -1,29 +1,33 @@
 """One run, from the sitemaps to the verdict."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import aclosing
 from itertools import takewhile
+from math import inf
 from time import monotonic
+from zlib import crc32
 
+from crawler.fetching.browser import Browser
 from crawler.fetching.failures import TooLate
-from crawler.fetching.fetcher import MAX_REDIRECTS, RETRY_PAUSES, Fetcher
+from crawler.fetching.fetcher import MAX_REDIRECTS, Fetcher
 from crawler.findings import report_findings
+from crawler.scope import why_skipped
 from crawler.sitemaps.walk import Walk
 from pipelines.audit import timestamp
 from pipelines.compare import ComparePipeline
 from pipelines.concurrently import for_each
+from pipelines.examine import unpack
 from pipelines.items import Page, Visit
 from pipelines.job import Job
-from pipelines.outcomes import Outcome
-from pipelines.site import matches, path_of
+from pipelines.outcomes import Outcome, State
+from pipelines.review.impostors import PATIENCE
 from pipelines.store.history import DAY
 
-_MOST_ROUNDS = 10  # Each follows one more redirect, or tries failed pages again.
+_MOST_ROUNDS = MAX_REDIRECTS + 2  # Each follows one more redirect, or looks again at pages that were misjudged.
 _SAMPLE_SHARE, _SAMPLE_LEAST = 0.1, 20  # Pages that are fetched whole in each run, to catch a false 304.
 _DISTRUST = 90 * DAY
 _SHARED_CANONICAL = 3
 _IN_PIPELINES = 128  # Pages that may wait for a worker while others are fetched.
-_LEAST_VISITS = 20  # However short --max-time is, each run gets further.
 
 
 class Crawl:
@@ -33,9 +37,11 @@ class Crawl:
         self.job, self.fetcher, self.compare, self.pipe = job, fetcher, compare, pipe
         self.config, self.pages = fetcher.config, job.store.pages
         self.walk = Walk(job, fetcher)
-        self.total = self.done = self.retries = 0
+        self.browser = Browser(fetcher, job.rules)
+        self.total = self.done = 0
         self._began = self._visits_began = monotonic()
-        self._last_try = False
+        self._asked = 0  # Pages that have been answered.
+        self._allowance = job.store.memory.time("allowance") or inf  # As many as the site let the last run ask for.
         self._trusts_validators = not self.config.full and job.started >= job.store.memory.time("lied_at") + _DISTRUST
 
     async def run(self) -> None:
@@ -43,12 +49,15 @@ class Crawl:
         if (not_before := memory.time("site_not_before")) > job.clock():
             return job.fail(f"The site asked not to be crawled before {timestamp(not_before)} (429).")
         try:
-            await self.walk.run()
-            await self._visit_all()
-            await self._conclude()
+            async with aclosing(self.browser):
+                await self.walk.run()
+                await self._visit_all()
+                await self._conclude()
         finally:
             if self.fetcher.not_before:
                 memory.set("site_not_before", self.fetcher.not_before)
+            if self.fetcher.not_before or self._allowance < inf:
+                memory.set("allowance", self._asked if self.fetcher.not_before else 0)
         return None
 
     @property
@@ -61,60 +70,86 @@ class Crawl:
         self.job.store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
         self.compare.slips = self.pages.shared_canonicals(_SHARED_CANONICAL, accepted=True)
         sample = max(_SAMPLE_LEAST, int(self.walk.own_pages * _SAMPLE_SHARE))
-        pauses, width = list(RETRY_PAUSES), self.config.concurrency + _IN_PIPELINES
+        width = self.config.concurrency + _IN_PIPELINES
+        # Dates that move on every run must not keep the other pages waiting for ever.
+        by_hints = self.job.store.memory.time("hints_filled_run") != self.job.run - 1 or self.job.run == 1
         for _ in range(_MOST_ROUNDS):
-            self._last_try, self.retries = not pauses, 0
-            count, due = self.pages.due(self._start, sample if self._trusts_validators else None)
+            count, due = self.pages.due(self._start, sample if self._trusts_validators else None, by_hints=by_hints)
             self.total = self.done + count
             await for_each(takewhile(lambda _: not self._is_over(), due), self._visit, min(count, width))
-            more = self._recheck_liars() | self._recheck_slips() | self.compare.take_redirects()
-            if not (more or self.retries) or self._is_over():
+            more = await self._recheck_liars() | self._recheck_slips() | self.compare.take_redirects()
+            if not more or self._is_over():
                 break
-            if self.retries:
-                await asyncio.sleep(pauses.pop(0))
+        if by_hints and self._is_over() and self.pages.hints_remain(self._start):
+            self.job.store.memory.set("hints_filled_run", self.job.run)
+        self.pages.leave_unvisited(self._start, *self._why_unvisited())
+
+    def _why_unvisited(self) -> tuple[Outcome, str]:
         if self.fetcher.halted or not self._is_over():
-            self.pages.leave_unvisited(
-                self._start, Outcome.UNKNOWN, self.fetcher.halted or "it redirects too many times"
-            )
-        else:
-            self.pages.leave_unvisited(
-                self._start, Outcome.POSTPONED, "--max-time ran out; the next run starts with it"
-            )
+            return Outcome.UNKNOWN, self.fetcher.halted or "it redirects too many times"
+        cause = "the site allows only so many requests (429)" if self._is_allowance_spent() else "--max-time ran out"
+        return Outcome.POSTPONED, f"{cause}; the next run starts with it"
+
+    def _is_allowance_spent(self) -> bool:
+        """A run that the site cuts off can confirm no change, so the next one stops in time for its second looks."""
+        return self._asked + 3 * self.compare.staged > 0.5 * self._allowance
 
     def _is_over(self) -> bool:
-        if self.fetcher.halted or not self.config.max_time or self.done < _LEAST_VISITS:
-            return bool(self.fetcher.halted)
+        """Never before the first answer: however short --max-time is, each run gets further."""
+        most = self.config.max_time
+        if self.fetcher.halted or self._is_allowance_spent():
+            return True
+        if not (most and self._asked):
+            return False
         now = monotonic()
-        for_verdict = 2 * self.compare.staged * (now - self._visits_began) / self.done
-        return now + for_verdict > self._began + 0.9 * self.config.max_time
+        for_verdict = 2 * self.compare.staged * (now - self._visits_began) / self._asked
+        return now + for_verdict > max(self._began + 0.9 * most, self._visits_began + 0.25 * most)
 
     async def _visit(self, page: Page) -> None:
-        if reason := self._why_skipped(page.url):
+        if reason := why_skipped(page.url, self.job.site, self.config, self.walk.robots):
             self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
         else:
             try:
-                visit, passing = await self.fetcher.visit(page, self._is_over)
+                visit = await self.fetcher.visit(page, self._is_over)
+                await self.pipe(visit)
+                if visit.needs_browser:
+                    await self.pipe(await self._render(page, self._is_over))
             except TooLate:
                 return
-            if passing and not self._last_try:
-                self.retries += 1
-                return
-            await self.pipe(visit)
+            self._asked += 1
         self.done += 1
 
-    def _why_skipped(self, url: str) -> str | None:
-        site, config = self.job.site, self.config
-        if not site.has_page(url):
-            return "it is outside the site's folder" if site.has_host(url) else "it is on another site"
-        if "/cdn-cgi/" in url and path_of(url).startswith("/cdn-cgi/"):
-            return "it belongs to the CDN"
-        if config.key and url.endswith(f"/{config.key}.txt"):
-            return "it is the key file"
-        if (config.exclude and matches(url, config.exclude)) or (config.include and not matches(url, config.include)):
-            return "the include and exclude patterns leave it out"
-        return "robots.txt disallows it to search engines" if self.walk.robots.disallows(url) else None
+    async def _look(self, page: Page) -> Visit:
+        """A further look, for the verdict."""
+        visit = await self.fetcher.visit(page)
+        visit.repeat = True
+        await self.pipe(visit)
+        if visit.needs_browser:
+            visit = await self._render(page)
+            visit.repeat = True
+            await self.pipe(visit)
+        return visit
 
-    def _recheck_liars(self) -> bool:
+    async def _render(self, page: Page, is_over: Callable[[], bool] = bool) -> Visit:
+        """A failed request casts no doubt on a page whose accepted copy did without it too. The source says which."""
+        visit = await self.browser.visit(page, is_over)
+        if visit.missing:
+            notes = {name: b"<!--without %08x-->" % crc32(name.encode()) for name in sorted(visit.missing)}
+            visit.body += b"".join(notes.values())
+            now, old = self.job.started, unpack(self.pages.source(page.id))
+            is_settled = (
+                page.state != State.LIVE or now - (self.job.store.candidates.unknown_since(page.id) or now) > PATIENCE
+            )
+            visit.missing = {
+                name: why for name, why in visit.missing.items() if not is_settled and notes[name] not in old
+            }
+        return visit
+
+    async def _recheck_liars(self) -> bool:
+        while self.compare.revalidated and self._trusts_validators:
+            page = self.compare.revalidated.pop()
+            if await self.fetcher.denies_change(page):
+                self.compare.caught_lying = page.url
         if not self.compare.caught_lying:
             return False
         self.job.store.memory.set("lied_at", self.job.started)
@@ -136,18 +171,8 @@ class Crawl:
         self.compare.slips |= slips
         return bool(slips)
 
-    async def _look(self, page: Page) -> Visit:
-        """A further look, for the verdict."""
-        for pause in (*RETRY_PAUSES, None):
-            visit, passing = await self.fetcher.visit(page)
-            if not passing or pause is None:
-                break
-            await asyncio.sleep(pause)
-        visit.repeat = True
-        await self.pipe(visit)
-        return visit
-
     async def _conclude(self) -> None:
+        self.fetcher.resume()
         await self.compare.conclude(None if self.fetcher.build else self._look)
-        report_findings(self.job, self.compare)
+        report_findings(self.job, self.compare, self.browser.lack)
         self.job.store.history.prune(self.job.run, self.job.started, self._start)

@@ -6,15 +6,14 @@ from pipelines.audit import masked
 from pipelines.compare import ComparePipeline
 from pipelines.job import Job
 from pipelines.outcomes import Outcome
-from pipelines.reading.page import NOTHING_TO_READ
 
 
-def report_findings(job: Job, compare: ComparePipeline) -> None:
+def report_findings(job: Job, compare: ComparePipeline, browser_lack: str | None) -> None:
     pages = job.store.pages
     counts = pages.tally()
     job.summary.counts = dict(counts)
     job.summary.changed = {url: masked(reason, job.secrets) for url, reason in job.summary.changed.items()}
-    _report_unknown(job, counts)
+    _report_unknown(job, counts, browser_lack)
     if counts[Outcome.SKIPPED] == counts.total() and counts and not job.summary.problems:
         url, reason = pages.reasons(Outcome.SKIPPED, 1)[0]
         job.fail(f"No pages are tracked: all {counts.total():,} listed URLs are skipped, such as {url} ({reason}).")
@@ -28,7 +27,7 @@ def report_findings(job: Job, compare: ComparePipeline) -> None:
         job.warn(f"The selector {selector!r} matched nothing on the pages that were read.")
 
 
-def _report_unknown(job: Job, counts: Counter[Outcome]) -> None:
+def _report_unknown(job: Job, counts: Counter[Outcome], browser_lack: str | None) -> None:
     unknown = counts[Outcome.UNKNOWN]
     if not unknown:
         return
@@ -37,6 +36,6 @@ def _report_unknown(job: Job, counts: Counter[Outcome]) -> None:
     url = next(url for url, each in examples if each == reason)
     asked = counts.total() - counts[Outcome.SKIPPED] - counts[Outcome.POSTPONED]
     message = f"The run cannot vouch for {unknown:,} of {asked:,} pages, such as {url}: {reason}."
-    if any(each == NOTHING_TO_READ for _, each in examples):
-        message += " Pages that are empty without JavaScript need the `render` extra and Chromium."
+    if browser_lack and browser_lack not in reason:
+        message += f" Some are empty without JavaScript, and {browser_lack}."
     (job.fail if unknown * 2 > asked else job.warn)(message)

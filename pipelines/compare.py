@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pipelines.base import Pipeline
-from pipelines.items import Visit
+from pipelines.items import Page, Visit
 from pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from pipelines.review.conclusion import conclude
 from pipelines.review.impostors import Look
@@ -13,12 +13,15 @@ from pipelines.verdict.life import PERMANENT_REDIRECTS, Step, next_step
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
+_MOST_REVALIDATED = 3
+
 
 class ComparePipeline(Pipeline):
     def __init__(self, crawler: "Crawler") -> None:
         super().__init__(crawler)
         self.slips: set[str] = set()  # Canonicals that are ignored.
         self.caught_lying: str | None = None  # A page that changed while its validators did not.
+        self.revalidated: list[Page] = []  # A few that changed along with theirs.
         self.unmatched: set[str] = set()  # The user's selectors that matched nothing on some page,
         self.matched: set[str] = set()  # and those that matched on some.
         self.staged = 0
@@ -27,7 +30,7 @@ class ComparePipeline(Pipeline):
         self.odd_canonical: str | None = None
 
     async def process_item(self, item: Visit) -> Visit:
-        if not item.repeat:
+        if not (item.repeat or item.needs_browser):
             step = next_step(item, self.slips)
             self._notice(item, step)
             self._record(item, step)
@@ -46,17 +49,28 @@ class ComparePipeline(Pipeline):
         page, sight = visit.page, visit.sight
         if sight is None:
             return
-        if page.checksum not in (None, sight.checksum):
-            self.job.summary.bytes_changed += 1
-            same = (visit.etag, visit.modified) == (page.etag, page.modified) or (page.etag and visit.etag == page.etag)
-            if step.outcome in SENT_OUTCOMES and same and (page.etag or page.modified):
-                self.caught_lying = page.url
+        differs = page.checksum not in (None, sight.checksum)
+        self.job.summary.bytes_changed += differs
+        if (differs or visit.noindex) and (page.etag or page.modified) and step.outcome != Outcome.UNKNOWN:
+            self._check_validators(visit, matters=step.outcome in SENT_OUTCOMES)
         if self.job.rules.selectors and sight.quick != page.quick:
             selectors = self.job.rules.for_page(page.url)
             self.unmatched.update(sight.unmatched)
             self.matched.update({selectors.content or "", *selectors.ignore} - {*sight.unmatched})
         if sight.canonical and not sight.canonical.lower().startswith(("http://", "https://")):
             self.odd_canonical = sight.canonical
+
+    def _check_validators(self, visit: Visit, *, matters: bool) -> None:
+        """For a reply that differs. A weak ETag or a date may stay while a nonce moves; a strong ETag may not."""
+        page = visit.page
+        same_etag = page.etag is not None and visit.etag == page.etag
+        same_date = page.modified is not None and visit.modified == page.modified
+        if matters and (same_etag or same_date):
+            self.caught_lying = page.url
+        elif matters and not page.conditional and len(self.revalidated) < _MOST_REVALIDATED:
+            self.revalidated.append(page)
+        elif same_etag and not (page.etag or "").startswith("W/"):
+            self.caught_lying = page.url
 
     def _record(self, visit: Visit, step: Step) -> None:
         job, page = self.job, visit.page

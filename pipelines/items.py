@@ -56,6 +56,7 @@ class Visit:
     etag: str | None = None
     modified: str | None = None
     repeat: bool = False  # A further look, for the verdict: nothing is recorded.
+    missing: dict[str, str] | None = None  # Requests of its scripts that failed, each with a clause about it.
     rendered: bool = False  # The browser has had its turn.
     sight: Sight | None = None
 

@@ -3,6 +3,8 @@
 import re
 from datetime import UTC, datetime
 from functools import lru_cache
+from string import punctuation
+from urllib.parse import quote
 
 from scrapy.http import Response
 
@@ -14,8 +16,16 @@ from pipelines.site import resolve
 PASSING_STATUSES = (408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)
 
 _CHALLENGES = (b"Cf-Mitigated", b"X-Vercel-Mitigated", b"X-Amzn-Waf-Action")
-_CACHES = (b"Cf-Cache-Status", b"X-Vercel-Cache", b"X-Nextjs-Cache", b"X-Cache", b"X-Cache-Status", b"Cache-Status")
+_CACHES = {
+    *(b"Cache-Status", b"X-Cache", b"X-Cache-Status", b"X-Proxy-Cache", b"X-Fastcgi-Cache", b"Cdn-Cache"),
+    *(b"Cf-Cache-Status", b"X-Vercel-Cache", b"X-Nextjs-Cache"),
+}
 _STALE = re.compile(r"stale(?!.*fwd-status)|updating|ttl=-", re.I)
+_LIFETIMES = [re.compile(rf"\b{name}=(\d{{1,10}})") for name in ("s-maxage", "max-age")]
+_UNDONE = {"", "identity", "gzip", "deflate", "br", "zstd"}
+_PACKED = re.compile(r"gzip|deflate|\bbr\b|zstd|compress|\bdc[bz]\b")
+_CANONICAL = re.compile(r"""<([^<>]*)>[^<]*?;\s*rel\s*=\s*["']?canonical\b""", re.I)
+_ETAG_DRESS = re.compile(r'^W/|(?:-(?:gzip|br|zstd|df))?"')  # What a compressing server or proxy adds.
 _SENDABLE = re.compile(r"[ -~]{1,500}")
 _PINNED_ETAG = re.compile(r'(?:W/)?"[01]-[\da-f]+"')  # nginx's, for a file dated 1970.
 _VERCEL_BUILD_DATE = datetime.fromtimestamp(1_540_000_000, UTC)
@@ -26,8 +36,14 @@ def header(response: Response, name: bytes) -> str | None:
     return values[-1].decode(errors="replace") if values else None
 
 
+def _lines(response: Response, name: bytes) -> list[str]:
+    return [value.decode(errors="replace") for value in dict.get(response.headers, name, ())]
+
+
 def location(response: Response) -> str | None:
-    return resolve(response.url, written) if (written := header(response, b"Location")) else None
+    """Bytes that the server should have escaped go back as they came, whatever their encoding."""
+    values = dict.get(response.headers, b"Location")
+    return resolve(response.url, quote(values[-1].strip(), safe=punctuation)) if values and values[-1] else None
 
 
 def is_challenge(response: Response) -> bool:
@@ -36,20 +52,43 @@ def is_challenge(response: Response) -> bool:
 
 def is_stale(response: Response) -> bool:
     """Whether a CDN marks this as an expired copy, which it is now refreshing."""
-    return any(_STALE.search(header(response, name) or "") for name in response.headers.keys() & _CACHES)
+    names = response.headers.keys()
+    if b"Age" in names and _has_expired(header(response, b"Age") or "", header(response, b"Cache-Control") or ""):
+        return True
+    return any(_STALE.search(line) for name in names & _CACHES for line in _lines(response, name))
+
+
+def _has_expired(age: str, rules: str) -> bool:
+    """Without stale-while-revalidate, the lifetime that clients are shown is often not the cache's own."""
+    lifetime = next((found[1] for pattern in _LIFETIMES if (found := pattern.search(rules))), None)
+    is_number = age.isdecimal() and len(age) <= 10
+    return "stale-while-revalidate" in rules and lifetime is not None and is_number and int(age) > int(lifetime)
+
+
+def names_other_version(response: Response, page: Page) -> bool:
+    """Whether a 304 carries another ETag than the one that it claims to match."""
+    etag = header(response, b"Etag")
+    return bool(
+        etag and page.etag and etag != page.etag and _ETAG_DRESS.sub("", etag) != _ETAG_DRESS.sub("", page.etag)
+    )
 
 
 def visit_of(page: Page, response: Response) -> Visit:
     if is_challenge(response):
-        return Visit(page, response.status, "a bot wall challenged the request")
-    visit = Visit(page, response.status)
-    if b"X-Robots-Tag" in response.headers.keys():  # noqa: SIM118 (it skips the normalising of the name)
-        visit.noindex = any(
-            says_noindex(line.decode(errors="replace")) for line in response.headers.getlist("X-Robots-Tag")
-        )
+        return Visit(page, response.status, refusal(response))
+    visit, names = Visit(page, response.status), response.headers.keys()
+    if b"X-Robots-Tag" in names:
+        visit.noindex = any(map(says_noindex, _lines(response, b"X-Robots-Tag")))
     if response.status in (200, 203):
+        coding = ", ".join(_lines(response, b"Content-Encoding")).lower() if b"Content-Encoding" in names else ""
+        if coding not in _UNDONE and _PACKED.search(coding):
+            return Visit(page, response.status, f"it came in a Content-Encoding that was not asked for ({coding[:40]})")
         visit.body, visit.content_type = response.body, header(response, b"Content-Type") or ""
         visit.etag, visit.modified = _validators(response)
+        if b"Link" in names and (named := _CANONICAL.search(",".join(_lines(response, b"Link")))):
+            visit.canonical = resolve(response.url, named[1])
+    elif response.status in (401, 403):
+        visit.failure = refusal(response)
     elif response.status != 304:
         visit.location = location(response)
     return visit

@@ -1,6 +1,7 @@
 """Use the fetcher outside a run, with no store: for one page, or for a check of the site."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing
 from typing import Any, TypeVar
 
 from scrapy import Spider
@@ -8,11 +9,16 @@ from scrapy.crawler import AsyncCrawlerRunner
 
 from crawler.config.options import Config
 from crawler.fetching import replies
+from crawler.fetching.browser import Browser, is_shell
 from crawler.fetching.failures import FetchError
 from crawler.fetching.fetcher import Fetcher
 from crawler.jobs import Task
 from crawler.runner import run_in_scrapy
 from pipelines.errors import IndexwhenError
+from pipelines.examine import examine
+from pipelines.items import Page, Visit
+from pipelines.reading.rules import Rules
+from pipelines.reading.source import to_source
 
 Result = TypeVar("Result")
 
@@ -47,16 +53,36 @@ def with_fetcher(task: Task, work: Callable[[Fetcher], Awaitable[Result]]) -> Re
     return results[0]
 
 
+async def look(browser: Browser, url: str) -> Visit:
+    """One look at a page with its sight, as a run's pipelines would give it."""
+    visit = _examined(await browser.fetcher.visit(Page(0, url)), browser.rules)
+    return _examined(await browser.visit(visit.page), browser.rules) if visit.needs_browser else visit
+
+
+def _examined(visit: Visit, rules: Rules) -> Visit:
+    if visit.status in (200, 203) and not visit.failure:
+        visit.sight = examine(visit.page, visit.content_type, visit.body, rules)
+    return visit
+
+
 def fetch_page(url: str, config: Config) -> tuple[str, bytes, str]:
-    """The final address, body and content type."""
+    return with_fetcher(Task(config), lambda fetcher: _as_seen(fetcher, url))
 
-    async def fetch(fetcher: Fetcher) -> tuple[str, bytes, str]:
-        try:
-            response = await fetcher.fetch(url, allowed=config.site.has_host)
-        except FetchError as error:
-            raise IndexwhenError(f"{url} could not be fetched: {error}.") from None
-        if response.status != 200 or replies.is_challenge(response):
-            raise IndexwhenError(f"{url} could not be fetched: {replies.refusal(response)}.")
-        return response.url, response.body, replies.header(response, b"Content-Type") or ""
 
-    return with_fetcher(Task(config), fetch)
+async def _as_seen(fetcher: Fetcher, url: str) -> tuple[str, bytes, str]:
+    """The final address, body and content type of a page, rendered if it needs that."""
+    try:
+        response = await fetcher.fetch(url, allowed=fetcher.config.site.has_host)
+    except FetchError as error:
+        raise IndexwhenError(f"{url} could not be fetched: {error}.") from None
+    page, rules = Page(0, response.url), Rules("", fetcher.config.all_selectors)
+    visit = replies.visit_of(page, response)
+    if visit.body and is_shell(page.url, to_source(visit.content_type, visit.body), rules):
+        async with aclosing(Browser(fetcher, rules)) as browser:
+            visit = await browser.visit(page)
+    if visit.failure or visit.status not in (200, 203):
+        why = visit.failure or (
+            f"it redirects to {visit.location}" if visit.location else f"it answered {visit.status}"
+        )
+        raise IndexwhenError(f"{url} could not be fetched: {why}.")
+    return page.url, visit.body, visit.content_type

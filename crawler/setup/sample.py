@@ -63,7 +63,7 @@ async def check_pages(job: Job, fetcher: Fetcher, pages: list[str]) -> list[Chec
 
 
 async def _visit(job: Job, fetcher: Fetcher, url: str) -> Visit:
-    visit, _ = await fetcher.visit(Page(0, url))
+    visit = await fetcher.visit(Page(0, url))
     if visit.status in (200, 203) and not visit.failure:
         visit.sight = examine(visit.page, visit.content_type, visit.body, job.rules)
     return visit

@@ -16,11 +16,12 @@ from pipelines.verdict.walls import likeness
 
 Look = Callable[[Page], Awaitable[Visit]]
 
-_PATIENCE = 2 * DAY  # A few pages that stay alike for this long have really been replaced.
+PATIENCE = 2 * DAY  # A few pages that stay alike for this long have really been replaced.
 
 
 async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
     candidates = job.store.candidates
+    candidates.settle_unwalled(MANY, "first sight of a page that was behind a redirect, as to a login form")
     groups = [
         (alike, count) for alike, count in candidates.alike(min(MANY, max(checked, 2))) if _were_unlike(job, alike)
     ]
@@ -47,7 +48,7 @@ def _set_aside(job: Job, alike: int, count: int, *, patient: bool) -> None:
     reason = f"{count:,} different pages suddenly answer alike, as behind a bot wall or during maintenance"
     for each in candidates.each(*SENT_OUTCOMES, likeness=alike):
         since = candidates.unknown_since(each.page) or job.started
-        if each.state != State.GONE and not (patient and job.started - since > _PATIENCE):
+        if each.state != State.GONE and not (patient and job.started - since > PATIENCE):
             candidates.settle(each.page, Outcome.UNKNOWN, reason, accept=False)
 
 

@@ -92,6 +92,19 @@ class Candidates:
                 (outcome, reason, page),
             )
 
+    def settle_unwalled(self, fewest: int, reason: str) -> None:
+        """Make a baseline of many pages of which all that was ever seen is a redirect to one and the same place."""
+        with self.db:
+            self.db.execute(
+                """WITH freed AS (
+                    SELECT page, substr(p.target, 1, instr(p.target || '?', '?') - 1) AS place
+                    FROM candidates c CROSS JOIN pages p ON p.id = c.page
+                    WHERE c.outcome = 'added' AND p.state = 'redirect' AND p.changed IS NULL AND NOT p.announce)
+                UPDATE candidates SET outcome = 'baseline', reason = ?2 WHERE page IN (
+                    SELECT page FROM freed WHERE place IN (SELECT place FROM freed GROUP BY place HAVING count(*) >= ?1))""",
+                (fewest, reason),
+            )
+
     def commit(self, run: int, now: float, rules: str, *, announce: bool, hold: bool) -> None:
         """Store each page's fingerprint, validators, source, verdict and outbox row, in one transaction."""
         values = {"run": run, "now": now, "rules": rules, "announce": announce, "hold": hold}
@@ -110,7 +123,8 @@ class Candidates:
             FROM candidates c WHERE c.page = id AND c.accept""",
             f"""UPDATE pages SET checked = :run, reason = c.reason, outcome = c.outcome,
                 since = CASE WHEN pages.outcome IS c.outcome THEN since ELSE :now END,
-                ignored = CASE WHEN c.{_SENT} THEN NULL ELSE c.edits END,
+                ignored = CASE WHEN c.{_SENT} THEN NULL ELSE coalesce(nullif(c.edits, '[]'), ignored) END,
+                ignored_at = CASE WHEN nullif(c.edits, '[]') IS NULL THEN ignored_at ELSE :now END,
                 changed = CASE WHEN c.{_SENT} THEN :run ELSE changed END,
                 changed_at = CASE WHEN c.{_SENT} THEN :now ELSE changed_at END,
                 etag = CASE WHEN c.accept THEN pages.etag END, modified = CASE WHEN c.accept THEN pages.modified END
@@ -126,7 +140,7 @@ class Candidates:
             """SELECT url, outcome, reason, old_fingerprint, new_fingerprint FROM verdicts
             WHERE id > (SELECT coalesce(max(id), 0) - (SELECT count(*) FROM candidates) FROM verdicts) AND run = ?
             UNION ALL SELECT c.url, c.outcome, c.reason, p.fingerprint, c.fingerprint
-            FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.outcome IN ('volatile', 'unknown', 'skipped')""",
+            FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.outcome IN ('volatile', 'unknown', 'skipped', 'baseline')""",
             (run,),
         )
         yield from (Verdict(*row) for row in rows)

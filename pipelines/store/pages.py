@@ -16,6 +16,9 @@ _DUE = "checked < :run AND (listed = :run OR (start = :start AND state = 'live')
 # Pages that no fetch brings up to date are left out, or they would fill the unconditional sample for ever.
 _VALIDATED = """state = 'live' AND rules = :rules AND coalesce(redated, 0) <= fetched AND listed = :run
     AND coalesce(etag, modified) IS NOT NULL AND outcome NOT IN ('skipped', 'unknown')"""
+# The site gave it a new date, or stopped listing it, since it was checked; or its change is still to be confirmed.
+_LIKELY_CHANGED = """(coalesce(redated, 0) > checked OR (listed < :run AND listed >= checked)
+    OR (outcome IS 'unknown' AND reason GLOB 'it seems to have changed*'))"""
 _STATES = {state.value: state for state in State}
 
 
@@ -48,14 +51,15 @@ class Pages:
         self._run, self._now, self._rules = run, now, rules
         self.db.executescript(WORKING_TABLES)
 
-    def due(self, start: int | None, unconditional: int | None) -> tuple[int, Iterator[Page]]:
-        """The pages that this run has yet to check: new and redated ones first, then those longest unchecked.
+    def due(self, start: int | None, unconditional: int | None, *, by_hints: bool) -> tuple[int, Iterator[Page]]:
+        """The pages that this run has yet to check: new and likely-changed ones first, then those longest unchecked.
 
         With `start`, also the live pages that this start no longer lists. Of the rest, the `unconditional` that have
-        gone longest without a full fetch may not be answered with 304; if it is None, none may.
+        gone longest without a full fetch may not be answered with 304; if it is None, none may. Among equals, pages
+        that failed go last, so that they cannot end every run before the others' turn.
         """
         self.flush()
-        values = {"run": self._run, "start": start, "rules": self._rules, "sample": unconditional}
+        values = {"run": self._run, "start": start, "rules": self._rules, "sample": unconditional, "hints": by_hints}
         with self.db:
             self.db.execute("DELETE FROM queue")
             count = self.db.execute(
@@ -63,10 +67,17 @@ class Pages:
                     :sample IS NOT NULL AND {_VALIDATED} AND id NOT IN (
                         SELECT id FROM pages WHERE {_DUE} AND {_VALIDATED} ORDER BY fetched, id LIMIT coalesce(:sample, 0))
                 FROM pages WHERE {_DUE}
-                ORDER BY NOT (state = 'new' AND announce AND NOT checked), coalesce(redated, 0) <= checked, checked, id""",
+                ORDER BY NOT (state = 'new' AND announce AND NOT checked), NOT (:hints AND {_LIKELY_CHANGED}), checked,
+                    outcome IS 'unknown', id""",
                 values,
             ).rowcount
         return count, self._queued()
+
+    def hints_remain(self, start: int | None) -> bool:
+        """Whether the run has yet to get beyond the likely-changed pages."""
+        self.flush()
+        query = f"SELECT 1 FROM pages WHERE {_DUE} AND {_LIKELY_CHANGED} LIMIT 1"
+        return bool(self.db.execute(query, {"run": self._run, "start": start}).fetchone())
 
     def _queued(self) -> Iterator[Page]:
         query = f"""SELECT {_COLUMNS}, conditional FROM queue CROSS JOIN pages ON id = page
@@ -115,7 +126,7 @@ class Pages:
                 self._versions,
             )
             self.db.executemany(
-                f"""UPDATE pages SET checked = {self._run:d}, ignored = NULL,
+                f"""UPDATE pages SET checked = {self._run:d},
                 since = CASE WHEN outcome IS ?1 THEN since ELSE {self._now:f} END,
                 outcome = ?1, reason = ?2, state = ?3, target = ?4,
                 announce = announce AND (?1 != 'skipped' OR ?3 != 'new') WHERE id = ?5""",
@@ -129,7 +140,7 @@ class Pages:
         self.flush()
         with self.db:
             self.db.execute(
-                f"""UPDATE pages SET reason = :reason, ignored = NULL, outcome = :outcome,
+                f"""UPDATE pages SET reason = :reason, outcome = :outcome,
                 since = CASE WHEN outcome IS :outcome THEN since ELSE :now END WHERE {_DUE}""",
                 {"run": self._run, "start": start, "outcome": outcome, "reason": reason, "now": self._now},
             )

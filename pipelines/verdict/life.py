@@ -56,8 +56,10 @@ def _why_unknown(visit: Visit) -> str | None:
     sight = visit.sight
     if visit.failure:
         return visit.failure
-    if visit.status in (404, 410) or (visit.status in REDIRECTS and visit.location):
+    if visit.status in (404, 410):
         return None
+    if visit.status in REDIRECTS and visit.location:
+        return "it redirects to itself, perhaps to set a cookie" if _bounces(visit, visit.location) else None
     if visit.status == 304 and visit.page.conditional:
         return None
     if sight is None:
@@ -66,7 +68,21 @@ def _why_unknown(visit: Visit) -> str | None:
     if sight.like_wall and sight.fingerprint != visit.page.fingerprint:
         return "it reads like a bot wall or a maintenance page"
     # So is an empty shell, which may be a wall without words.
-    return None if _refresh_target(visit) else sight.problem
+    if _refresh_target(visit):
+        return None
+    if sight.like_shell:
+        return "it has nothing to read, even in a browser"
+    if visit.missing and sight.fingerprint != visit.page.fingerprint and not sight.like_404:
+        return next(iter(visit.missing.values()))
+    return sight.problem
+
+
+def _bounces(visit: Visit, location: str) -> bool:
+    """Back to its own address; or, for a known page, for now and with only another query."""
+    page = visit.page
+    if page.state == State.LIVE and visit.status not in PERMANENT_REDIRECTS:
+        return location.partition("?")[0] == page.url.partition("?")[0]
+    return location == page.url
 
 
 def _observe(visit: Visit, slips: Collection[str]) -> tuple[State, str, str | None]:
@@ -79,13 +95,14 @@ def _observe(visit: Visit, slips: Collection[str]) -> tuple[State, str, str | No
         return State.REDIRECT, f"it redirects to {leads_to}", leads_to
     if visit.noindex or (sight and sight.noindex):
         return State.NOINDEX, "it is marked noindex", None
-    if sight is None or sight.quick == page.quick:
+    if sight is None or (sight.quick == page.quick and not visit.canonical):
         return State.LIVE, "", page.target
     if sight.like_404 and sight.fingerprint != page.fingerprint:
         return State.GONE, "it answers 200 but says that it was not found", None
-    other = other_canonical(page, sight.canonical)
+    canonical = sight.canonical or visit.canonical
+    other = other_canonical(page, canonical)
     if other and other not in slips and not (page.state == State.LIVE and other == page.target):
-        return State.CANONICAL, f"it names another page as canonical: {sight.canonical}", other
+        return State.CANONICAL, f"it names another page as canonical: {canonical}", other
     return State.LIVE, "", other
 
 

@@ -1,0 +1,143 @@
+"""Run a page's scripts in Chromium. Only `browser` imports this, since it needs the `render` extra."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from time import monotonic
+
+from playwright.async_api import Browser, Error
+from playwright.async_api import Page as Tab
+from scrapy.http import Response
+from scrapy.settings import Settings
+from scrapy_playwright.handler import Config  # type: ignore[import-untyped]
+from scrapy_playwright.provider import PlaywrightBrowserProvider  # type: ignore[import-untyped]
+
+from crawler.fetching.failures import FetchError, too_large
+from crawler.fetching.fetcher import Fetcher
+from crawler.fetching.relay import Relay, Scripts
+from pipelines.indexnow.protocol import USER_AGENT
+from pipelines.items import Visit
+from pipelines.reading.addresses import target
+from pipelines.reading.source import MAX_PAGE_BYTES
+from pipelines.site import normal_url
+
+# Chromium gets no network of its own: what the relay does not fetch for it, such as a WebSocket, goes nowhere.
+_NO_NETWORK = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+)
+_RESTLESS = 3  # Seconds without a request, after which a page that keeps redrawing, or stays empty, is read as it is.
+
+# Timed inside the page, so that a busy machine delays this as much as the page's own scripts.
+_HOLDS_STILL = """() => new Promise(resolve => {
+    const observer = new MutationObserver(() => { observer.disconnect(); resolve(false) });
+    setTimeout(() => { observer.disconnect(); resolve(true) }, 500);
+    observer.observe(document, {subtree: true, childList: true, characterData: true});
+})"""
+# Web components keep their text in shadow roots, which plain serialising leaves out.
+_SOURCE = """() => {
+    const shadowRoots = [];
+    const search = root => root.querySelectorAll("*").forEach(({shadowRoot}) => {
+        if (shadowRoot) { shadowRoots.push(shadowRoot); search(shadowRoot) }
+    });
+    search(document);
+    const open = [];
+    return document.documentElement.getHTML({shadowRoots}).replace(/<(\\/?)template\\b[^>]*>/g, (tag, closes) => {
+        if (!closes) open.push(tag.includes("shadowrootmode"));
+        return (closes ? open.pop() : open.at(-1)) ? "" : tag;
+    });
+}"""
+
+
+@asynccontextmanager
+async def launch(program: str, fetcher: Fetcher) -> AsyncIterator["Chromium"]:
+    """Through scrapy-playwright's provider: its download handler needs a Twisted reactor, and this Scrapy has none."""
+    options = {"executable_path": program, "args": _NO_NETWORK, "handle_sigint": False, "timeout": 60_000}
+    provider = PlaywrightBrowserProvider(Config.from_settings(Settings({"PLAYWRIGHT_LAUNCH_OPTIONS": options})))
+    await provider.start()
+    try:
+        browser = await _open(provider)
+        try:
+            yield Chromium(browser, fetcher)
+        finally:
+            with suppress(Exception):  # Playwright raises a bare one if a signal has already ended its driver.
+                await browser.close()
+    finally:
+        await provider.close()
+
+
+async def _open(provider: PlaywrightBrowserProvider) -> Browser:
+    options = provider.config.launch_options
+    for sandbox in (True, False):  # Root, and most containers, cannot have the sandbox.
+        options["chromium_sandbox"] = sandbox
+        with suppress(Error):
+            browser: Browser = await provider.launch_browser()
+            return browser
+    raise FetchError(f"{options['executable_path']} does not start: mend it, or name another in the `chromium` setting")
+
+
+class Chromium:
+    def __init__(self, browser: Browser, fetcher: Fetcher) -> None:
+        self.browser, self.fetcher = browser, fetcher
+        self.scripts = Scripts()
+
+    @property
+    def is_running(self) -> bool:
+        return self.browser.is_connected()
+
+    async def render(self, visit: Visit, shell: Response, is_shell: Callable[[bytes], bool]) -> None:
+        """Put what the page has become in the place of the visit's body."""
+        relay, seconds = Relay(self.fetcher, shell, self.scripts), self.fetcher.page_timeout
+        try:
+            async with self._tab(relay) as tab, asyncio.timeout(seconds):
+                await tab.goto(shell.url, wait_until="commit", timeout=0)
+                source = await _settled_source(tab, relay, is_shell)
+                address = relay.onward or tab.url
+        except TimeoutError:
+            raise FetchError(f"it took more than {seconds:g} s to render{relay.awaited}") from None
+        except Error as error:
+            raise FetchError(f"the browser failed on it ({error.message.splitlines()[0]})") from None
+        if relay.failure:
+            raise FetchError(relay.failure)
+        if len(source) > MAX_PAGE_BYTES:
+            raise too_large(MAX_PAGE_BYTES)
+        visit.body, visit.content_type, visit.missing = source, "text/html; charset=utf-8", relay.missing
+        if relay.onward or _place(address) != _place(shell.url):
+            visit.status, visit.location, visit.body = 302, normal_url(address), b""
+
+    @asynccontextmanager
+    async def _tab(self, relay: Relay) -> AsyncIterator[Tab]:
+        """Each page is a first visit, with no cookies or storage from another, and the same on any machine."""
+        context = await self.browser.new_context(
+            user_agent=USER_AGENT, locale="en-US", timezone_id="UTC", service_workers="block", accept_downloads=False
+        )
+        try:
+            await context.route("**/*", relay.answer)
+            relay.tab = await context.new_page()
+            yield relay.tab
+        finally:
+            await relay.stop()
+            with suppress(Exception):
+                await context.close()
+
+
+async def _settled_source(tab: Tab, relay: Relay, is_shell: Callable[[bytes], bool]) -> bytes:
+    """Wait until no request is under way and the page holds still."""
+    while not (relay.failure or relay.onward):
+        began = monotonic()
+        holds_still = await tab.evaluate(_HOLDS_STILL)
+        if relay.is_idle_since(began):
+            is_late = relay.is_idle_since(monotonic() - _RESTLESS)
+            if holds_still or is_late:
+                source = (await tab.evaluate(_SOURCE)).encode(errors="replace")
+                if is_late or len(source) > MAX_PAGE_BYTES or not is_shell(source):
+                    return bytes(source)
+        if not holds_still:
+            await asyncio.sleep(0.05)
+    return b""
+
+
+def _place(url: str) -> str:
+    """Routers tidy the query and the last slash of an address, and that is no redirect."""
+    return target(url, url.partition("?")[0])
