@@ -45,6 +45,10 @@ def target(base: str, href: str) -> str:
     return _spell(base, parts.netloc, _SAME_PAGE.sub("", path) or "/", query)
 
 
+def is_internal(leads_to: str) -> bool:
+    return leads_to.startswith("/") and not leads_to.startswith("//")
+
+
 @lru_cache(maxsize=4096)
 def asset(base: str, src: str) -> str:
     """Which image or video is shown, whatever its size, stamp or signature."""

@@ -29,6 +29,7 @@ DRESSING = ("span", "em", "strong", "b", "i", "u", "small", "font", "svg", "g", 
 _LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-cfsrc", "data-lazy", "src")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _URL_IN_TEXT = re.compile(r"://[!-~]+")
+_PAGER = re.compile(r"(/(?!/)(?:.*[/?&])?paged?[/=])\d+")
 _WORD = re.compile(r"[^\W_]")
 
 
@@ -71,7 +72,8 @@ def essence(blocks: Iterable[Block]) -> str:
 class Walk:
     """One pass over a region. Text gathers until a block element starts or ends."""
 
-    def __init__(self, url: str, base: str) -> None:
+    def __init__(self, url: str, base: str, title: str) -> None:
+        self.title = title
         self.base = base
         self.folder = base[: base.partition("?")[0].rfind("/") + 1]  # Shared by many pages, so a better cache key.
         self.here = target(base, url)
@@ -82,7 +84,8 @@ class Walk:
         self.linked = 0
         self.depth = [0] * 3  # Open links, code elements and listings, by role.
 
-    def read(self, region: Element) -> list[Block]:
+    def read(self, region: Element, *, spaced: bool) -> list[Block]:
+        """With `spaced`, elements that touch are set apart, as a style sheet would set a byline's fields."""
         texts, refs, depth, owners = self.texts, self.refs, self.depth, [region]
         walker = etree.iterwalk(region, events=("start", "end"))
         for event, element in walker:
@@ -108,6 +111,8 @@ class Walk:
                 if role <= _LISTING:
                     depth[role] -= 1
                 text = element.tail if element is not region else None
+                if spaced and not (text or depth[_CODE] or depth[_LISTING]) and element.getnext() is not None:
+                    text = " "
             if text and (texts or not text.isspace()):
                 texts.append(text)
                 self.linked += depth[_LINK] and len(text)
@@ -138,6 +143,11 @@ class Walk:
             # Heading ids are regenerated, and the # or ¶ beside a heading is the theme's.
             shown = "".join(element.itertext()) if len(element) else element.text or ""
             return not anchored or bool(_WORD.search(shown)) or element.find(".//img") is not None
+        if "page" in leads_to and (pager := _PAGER.fullmatch(leads_to)):
+            # A pager is navigation, and grows with the site.
+            if "".join(element.itertext()).strip().isdigit():
+                return False
+            leads_to = pager[1]
         if leads_to:
             self.refs.append(f"link {leads_to}#{fragment}" if fragment else f"link {leads_to}")
         return True
@@ -154,5 +164,6 @@ class Walk:
             self.refs.append(f"image {asset(self.folder, address.removesuffix(','))}")
         elif sources and len(sources[0]) > 2000:  # Shorter inline images are placeholders and icons.
             self.refs.append(f"image inline {sha256(sources[0].encode()).hexdigest()[:12]}")
-        if alt := " ".join(element.get("alt", "").split()):
+        alt = " ".join(element.get("alt", "").split())
+        if not self.title.startswith(alt):  # Themes put the page's title there, or nothing, as they please.
             self.refs.append(f"alt {alt}")

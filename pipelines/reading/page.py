@@ -71,7 +71,7 @@ def read_relevant(url: str, html: bytes, rules: Rules, *, keep_markup: bool) -> 
             prune(region, html)
             if not keep_markup:
                 etree.strip_tags(region, *DRESSING)
-            reading.blocks += Walk(url, base).read(region)
+            reading.blocks += Walk(url, base, reading.title).read(region, spaced=keep_markup)
         if not reading.blocks:
             raise Unreadable(NOTHING_TO_READ)
     except Unreadable as error:

@@ -18,7 +18,7 @@ _ROLE_TAGS = {"banner": "header", "contentinfo": "footer", "complementary": "asi
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _FOLDED = re.compile(r"\btabs?\b|tabpanel|tab_|accordion|collaps|answer|faq|spoiler|toggle|until-found|^S:", re.I)
 _CALLOUT = re.compile(r"note|\btip|warning|caution|callout|admonition|\binfo|alert|important|content|-aside--", re.I)
-_READER_ONLY = ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text")
+_READER_ONLY = ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only")
 _PROSE = {"p", "pre", "h2", "h3", "h4", "ul", "ol", "table", "blockquote", "figure"}
 
 _WITH = {name: etree.XPath(f".//@{name}") for name in ("hidden", "style", "role", "aria-controls", "data-cfemail")}
@@ -79,7 +79,9 @@ def _drop_hidden(region: Element, html: bytes) -> None:
     for name in _READER_ONLY:
         if name.encode() in html:
             for element in _owners(region, _CLASSED(region, name=name)):
-                if name in element.get("class", "").split():
+                # Tailwind's not-sr-only shows it again on a wider screen, and md:sr-only hides it only there.
+                classes = [each for each in element.get("class", "").split() if name in each]
+                if not any(each.endswith(f"not-{name}") or ":" in each for each in classes):
                     drop(element)
 
 

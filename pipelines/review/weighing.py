@@ -15,8 +15,8 @@ from pipelines.reading.rules import Rules
 from pipelines.store.candidates import Candidate
 from pipelines.verdict.claims import Edit, Rule
 from pipelines.verdict.edits import Comparison, Evidence, compare
-from pipelines.verdict.furniture import moved_key
 from pipelines.verdict.marks import Mark
+from pipelines.verdict.neighbours import moved_key
 from pipelines.verdict.parts import TITLE
 from pipelines.verdict.profile import SAMPLE_SIZE, Profile, Traits, traits_of
 
@@ -75,11 +75,7 @@ class Scales:
         return [edit for edit in comparison.edits if not edit.excuse(self.support)]
 
     async def _hear(self, candidate: Candidate) -> None:
-        edits = (await self.compare(candidate)).edits
-        keys = {claim.key: claim.lasting for edit in edits for claim in edit.claims if claim.witness and claim.needed}
-        if any(edit.place == TITLE for edit in edits):
-            keys[moved_key(target(candidate.url, candidate.url))] = False
-        self.store.memory.witness(candidate.page, keys)
+        self.store.memory.witness(candidate.page, testimony(candidate.url, (await self.compare(candidate)).edits))
 
     def judge(self, candidate: Candidate, comparison: Comparison) -> None:
         judged = [(edit, edit.excuse(self.support)) for edit in comparison.edits]
@@ -122,6 +118,14 @@ class Scales:
             example = {"url": url, "old": edit.old[:200], "new": edit.new[:200]}
             events.setdefault(rule, {"reason": rule.value, "pages": pages, "places": places, "example": example})
         return list(events.values())
+
+
+def testimony(url: str, edits: list[Edit]) -> dict[int, bool]:
+    """The keys to which a page bears witness, and whether each also counts in later runs."""
+    keys = {claim.key: claim.lasting for edit in edits for claim in edit.claims if claim.witness and claim.needed}
+    if any(edit.place == TITLE for edit in edits):
+        keys[moved_key(target(url, url))] = False
+    return keys
 
 
 def _record(edit: Edit, rule: Rule | None, length: int) -> dict[str, str | None]:

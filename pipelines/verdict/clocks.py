@@ -1,7 +1,7 @@
 """Text that moves by itself: dates, relative times, counters, build stamps and the output of executed examples."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 _WORD = r"[^\W\d_]{2,12}\.?"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|º)?"
@@ -93,6 +93,15 @@ def days_meant(written: str) -> list[date]:
         except ValueError:
             continue
     return days
+
+
+def is_about(written: str, today: date) -> bool:
+    days = days_meant(written)
+    return len(days) <= 2 and any(abs(day - today) <= timedelta(days=1) for day in days)
+
+
+def lies_ahead(written: str, today: date) -> bool:
+    return all(day > today + timedelta(days=1) for day in days_meant(written))
 
 
 def without_output(listing: str) -> str:

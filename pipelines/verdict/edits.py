@@ -10,10 +10,13 @@ from pipelines.reading.addresses import target
 from pipelines.reading.blocks import essence, squeeze
 from pipelines.reading.page import read
 from pipelines.reading.rules import Rules
+from pipelines.verdict.change import Change
 from pipelines.verdict.claims import Claim, Edit, Rule
-from pipelines.verdict.furniture import Change, furniture_claims
+from pipelines.verdict.facts import is_fact
+from pipelines.verdict.furniture import furniture_claims
 from pipelines.verdict.layout import Layout, Zone, is_price_tag
 from pipelines.verdict.marks import Mark
+from pipelines.verdict.neighbours import neighbour_claims
 from pipelines.verdict.noise import noise_claims
 from pipelines.verdict.parts import DESCRIPTION, OFFER, Part, name_of, parts_of
 from pipelines.verdict.profile import Profile
@@ -81,9 +84,14 @@ def _edits(path: str, old: list[Part], new: list[Part], evidence: Evidence) -> l
             rest.setdefault(part.place, []).append(part)
     relinked = _relinked(before, after, hunks)
     for place, (left, right) in places.items():
-        change = Change(path, place, before, after, left, right, rest.get(place, []), relinked)
-        edits.append(_edit(place, change.old, change.new, furniture_claims(change, evidence.profile, evidence.today)))
+        change = Change(place, before, after, left, right, rest.get(place, []), relinked)
+        claims = neighbour_claims(change, path, evidence.profile) + _furniture(change, evidence)
+        edits.append(_edit(place, change.old, change.new, claims))
     return edits
+
+
+def _furniture(change: Change, evidence: Evidence) -> list[Claim]:
+    return [] if is_fact(change, evidence.today) else furniture_claims(change, evidence.profile)
 
 
 def _hunks(old: list[Part], new: list[Part]) -> Iterator[Hunk]:
@@ -129,8 +137,7 @@ def _pair_claims(before: Layout, one: int, after: Layout, other: int, evidence: 
     in_text = before.zone(one) == Zone.TEXT
     claims = noise_claims(old, new, in_text, evidence.profile, evidence.today)
     if any(claim.needed for claim in claims):  # Too few pages may show the noise, while the box is furniture anyway.
-        change = Change("", new.place, before, after, [one], [other], [], set())
-        claims += furniture_claims(change, evidence.profile, evidence.today)
+        claims += _furniture(Change(new.place, before, after, [one], [other], [], set()), evidence)
     return claims
 
 

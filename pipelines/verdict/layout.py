@@ -74,10 +74,6 @@ class Layout:
         self._boxes.update(dict.fromkeys(trail, self._boxes[element]))
         return self._boxes[element]
 
-    def box_name(self, index: int) -> str:
-        """Names a place together with its box, so that one kind of card in two kinds of box is told apart."""
-        return f"{name_of(self.box(index))} > {self.parts[index].place}"
-
     @cached_property
     def box_parts(self) -> dict[Element, list[int]]:
         boxes: dict[Element, list[int]] = {}

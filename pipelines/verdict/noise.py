@@ -1,9 +1,12 @@
 """Rules for one block that became another: is the difference only a clock, a counter or a stamp?"""
 
 import re
-from datetime import date, timedelta
+from datetime import date
+from os.path import commonprefix
 
+from pipelines.reading.addresses import is_internal
 from pipelines.reading.blocks import squeeze
+from pipelines.reading.commerce import PRICE, STOCK
 from pipelines.verdict import clocks
 from pipelines.verdict.claims import Claim, Rule
 from pipelines.verdict.parts import Part, hints
@@ -11,6 +14,8 @@ from pipelines.verdict.profile import Profile, digest
 
 _LINE = 200  # Characters. Stamps and counters stand in short lines; anything longer is prose.
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("‘’“”„«»'\"`"), **dict.fromkeys("–—−", "-")})
+_TALLY = re.compile(r"[(（\[]\d{0,3}[)）\]]")
+_CELL = re.compile(r"(?<!\S)t[dh]\b")
 _OCCASION = re.compile(r"event|\bwhen\b|start|deadline|\bdue\b|expir|valid|termin|schedule", re.I)
 _CONTRIBUTORS = re.compile(r"contributors?\b|mitwirkende|contributeurs|colaboradores|贡献者|貢献者|기여자", re.I)
 
@@ -26,21 +31,51 @@ def noise_claims(old: Part, new: Part, in_text: bool, profile: Profile, today: d
         ran_again = clocks.without_output(old.block.text).split() == clocks.without_output(new.block.text).split()
         return [Claim(Rule.OUTPUT)] if ran_again else []
     before, after = _typeset(old.text), _typeset(new.text)
-    if squeeze(before) == squeeze(after) and old.block.code == new.block.code and old.text.lower() != new.text.lower():
+    is_retyped = str(old.block).lower() != str(new.block).lower()
+    if is_retyped and squeeze(before) == squeeze(after) and old.block.code == new.block.code:
         return [Claim(Rule.TYPOGRAPHY, digest("typography"), profile.many)]
     if max(len(before), len(after)) > _LINE or squeeze(before) == squeeze(after):
         return []
     if not in_text and _CONTRIBUTORS.search(f"{hints(new)} {before[:20]}") and old.block.element is not None:
         return [Claim(Rule.CONTRIBUTORS, digest("contributors"), 2)]
-    before, after = _without_relative_times(old, before, new, after, in_text)
+    is_prose = in_text and _is_sentence(after)
+    before, after = _without_relative_times(old, before, new, after, is_prose)
     if before == after:
         return [Claim(Rule.RELATIVE_TIME)]
     counters = clocks.NUMBER if clocks.COUNTER_NAME.search(hints(new)) and len(after) < 30 else clocks.COUNTER
-    if not in_text or len(after.split()) <= 12:
+    if not is_prose:
         before, after = counters.sub("\3", before), counters.sub("\3", after)
-    if before == after:
+    if before == after or (not in_text and _without_tallies(old) == _without_tallies(new)):
         return [Claim(Rule.COUNTER)]
+    if not in_text and (field := _figure_field(before, after, today)):
+        return [Claim(Rule.NEW_FIELD, digest("field", new.place, field), profile.share(0.25), lasting=False)]
     return _stamp_claims(before, after, hints(new), in_text, profile, today)
+
+
+def _figure_field(before: str, after: str, today: date) -> str | None:
+    """The shape of a past date or a figure, with its label, that is all that came into a line or left it."""
+    short, long = sorted((clocks.without_dates(before), clocks.without_dates(after)), key=len)
+    start = len(commonprefix([short, long]))
+    piece = long[start : start + len(long) - len(short)]
+    if long[:start] + long[start + len(piece) :] != short or PRICE.search(piece) or STOCK.search(piece):
+        return None
+    if any(clocks.lies_ahead(each, today) for each in clocks.dates_in(after)):
+        return None
+    is_field = "\2" in piece or (clocks.NUMBER.search(piece) and len(piece.split()) > 1)
+    return " ".join(sorted(clocks.NUMBER.sub("\2", piece).split())) if is_field else None
+
+
+def _is_sentence(text: str) -> bool:
+    words = len(text.split())
+    return words > 12 or (words > 4 and text.endswith((".", "!", "?"))) or text.endswith("。")
+
+
+def _without_tallies(part: Part) -> str:
+    """A tag's link may show how many pages it has, in brackets or in an element of its own."""
+    element = part.block.element
+    if element is None or not any(map(is_internal, part.links)):
+        return part.text
+    return squeeze(_TALLY.sub("", "".join(text for text in element.itertext() if not text.strip().isdigit())))
 
 
 def _typeset(text: str) -> str:
@@ -54,7 +89,7 @@ def _in_listing(part: Part) -> bool:
 
 def _refs(part: Part) -> list[str]:
     """A build stamp may link to its commit."""
-    return [clocks.HASH.sub("", ref) if "/commit" in ref else ref for ref in part.block.refs]
+    return [clocks.HASH.sub("", ref) if "/commit" in ref else _typeset(ref) for ref in part.block.refs]
 
 
 def _moved_images(old: Part, new: Part) -> bool:
@@ -64,12 +99,12 @@ def _moved_images(old: Part, new: Part) -> bool:
     return names(old) == names(new)
 
 
-def _without_relative_times(old: Part, before: str, new: Part, after: str, in_text: bool) -> tuple[str, str]:
+def _without_relative_times(old: Part, before: str, new: Part, after: str, is_prose: bool) -> tuple[str, str]:
     for was, now in zip(_time_tags(old), _time_tags(new), strict=False):
         # In any language, a `time` element that names the same moment only spells it differently.
         if was[0] == now[0] and not (clocks.dates_in(was[1]) and clocks.dates_in(now[1])):
             before, after = before.replace(was[1], "\2", 1), after.replace(now[1], "\2", 1)
-    if in_text and len(after.split()) > 12:
+    if is_prose:
         return before, after
     masked = clocks.RELATIVE_TIME.sub("\2", before), clocks.RELATIVE_TIME.sub("\2", after)
     if masked[0].count("\2") > masked[1].count("\2"):  # "6 days ago" has aged into a date.
@@ -101,31 +136,24 @@ def _stamp_claims(before: str, after: str, names: str, in_text: bool, profile: P
         if clocks.without_dates(before) == clocks.without_dates(after) and not _is_labelled(after, names, built):
             return []
         is_record = built or clocks.COPYRIGHT_YEAR.search(after)
+        if in_text and not is_record and (_is_sentence(after) or _CELL.search(names)):
+            return []
         needed = profile.many if is_record else profile.share(0.8 if in_text else 0.25)
         key = digest("stamp", clocks.without_dates(before), clocks.without_dates(after))
         return [Claim(Rule.STAMP, key, needed)]
     if _is_labelled(after, names, built) and len(after.split()) <= 16:
         return [Claim(Rule.STAMP, digest("stamp"), profile.many, lasting=False)]
     moved = [each for each in now if each not in was] or now
-    if _OCCASION.search(f"{after} {names}") or any(lies_ahead(each, today) for each in moved):
+    if _OCCASION.search(f"{after} {names}") or any(clocks.lies_ahead(each, today) for each in moved):
         return []
-    if moved and all(_is_about(each, today) for each in moved) and by_machine:
+    if moved and all(clocks.is_about(each, today) for each in moved) and by_machine:
         return [Claim(Rule.STAMP, digest("stamp"), profile.many, lasting=False)]
     if not moved:
         return [Claim(Rule.STAMP, digest("stamp", plain(after)), profile.share(0.25))]
-    is_today = all(_is_about(each, today) for each in moved)
+    is_today = all(clocks.is_about(each, today) for each in moved)
     key = digest("stamp") if is_today else digest("stamp", *(each for each in was if each not in now), *moved)
     return [Claim(Rule.STAMP, key, profile.share(0.5 if in_text else 0.1), lasting=False)]
 
 
 def _is_labelled(text: str, names: str, built: bool) -> bool:
     return built or bool(clocks.UPDATE_LABEL.search(f"{text} {names}"))
-
-
-def _is_about(written: str, today: date) -> bool:
-    days = clocks.days_meant(written)
-    return len(days) <= 2 and any(abs(day - today) <= timedelta(days=1) for day in days)
-
-
-def lies_ahead(written: str, today: date) -> bool:
-    return all(day > today + timedelta(days=1) for day in clocks.days_meant(written))

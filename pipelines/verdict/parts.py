@@ -14,6 +14,7 @@ TITLE, DESCRIPTION, OFFER = "title", "description", "offer"
 _TITLE_SEPARATOR = re.compile(r" [|·•—–:»/-] | :: |[|｜]")
 _LANDMARKS = {"main", "article", "aside", "header", "footer", "figure", "table", "form", "pre"}
 _NAMED_ANCESTORS = 2  # Enough to tell a sidebar's list from a listing; few enough to hold across templates.
+_OFFER_NAME = re.compile(r"price|stock|availab", re.I)
 _STATE = re.compile(r"active|current|selected|first|last|odd|even|open|is-.*|has-.*")
 
 
@@ -80,6 +81,11 @@ def _name(tag: str, classes: str, identifier: str) -> str:
             if not _STATE.fullmatch(name):
                 return tag + mark + re.sub(r"[\W_]*[^\W_]*\d.*", "", name[:60])
     return tag
+
+
+def is_named_offer(part: Part) -> bool:
+    own_names = hints(part).removeprefix(part.place.rpartition(" ")[0])
+    return len(part.block.text) < 120 and bool(_OFFER_NAME.search(own_names))
 
 
 def hints(part: Part) -> str:

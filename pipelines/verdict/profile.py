@@ -12,7 +12,7 @@ from pipelines.reading.page import read
 from pipelines.reading.rules import Rules
 from pipelines.verdict.clocks import without_dates
 from pipelines.verdict.layout import Layout
-from pipelines.verdict.parts import Part, parts_of
+from pipelines.verdict.parts import Part, name_of, parts_of
 
 SAMPLE_SIZE = 200  # A box on a tenth of the site is then seen some twenty times.
 MANY = 3
@@ -55,6 +55,8 @@ def traits_of(url: str, source: bytes, rules: Rules) -> Traits:
     facts = {digest("part", part.key) for part in parts}
     for place, standing in places.items():
         facts |= {digest("place", place), digest("place", place, kind), value_of(place, standing)}
+    if parts and (last := parts[-1].block.element) is not None:
+        facts |= {digest("place", name, kind) for name in set(map(name_of, last.getroottree().iter()))}
     return Traits(kind, frozenset(facts))
 
 
@@ -91,5 +93,5 @@ class Profile:
         return self.facts.get(fact, 0) * self.pages / max(self.sampled, 1)
 
     def is_usual(self, place: str, kind: str) -> bool:
-        """Whether most pages of a kind have this place."""
+        """Whether most pages of a kind have this place, or an element of this name."""
         return self.facts.get(digest("place", place, kind), 0) >= max(self.many, self.kinds.get(kind, 0) / 2)

@@ -10,10 +10,11 @@ from pipelines.reading.commerce import PRICE, STOCK
 from pipelines.reading.page import read
 from pipelines.reading.rules import Rules
 from pipelines.verdict.marks import Extent, Mark
-from pipelines.verdict.parts import OFFER, Part, hints, parts_of
+from pipelines.verdict.parts import OFFER, Part, is_named_offer, name_of, parts_of
 from pipelines.verdict.profile import digest
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\d[\d.,:]*\d(?!\w)|[^\W\u3040-\u9fff]+|\S")
+_STOCK_LEVEL = re.compile(rf"\d* ?(?:in )?(?:{STOCK.pattern})", re.I)
 _ANY = "\2"
 
 
@@ -100,29 +101,19 @@ def _remainder(part: Part, mark: Mark) -> Part | None:
     """Prices and stock are never left out, except on a card that links to another page."""
     if part.place == OFFER:
         return part
-    if _is_card(part):
+    if _is_card(part) or len(part.text) >= 120:
         return None
-    if re.search(
-        "price|stock", hints(part).rpartition(part.place.rpartition(" ")[0])[2] if " " in part.place else "", re.I
-    ):
+    if is_named_offer(part) or (mark.extent != Extent.WORDS and len(part.text) < 60 and STOCK.search(part.text)):
         return part
-    if mark.extent != Extent.WORDS and len(part.text) < 60 and STOCK.search(part.text):
-        return part
-    offer = PRICE.findall(part.text) + re.findall(rf"\d* ?(?:in )?(?:{STOCK.pattern})", part.text[:60], re.I)
-    return (
-        Part.of(Block(" ".join(offer), element=part.block.element), part.place)
-        if offer and len(part.text) < 120
-        else None
-    )
+    offer = PRICE.findall(part.text) + _STOCK_LEVEL.findall(part.text[:60])
+    return Part.of(Block(" ".join(offer), element=part.block.element), part.place) if offer else None
 
 
 def _is_card(part: Part) -> bool:
-    element = part.block.element
-    parent = None if element is None else element.getparent()
-    if part.links or parent is None:
+    """A link, or a line in one of several like boxes that each hold a link."""
+    card = None if part.block.element is None else part.block.element.getparent()
+    if part.links or card is None:
         return bool(part.links)
-    siblings = [each for each in parent.itersiblings() if each.tag == parent.tag][:1] or [
-        each for each in parent.itersiblings(preceding=True) if each.tag == parent.tag
-    ][:1]
-    is_repeated = any(each.get("class") == parent.get("class") for each in siblings)
-    return is_repeated and (parent.tag == "a" or parent.find(".//a[@href]") is not None)
+    beside = [each for each in (card.getprevious(), card.getnext()) if each is not None]
+    has_link = card.tag == "a" or card.find(".//a[@href]") is not None
+    return has_link and name_of(card) in map(name_of, beside)

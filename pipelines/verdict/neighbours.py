@@ -1,0 +1,51 @@
+"""Boxes of links to neighbouring pages: related posts, previous and next."""
+
+import re
+
+from pipelines.reading.addresses import is_internal
+from pipelines.verdict.change import Change
+from pipelines.verdict.claims import Claim, Rule
+from pipelines.verdict.layout import Zone
+from pipelines.verdict.profile import Profile, digest, kind_of
+
+_NAME = re.compile(r"related|similar|recommend|prev|next|pager|older|newer|popular|recent", re.I)
+_MOST_CAUSES = 20
+
+
+def moved_key(path: str) -> int:
+    """Supported when the page at `path` came, went or was renamed."""
+    return digest("moved", path.partition("#")[0])
+
+
+def neighbour_claims(change: Change, path: str, profile: Profile) -> list[Claim]:
+    """Such a box follows the pages that it links to, or moves on several pages at once. An author edits one."""
+    is_named = bool(_NAME.search(f"{change.box_name} {change.place}"))
+    if change.zone < Zone.MARGIN or not (change.before.weight or is_named):
+        return []
+    peers = _peers(change, path, profile)
+    links = {link for part in change.old + change.new for link in part.links}
+    if not peers or (links and not any(map(is_internal, links))):
+        return []
+    causes = sorted(links or peers)[:_MOST_CAUSES]
+    claims = [Claim(Rule.CROSS_LINKS, moved_key(link), 1, witness=False) for link in causes]
+    if change.box_name in change.relinked or not links:
+        needed = 2 if is_named else profile.many
+        claims.append(Claim(Rule.CROSS_LINKS, digest("cross", change.box_name), needed, lasting=False))
+    is_reordered = sorted(part.key for part in change.old) == sorted(part.key for part in change.new)
+    if is_reordered or (is_named and change.box_name not in change.relinked):  # Such as a neighbour's excerpt.
+        claims.append(Claim(Rule.CROSS_LINKS))
+    return claims
+
+
+def _peers(change: Change, path: str, profile: Profile) -> set[str]:
+    """The box's links to pages that have the same box. A listing's links lead to pages that do not."""
+    below = path.rstrip("/") + "/"
+    return {
+        link
+        for part in change.box
+        for link in part.links
+        if is_internal(link)
+        and not link.startswith(below)
+        and profile.is_usual(part.place, kind_of(link))
+        and profile.is_usual(change.box_name, kind_of(link))
+    }

@@ -1,0 +1,172 @@
+"""Both sides of the hard line: what changes on many pages is furniture, or else it is news on each of them."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.sites import bare_post, deploy, document, links, post, product, prose
+
+TODAY = datetime.now(UTC)
+
+
+def day(offset, form="%d %B %Y"):
+    return (TODAY + timedelta(days=offset)).strftime(form)
+
+
+# Each takes a page's number and the deploy's: 0 before, 1 after.
+FURNITURE = {
+    "menu, with no landmark": lambda n, v: bare_post(n, header=links(1, 2, *[3] * v)),
+    "footer box removed": lambda n, v: bare_post(n, footer=["<p>Melde dich für unseren Rundbrief an</p>", ""][v]),
+    "copyright year": lambda n, v: bare_post(n, footer=f"© {2025 + v} Beispiel"),
+    "sidebar in main": lambda n, v: post(n, after=f"<div class='k'><h3>最新文章</h3>{links(v, v + 1, v + 2)}</div>"),
+    "promotion": lambda n, v: post(
+        n, after=f"<section><h2>À lire ailleurs</h2><a href='https://example.org/{v}'>Choix {'AB'[v]}</a></section>"
+    ),
+    "banner with a price": lambda n, v: post(
+        n, before=f"<div class='promo'>Free delivery on all orders over ${50 - 10 * v} this week</div>"
+    ),
+    "related posts": lambda n, v: post(n, after=f"<div class='z'>{links((n + 1 + v) % 5, (n + 3 + v) % 5)}</div>"),
+    "related pictures": lambda n, v: post(
+        n, after="<div class='z'><div><a href='/p{0}'><img src='/{0}.jpg'></a></div></div>".format((n + 1 + v) % 5)
+    ),
+    "previous and next, reordered": lambda n, v: post(
+        n, after=f"<div class='z'><div><a href='/p{(n + 1 + v) % 5}'>다음 글</a></div></div>"
+    ),
+    "build date": lambda n, v: post(n, byline=f"<p class='m'>更新于：{day(3 * v - 3, '%Y年%m月%d日')}</p>"),
+    "build clock": lambda n, v: post(n, after=f"<div>Mon May 0{5 + v} 2025 10:00:{10 + n} GMT+0000</div>"),
+    "build number": lambda n, v: post(n, after=f"<p class='s'>Build {41 + v}, commit {['abc1234', 'def4567'][v]}</p>"),
+    "contributors": lambda n, v: post(n, after=f"<div>Contributors: a{n}{',b' * v}</div>"),
+    "a date joins the byline": lambda n, v: post(
+        n, byline=f"<div class='by'><span>Desk {n}</span> <span>{f'{n + 1} June 2023' * v}</span></div>"
+    ),
+    "reading time joins the byline": lambda n, v: post(
+        n, byline=f"<div class='by'>Desk {n}{f' · {n + 2} min read' * v}</div>"
+    ),
+    "the site's name in titles": lambda n, v: post(n).replace("</title>", f" | {['Old', 'New'][v]} Name</title>"),
+    "curly quotes": lambda n, v: post(n, text="<p>" + ['It\'s "so"', "It’s “so”"][v] + f" on page {n}.</p>"),
+    "images moved to a CDN": lambda n, v: post(
+        n, text=f"<img src='{['/media', 'https://cdn.example.com/i'][v]}/picture-{n}.jpg' alt='View {n}'>"
+    ),
+    "counts beside tags": lambda n, v: post(
+        n, after=f"<div class='t'><a href='/tag/a'>Stone</a> ({7 + v}) <a href='/tag/{n % 2}'>Other</a> (3)</div>"
+    ),
+}
+NEWS = {
+    "price rise": lambda n, v: product(n, price=["$20.00", "$22.00"][v]),
+    "price with no currency": lambda n, v: product(n, price=["20,-", "22,-"][v]),
+    "sold out": lambda n, v: product(n, stock=["In stock", "Sold out"][v]),
+    "sold out, in Finnish": lambda n, v: product(n, price="20 €", stock=["Varastossa", "Loppuunmyyty"][v]),
+    "sold out appears": lambda n, v: product(n, stock="", after="<div class='flag'>Sold out</div>" * v),
+    "structured price": lambda n, v: product(
+        n, head=f"<script type='application/ld+json'>{json.dumps({'offers': {'price': 20 + v}})}</script>"
+    ),
+    "rename in each page's text": lambda n, v: post(n, text=f"<p>Step {n} is easy with {['Alpha', 'Omega'][v]}.</p>"),
+    "the same sentence in each text": lambda n, v: post(n, text=f"<p>It needs {['Alpha', 'Omega'][v]} to run.</p>"),
+    "events each rescheduled": lambda n, v: post(n, byline=f"<div class='d'>{day(30 + n + 7 * v)}</div>"),
+    "events moved to one day": lambda n, v: post(n, byline=f"<div class='d'>{day(30 + 7 * v)}</div>"),
+    "events an hour later": lambda n, v: post(n, byline=f"<div class='d'>{day(30 + n)}, {18 + v}:00</div>"),
+    "a version in each table": lambda n, v: post(n, text=f"<table><tr><td>Needs<td>2.{v}.0</table>"),
+    "each description": lambda n, v: post(n, head=f"<meta name='description' content='{['On', 'About'][v]} {n}'>"),
+    "a link in each text": lambda n, v: post(n, text=f"<p>See {n} <a href='https://example.org/{v}'>here</a>.</p>"),
+}
+
+
+@pytest.mark.parametrize("count", [5, 24])
+@pytest.mark.parametrize("kind", FURNITURE)
+def test_furniture_sends_nothing_and_hides_no_edit(rig, kind, count):
+    deploy(rig, count, lambda n: FURNITURE[kind](n, 0))
+    rig.run()
+    deploy(rig, count, lambda n: FURNITURE[kind](n, 1))
+    rig.pages["/p2"] = rig.pages["/p2"].replace(prose(2, 1), prose(2, 1).replace(".", " again."))
+    assert rig.run().sent == ["/p2"]
+    assert len(rig.events("site_wide")) == 1
+    assert [event["url"] for event in rig.events("verdict") if event["run"] == 2] == [f"{rig.url}/p2"]
+
+
+@pytest.mark.parametrize("count", [5, 24])
+@pytest.mark.parametrize("kind", NEWS)
+def test_news_on_every_page_sends_them_all(rig, kind, count):
+    deploy(rig, count, lambda n: NEWS[kind](n, 0))
+    rig.run()
+    everything = deploy(rig, count, lambda n: NEWS[kind](n, 1))
+    assert rig.run().sent == everything
+
+
+def test_a_box_on_a_quarter_of_the_site(rig):
+    def make(version):
+        return lambda n: FURNITURE["promotion"](n, version) if n % 4 == 0 else post(n)
+
+    deploy(rig, 24, make(0))
+    rig.run()
+    deploy(rig, 24, make(1))
+    assert rig.run().sent == []
+
+
+def test_a_cache_lets_a_template_edit_through_slowly(rig):
+    footers = ["<p>Made with care in the old town</p>", "<p>Made with pride by the sea</p>"]
+    deploy(rig, 12, lambda n: bare_post(n, footer=footers[0]))
+    rig.run()
+    for fresh in (4, 5, 6, 12):
+        deploy(rig, fresh, lambda n: bare_post(n, footer=footers[1]))
+        assert rig.run().sent == []
+
+
+def test_a_new_card_is_noise_beside_a_post_and_news_on_a_listing(rig):
+    def publish(count):
+        newest = links(*range(count - 1, count - 4, -1))
+        deploy(rig, count, lambda n: post(n, after=f"<div class='more'>{newest}</div>"))
+        rig.pages["/"] = document("Posts", f"<main><h1>Posts</h1>{links(*reversed(range(count)))}</main>")
+
+    publish(8)
+    rig.run()
+    publish(9)
+    assert rig.run().sent == ["/", "/p8"]
+
+
+def test_a_new_post_leaves_its_neighbour_alone(rig):
+    def publish(count):
+        def make(n):
+            around = [each for each in (n - 1, n + 1) if 0 <= each < count]
+            return post(n, after=f"<div class='w'>{links(*around)}</div>")
+
+        deploy(rig, count, make)
+
+    publish(8)
+    rig.run()
+    publish(9)
+    assert rig.run().sent == ["/p8"]
+
+
+def test_small_edits_that_filters_would_lose(rig):
+    edits = [
+        ("<table><tr><td>unstable</table>", "<table><tr><td>v2.1.0</table>"),
+        ("<ul><li>1.4.1, 3 Jan</ul>", "<ul><li>1.4.2, 1 Feb<li>1.4.1, 3 Jan</ul>"),
+        ("<figure><figcaption>A barn</figcaption></figure>", "<figure><figcaption>A mill</figcaption></figure>"),
+        (links(1, 2, 3), links(1, 2, 3, 4)),
+        ("<img src='a.png' alt='Report cover'>", "<img src='a.png' alt='Capa do relatório'>"),
+        ("<img src='a.png'>", "<img src='b.png'>"),
+        ("<pre>run --Force</pre>", "<pre>run --force</pre>"),
+        ("<p>Version 2.1.0 is the newest.</p>", "<p>Version 2.2.0 is the newest.</p>"),
+        ("<p>We moved here 3 years ago.</p>", "<p>We moved here 4 years ago.</p>"),
+        ("<p>The hall takes 300 visitors.</p>", "<p>The hall takes 500 visitors.</p>"),
+        ("<p>Open until 5 May 2025.</p>", "<p>Open until 9 May 2025.</p>"),
+        (
+            "<details><summary>Why?</summary>It is dry.</details>",
+            "<details><summary>Why?</summary>It is wet.</details>",
+        ),
+    ]
+    for version in (0, 1):
+        side = f"<div class='k'>{links(version, 5)}</div>"
+        deploy(rig, 20, lambda n: post(n, after=side))  # noqa: B023
+        edited = deploy(rig, len(edits), lambda n: post(n, text=edits[n][version], after=side))  # noqa: B023
+        sent = rig.run().sent
+    assert sent == edited
+
+
+def test_executed_examples(rig):
+    listing = '<pre>f({})\n#&gt; "/tmp/Rtmp{}" &lt;environment: 0x55aa0{}&gt;</pre>'
+    deploy(rig, 5, lambda n: post(n, text=listing.format(1, "Ab12Cd", 1)))
+    rig.run()
+    deploy(rig, 5, lambda n: post(n, text=listing.format(2 if n == 3 else 1, "Zy98Xw", 2)))
+    assert rig.run().sent == ["/p3"]
