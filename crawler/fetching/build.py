@@ -1,5 +1,6 @@
 """Scrapy's download handler for a build folder: it answers as a static host would, with no network."""
 
+import os
 from mimetypes import guess_type
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -14,11 +15,11 @@ from pipelines.site import Site
 
 def file_for(url: str, site: Site, build: Path) -> Path | None:
     """The file that a host would serve for `url`, if the build is deployed at the site's address."""
-    path, base = unquote(urlsplit(url).path), unquote(urlsplit(site.url).path).rpartition("/")[0]
+    path, base = unquote(urlsplit(url).path), _base(site, build)
     if not site.has_host(url) or not f"{path}/".startswith(f"{base}/"):
         return None
     name = path.removeprefix(base).strip("/")
-    if ".." in name.replace("\\", "/").split("/"):
+    if "\0" in name or ".." in name.replace("\\", "/").split("/"):
         return None
     for candidate in (build / name, build / name / "index.html", build / f"{name}.html", build / name / "index.htm"):
         try:
@@ -27,6 +28,14 @@ def file_for(url: str, site: Site, build: Path) -> Path | None:
         except OSError:  # Such as a name too long for the file system.
             continue
     return None
+
+
+def _base(site: Site, build: Path) -> str:
+    """The path at which the build is deployed. A sitemap that the site is named by may lie deeper."""
+    steps = unquote(urlsplit(site.url).path).split("/")
+    depths = range(1, len(steps)) if site.names_listing else ()
+    found = (depth for depth in depths if os.path.isfile(build.joinpath(*steps[depth:])))  # noqa: PTH113 (it never raises)
+    return "/".join(steps[: next(found, -1)])
 
 
 class BuildHandler(BaseDownloadHandler):

@@ -44,20 +44,23 @@ class Change(NamedTuple):
     changed_at: float
 
 
-class Difference(NamedTuple):
+class Standing(NamedTuple):
+    """How a page ended a run."""
+
     url: str
+    state: str
     outcome: str
     reason: str
-    edits: str | None  # As JSON.
+    edits: str | None  # As JSON, if it changed.
 
 
 class Ledger:
     def __init__(self, db: Connection) -> None:
         self.db = db
 
-    def listed(self) -> Iterator[Row]:
-        """Every URL in the sitemaps, as last read."""
-        return self._rows(f"listed = {_LAST_LISTING}")
+    def listed(self, run: int | None = None) -> Iterator[Row]:
+        """Every URL that a run found in the sitemaps; by default, the last run that found any."""
+        return self._rows(f"listed = {_LAST_LISTING if run is None else int(run)}")
 
     def indexable(self) -> Iterator[Row]:
         """The pages that belong in a sitemap. One that could not be read has the benefit of the doubt."""
@@ -96,14 +99,18 @@ class Ledger:
             )
             return [url for (url,) in rows]
 
-    def outcomes(self) -> Iterator[Difference]:
-        """How each page ended its last run, with its edits if it changed then."""
+    def standings(self, run: int) -> Iterator[Standing]:
         rows = self.db.execute(
-            """SELECT url, outcome, reason,
-                (SELECT edits FROM verdicts v WHERE v.url = pages.url AND run = checked AND v.outcome = 'changed')
-            FROM pages WHERE outcome IS NOT NULL ORDER BY url"""
+            """SELECT url, state, outcome, reason,
+                (SELECT edits FROM verdicts v WHERE v.url = pages.url AND run = ?1 AND v.outcome = 'changed')
+            FROM pages WHERE ?1 IN (checked, listed) AND outcome IS NOT NULL""",
+            (run,),
         )
-        return map(Difference._make, rows)
+        return map(Standing._make, rows)
+
+    def edited(self) -> set[str]:
+        """The pages that were ever seen to change, or to be added."""
+        return {url for (url,) in self.db.execute("SELECT url FROM pages WHERE changed IS NOT NULL")}
 
     def false_dates(self) -> list[FalseDate]:
         """Dates in the site's sitemap that moved without their page, and pages that moved without their date."""

@@ -1,0 +1,66 @@
+"""Run the spider for its verdicts alone: nothing is sent, queued or held."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scrapy.crawler import AsyncCrawlerRunner
+
+from crawler.config.options import Config
+from crawler.jobs import Task
+from crawler.lastmod.mirror import Mirror, MirrorDownloader
+from crawler.runner import run_in_scrapy, run_tasks
+from crawler.spider import SiteSpider
+from crawler.state import SiteFiles
+from pipelines.errors import IndexwhenError, UsageError
+from pipelines.store.database import copy, explained
+from pipelines.summary import Summary
+
+
+class _MirrorSpider(SiteSpider):
+    custom_settings = {"DOWNLOADER": MirrorDownloader}  # noqa: RUF012
+
+    def __init__(self, task: Task, mirror: Mirror) -> None:
+        super().__init__(task)
+        self.mirror = mirror
+
+
+@contextmanager
+def scratch(like: SiteFiles | None = None) -> Iterator[SiteFiles]:
+    """A store that is thrown away. It starts as a copy of `like`, if that exists."""
+    with TemporaryDirectory(prefix="indexwhen-") as folder:
+        files = SiteFiles(Path(folder), "scratch")
+        if like:
+            like.check_reachable()
+            if like.store.exists():
+                with like.open(dry_run=True), explained(like.store):  # Opened so that damage is told by its own name.
+                    copy(like.store, files.store)
+        yield files
+
+
+def task_for(config: Config, files: SiteFiles, build: Path | None = None) -> Task:
+    """A run that is cut short would leave pages undated, whatever suits the site's scheduled runs."""
+    return Task(replace(config, max_time=None, dry_run=False, expect_state=False), build, files, announce=False)
+
+
+def crawl(task: Task, mirror: Mirror | None = None) -> Summary:
+    if mirror is None:
+        return run_tasks([task])[0]
+
+    async def main(runner: AsyncCrawlerRunner) -> Summary:
+        crawler = runner.create_crawler(_MirrorSpider)
+        await runner.crawl(crawler, task, mirror)
+        assert isinstance(crawler.spider, SiteSpider)
+        return crawler.spider.summary
+
+    return run_in_scrapy(main)
+
+
+def checked(summary: Summary, before: str = "", after: str = "") -> Summary:
+    """Nothing may be concluded from a run that was not whole."""
+    if summary.problems:
+        message = " ".join([before, *summary.problems[:3], after]).strip()
+        raise (UsageError if summary.misused else IndexwhenError)(message)
+    return summary
