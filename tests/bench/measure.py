@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 import threading
+from compileall import compile_dir
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 from time import perf_counter
 
-from tests.rig import BIN, guarded_environment
+from tests.rig import BIN, ROOT, guarded_environment
 
 
 @dataclass
@@ -34,6 +36,7 @@ def measure(home, *command, cwd=None, env=None, codes=(0,)):
         while not ended.wait(0.1):
             peak = max(peak, _resident(process.pid))
 
+    _compile()
     env = guarded_environment(home) | (env or {})
     with TemporaryFile("w+") as out, TemporaryFile("w+") as err:
         began = perf_counter()
@@ -46,6 +49,13 @@ def measure(home, *command, cwd=None, env=None, codes=(0,)):
         err.seek(0)
         assert os.waitstatus_to_exitcode(status) in codes, (command, out.read()[-2000:], err.read()[-2000:])
         return Measured(seconds, usage.ru_utime + usage.ru_stime, peak / 1e6, out.read())
+
+
+@cache
+def _compile():
+    """As pip does for every package that it installs, the peers included."""
+    for package in ("crawler", "pipelines"):
+        compile_dir(ROOT / package, quiet=1)
 
 
 def _resident(pid):
