@@ -2,68 +2,95 @@
 
 import asyncio
 from collections import deque
-from statistics import median
+from math import inf, sqrt
 from time import monotonic
 
-_FIRST, _SMALLEST_WINDOW = 2, 6
-_TOLERANCE = 1.25  # Replies may take this many times their best before the site counts as queueing them,
-_SLACK = 0.004  # plus these seconds, for the time that a reply waits in this process.
+_FIRST, _SMALLEST_WINDOW = 2, 8
+_TOLERANCE = 1.2  # Replies may take this many times their best before the site counts as queueing them,
+_SLACK = 0.001  # plus these seconds, for the time that a reply waits in this process.
+_QUICK = 0.005  # Seconds. Below this the wait is all our own, and no visitor would notice it anyway.
 
 
-class Pace:
-    """The limit doubles until replies slow down, and from then on hovers just above what the site can serve."""
+class Limit:
+    """It doubles until replies slow down, and from then on hovers just above what the site can serve."""
 
     def __init__(self, most: int) -> None:
         self.most = most
-        self.limit = min(_FIRST, most)
+        self.value = min(_FIRST, most)
+        self._best = inf
+        self._window: list[float] = []
+        self._changed_at = -inf
+        self._doubling = True
+
+    def observe(self, began: float, ended: float, *, overloaded: bool = False) -> None:
+        if began < self._changed_at:  # Older requests tell of an older limit.
+            return
+        self._window.append(ended - began)
+        if overloaded:
+            self._doubling = False
+            value = self.value // 2
+        elif len(self._window) >= max(self.value, _SMALLEST_WINDOW):
+            value = self._next(*_median_bounds(self._window))
+        else:
+            return
+        self.value, self._window, self._changed_at = max(1, min(value, self.most)), [], ended
+
+    def _next(self, at_least: float, at_most: float) -> int:
+        allowed = max(self._best * _TOLERANCE + _SLACK, _QUICK)
+        are_quicker = 2 * at_most < self._best < inf
+        self._best = min(self._best, at_most)
+        if are_quicker:  # Even this wait may hide a queue.
+            return self.value // 2
+        if at_least <= allowed:
+            return self.value * 2 if self._doubling else self.value + 1 + self.value // 8
+        # With one request at a time nothing of ours is queueing: these pages are just slower, so start afresh.
+        self._doubling = self.value == 1
+        if self._doubling:
+            self._best = inf
+        return self.value // 2  # Far enough to empty the queue, so that the best wait is measured again.
+
+
+def _median_bounds(waits: list[float]) -> tuple[float, float]:
+    """Where the site's median wait probably lies. Pages differ, and a lucky few must not set the standard."""
+    ordered = sorted(waits)
+    rank = int(len(ordered) / 2 - 0.75 * sqrt(len(ordered)))
+    return ordered[rank], ordered[-1 - rank]
+
+
+class Pace:
+    """Gives requests their turns, in order."""
+
+    def __init__(self, most: int) -> None:
+        self.limit = Limit(most)
         self.resume_at = 0.0
         self._active = 0
         self._queue: deque[asyncio.Future[None]] = deque()
-        self._best = float("inf")
-        self._window: list[float] = []
-        self._changed_at = 0.0
-        self._doubling = True
 
     async def enter(self) -> float:
         """Wait for a turn, and return the time at which it began."""
-        if self._queue or self._active >= self.limit:
-            turn = asyncio.get_running_loop().create_future()
-            self._queue.append(turn)
+        turn = asyncio.get_running_loop().create_future()
+        self._queue.append(turn)
+        self._give_turns()
+        try:
             await turn
-        else:
-            self._active += 1
-        while (pause := self.resume_at - monotonic()) > 0:
-            await asyncio.sleep(pause)
+            while (pause := self.resume_at - monotonic()) > 0:
+                await asyncio.sleep(pause)
+        except asyncio.CancelledError:
+            self._active -= not turn.cancelled()
+            self._give_turns()
+            raise
         return monotonic()
 
     def leave(self, began: float, *, overloaded: bool = False) -> None:
         self._active -= 1
-        if began >= self._changed_at:  # Older requests tell of an older limit.
-            if overloaded:
-                self._doubling = False
-                self._set(self.limit // 2)
-            else:
-                self._window.append(monotonic() - began)
-                if len(self._window) >= max(self.limit, _SMALLEST_WINDOW):
-                    self._adapt(median(self._window))
-        while self._queue and self._active < self.limit:
-            if not (turn := self._queue.popleft()).done():
-                self._active += 1
-                turn.set_result(None)
+        self.limit.observe(began, monotonic(), overloaded=overloaded)
+        self._give_turns()
 
     def pause(self, seconds: float) -> None:
         self.resume_at = max(self.resume_at, monotonic() + seconds)
 
-    def _adapt(self, wait: float) -> None:
-        # With one request at a time nothing of ours is queueing: these pages are just slower.
-        self._best = wait if self.limit == 1 else min(self._best, wait)
-        allowed = self._best * _TOLERANCE + _SLACK
-        if wait > allowed:
-            self._doubling = False
-            self._set(min(self.limit - 1, int(self.limit * allowed / wait)))
-        else:
-            self._set(self.limit * 2 if self._doubling else self.limit + 1 + self.limit // 8)
-
-    def _set(self, limit: int) -> None:
-        self.limit = max(1, min(limit, self.most))
-        self._window, self._changed_at = [], monotonic()
+    def _give_turns(self) -> None:
+        while self._queue and self._active < self.limit.value:
+            if not (turn := self._queue.popleft()).done():
+                self._active += 1
+                turn.set_result(None)
