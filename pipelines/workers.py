@@ -17,10 +17,10 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
-_WORTH_STARTING = 0.1  # Seconds of work done in this process.
+_WORTH_STARTING = 0.2  # Seconds of work done in this process: about what it costs to start the workers.
 _MOST_WORKERS = 4  # One crawling process cannot feed more.
-_BATCH = 32
-_BATCH_WAIT = 0.01
+_BATCH, _BATCH_BYTES, _BATCH_WAIT = 32, 1_000_000, 0.01
+_MOST_BYTES = 16_000_000  # Handed over and not yet done. Past it this process does the work, and so fetches no more.
 
 
 class Workers:
@@ -31,9 +31,11 @@ class Workers:
         self._calls: list[Call] = []
         self._waiting: list[asyncio.Future[Any]] = []
         self._timer: asyncio.TimerHandle | None = None
+        self._batch_bytes = self._bytes = 0
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-        if self._ready is None or not self._ready.done():
+        size = sum(len(argument) for argument in arguments if isinstance(argument, bytes))
+        if self._ready is None or not self._ready.done() or self._bytes + size > _MOST_BYTES:
             started = process_time()
             result = function(*arguments)
             self._spent += process_time() - started
@@ -44,11 +46,16 @@ class Workers:
         future: asyncio.Future[Result] = loop.create_future()
         self._calls.append((function, arguments))
         self._waiting.append(future)
-        if len(self._calls) >= _BATCH:
+        self._batch_bytes += size
+        if len(self._calls) >= _BATCH or self._batch_bytes >= _BATCH_BYTES:
             self._dispatch()
         elif self._timer is None:
             self._timer = loop.call_later(_BATCH_WAIT, self._dispatch)
-        return await future
+        self._bytes += size
+        try:
+            return await future
+        finally:
+            self._bytes -= size
 
     def close(self) -> None:
         if self._timer:
@@ -69,7 +76,7 @@ class Workers:
         if self._timer:
             self._timer.cancel()
         calls, waiting = self._calls, self._waiting
-        self._calls, self._waiting, self._timer = [], [], None
+        self._calls, self._waiting, self._timer, self._batch_bytes = [], [], None, 0
         try:
             batch = asyncio.wrap_future(self._pool.submit(_run_batch, calls))
         except BrokenProcessPool as error:
