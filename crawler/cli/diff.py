@@ -63,13 +63,13 @@ def _side(typed: str, address: str | None, given: dict[str, Any]) -> "Side":
 
 
 def _show(result: "Comparison") -> None:
-    from crawler.cli.why import _show_edit
+    from crawler.cli.why import show_edit
 
     for number, each in enumerate(result.differences):
         say(one_line(f"{each.path}  {each.outcome}: {each.reason}"), colour="green")
         for edit in each.edits if number < _WITH_EDITS else ():
             if not edit.ignored:
-                _show_edit(f"In {edit.place}", edit)
+                show_edit(f"In {edit.place}", edit)
     for event in result.site_wide:
         say(one_line(f"Ignored on {counted(event['pages'], 'page')}: {event['reason']} ({event['places'][0]})"))
     outcomes = Counter[str](each.outcome for each in result.differences)
