@@ -53,11 +53,11 @@ def page_url(typed: str) -> str:
     if "://" not in text:
         guess = normal_url(f"http://{text}")
         text = f"{'http' if guess and is_local(guess) else 'https'}://{text}"
+    if re.match(r"[^/]*://[^/?#]*@", text):
+        raise UsageError("Put the site's user and password in the `auth` setting, not in its address.")
     url = normal_url(text)
     if url is None or typed.startswith(("/", ".")):
         raise UsageError(f"{typed!r} is not a web address: give one such as https://example.com/.")
-    if urlsplit(text).username:
-        raise UsageError("Put the site's user and password in the `auth` setting, not in its address.")
     return url
 
 

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from tests.rig import KEY, Reply, Rig, index, page, urlset
 
 CHILDREN = 3
-WORDS = "amber birch cedar dune ember fjord glade heath inlet juniper knoll larch marsh nettle orchard pine".split()
+WORDS = ("amber", "birch", "cedar", "dune", "ember", "fjord", "glade", "heath", "inlet", "knoll", "larch", "marsh")
 MOMENTS = ("start", "crawl", "second look", "verdict", "key file", "before the reply", "after the reply")
 
 
@@ -66,7 +66,7 @@ class Drill:
         self.gone, self.unlisted, self.ever_gone = set(), set(), set()
         self.owed, self.edited = set(), set()  # Edited since it was last delivered; edited at any time.
         self.may_repeat = set()  # Accepted in a run that was then killed, perhaps before it heard so.
-        self.build = 0
+        self.build = self.fatal_request = self.delay = 0
         self.calm()
         rig.site.answer, rig.endpoint_answer = self.serve, self.receive
 
@@ -107,8 +107,8 @@ class Drill:
             self.reach("key file")
         if (body := self.body(path)) is None:
             return Reply("<h1>Nothing here</h1>", 404)
-        name, fault, times = self.broken.get(path, (None, None, 0))
-        if self.asked[path] in (times or ()):
+        name, fault, times = self.broken.get(path, (None, None, ()))
+        if self.asked[path] in times:
             self.report.faults[name] += 1
             return fault(body)
         return Reply(body)
@@ -196,8 +196,6 @@ class Drill:
                 self.report.failures.append(f"Round {self.build}: exit {result.code}: {result.err}")
         rig.site.requests.clear()
         self.calm()
-
-    fatal_request = delay = 0
 
 
 def drill(folder, rounds, seed=1, pages=120):

@@ -104,7 +104,7 @@ def _from_file(file: Path) -> tuple[Values, list[Values]]:
         top = tomllib.loads("\n".join(re.split(r"\r\n?|\n", content)))
     except OSError as error:
         raise UsageError(f"{file} cannot be read: {error.strerror}.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise UsageError(f'{file} is not valid TOML: {error}. Text goes in straight quotes, as in url = "…".') from None
     if "\ufffd" in content and "\\ufffd" in ascii(top):
         raise UsageError(f"{file} is not UTF-8: save it again in that encoding.")
@@ -155,6 +155,8 @@ def _parse(written: Mapping[str, object], label: str) -> Values:
         if name not in SETTINGS:
             known = [*SETTINGS, "site", "selectors"]
             raise UsageError(f"{shown} is not a setting.{_suggestion(name, known, spelt.isupper())}")
+        if name in parsed:
+            raise UsageError(f"{shown} is given twice, in two spellings.")
         try:
             parsed[name] = SETTINGS[name].parse(value)
         except ValueError as error:
