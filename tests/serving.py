@@ -1,10 +1,13 @@
-"""The real `indexwhen serve`, and each sender's way of signing."""
+"""For tests of unattended use: the real `indexwhen serve`, each sender's way of signing, and a stand-in for cron."""
 
 import base64
 import hashlib
 import hmac
 import http.client
 import json
+import os
+import re
+import socket
 import subprocess
 import threading
 import time
@@ -21,6 +24,21 @@ def until(condition):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return spare.getsockname()[1]
+
+
+def run_crontab(text, env=None):
+    """Each line's command, as cron would run it. Gives what cron would mail."""
+    variables = dict(re.findall(r"^(\w+)=(.*)", text, re.M))
+    commands = re.findall(r"^[\d*](?:\S* ){5}(.*)", text, re.M)
+    assert commands
+    options = {"env": (env or os.environ) | variables, "capture_output": True, "text": True}
+    results = [subprocess.run(["/bin/sh", "-c", command], **options) for command in commands]
+    return "".join(result.stdout + result.stderr for result in results)
 
 
 def signed(sender, body, secret=SECRET, delivery=None):

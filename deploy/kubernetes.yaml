@@ -1,0 +1,53 @@
+# Fill in the image, built from deploy/docker/Dockerfile. docs/unattended.md has the secret and the first baseline.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: indexwhen
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests:
+      storage: 2Gi
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: indexwhen
+spec:
+  schedule: "17 * * * *"
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      backoffLimit: 0  # The next run is the retry.
+      activeDeadlineSeconds: 3540
+      template:
+        spec:
+          restartPolicy: Never
+          automountServiceAccountToken: false
+          enableServiceLinks: false
+          securityContext:
+            runAsNonRoot: true
+            runAsUser: 10001
+            fsGroup: 10001
+            seccompProfile: {type: RuntimeDefault}
+          containers:
+            - name: indexwhen
+              image: YOUR-IMAGE
+              args: [run, --max-time, 50m, --expect-state]
+              envFrom:
+                - secretRef: {name: indexwhen}
+              resources:
+                requests: {cpu: 250m, memory: 256Mi}
+                limits: {memory: 1Gi}
+              securityContext:
+                allowPrivilegeEscalation: false
+                readOnlyRootFilesystem: true
+                capabilities: {drop: [ALL]}
+              volumeMounts:
+                - {name: state, mountPath: /state}
+                - {name: tmp, mountPath: /tmp}
+          volumes:
+            - name: state
+              persistentVolumeClaim: {claimName: indexwhen}
+            - name: tmp
+              emptyDir: {}
