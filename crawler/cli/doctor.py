@@ -36,7 +36,9 @@ def doctor(**given: Any) -> None:
         if not config.json:
             say(config.site.url)
             for check in checks:
-                say(f"  {check.result:<8} {check.name:<13} {one_line(check.message)}", colour=_COLOURS.get(check.result))
+                say(
+                    f"  {check.result:<8} {check.name:<13} {one_line(check.message)}", colour=_COLOURS.get(check.result)
+                )
                 if check.cure:
                     say(f"  {'':<22} Cure: {check.cure}")
     if sites[0].json:

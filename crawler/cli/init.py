@@ -15,7 +15,7 @@ from crawler.cli.output import say, say_json
 @click.option(
     "--dir", "folder", metavar="DIR", default=".", help="Where to write the key file, such as public or static."
 )
-@flags(*COMMON, "key", "key_location", "endpoint")
+@flags(*COMMON, "key", "key_location", "endpoint", "dry_run")
 def init(folder: str, **given: Any) -> None:
     """Make a key, its key file and indexwhen.toml.
 
@@ -29,10 +29,14 @@ def init(folder: str, **given: Any) -> None:
     done = set_up(given, Path(folder).expanduser())
     if done.config.json:
         files = {"config": str(done.file), "key_file": str(done.key_file), "key_url": done.key_url}
-        return say_json({"site": done.config.site.url, **files, "written": list(map(str, done.written))})
+        written = list(map(str, done.written))
+        return say_json({"site": done.config.site.url, **files, "written": written, "dry_run": done.config.dry_run})
     for path, what in ((done.file, f"the settings of {done.config.site.url}"), (done.key_file, "the key file")):
         shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-        say(f"{'Wrote' if path in done.written else 'Kept'} {shown}: {what}.")
+        verb = "Kept" if path not in done.written else "Would write" if done.config.dry_run else "Wrote"
+        say(f"{verb} {shown}: {what}.")
+    if done.config.dry_run:
+        return None
     named = f" --config {shlex.quote(given['config'])}" if given["config"] else ""
     say("\nNext:")
     say(f"  1. Publish the key file at {done.key_url}")

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     metavar="N",
     help="The latest N runs, verdicts and submissions. [default: 50]",
 )
-@flags(*COMMON)
+@flags(*COMMON, "key")  # The key is only masked.
 def log(
     page: str | None, url: str | None, site: str | None, outcomes: tuple[str, ...], limit: int, **given: Any
 ) -> None:

@@ -18,7 +18,7 @@ _DEFAULT = "indexwhen-report.html"
 @click.argument("site", required=False)
 @click.option("--out", metavar="FILE", help=f"The file to write; - for standard output. [default: {_DEFAULT}]")
 @click.option("--since", metavar="WHEN", help="From a date, or from this long ago, such as 30d.")
-@flags(*COMMON)
+@flags(*COMMON, "key")  # The key is only masked.
 def report(site: str | None, out: str | None, since: str | None, **given: Any) -> None:
     """Write one HTML page on what changed and what was sent.
 

@@ -19,7 +19,7 @@ _MARKS = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}
 
 @click.command()
 @click.argument("page")
-@flags(*COMMON)
+@flags(*COMMON, "key")  # The key is only masked.
 def why(page: str, **given: Any) -> None:
     """Explain why a page was or was not sent.
 
@@ -45,7 +45,7 @@ def _show(story: "Story") -> None:
     say(story.url)
     say(one_line(story.answer))
     if story.outcome and story.checked:
-        say(f"\nLast checked {when(story.checked)}\n  {story.outcome}: {one_line(story.reason or '')}")
+        say(f"\nLast checked {when(story.checked)}: {story.outcome}")
     if story.similar:
         say("\nKnown pages with a like name")
         for url in story.similar:
@@ -58,9 +58,11 @@ def _show(story: "Story") -> None:
         for each in story.volatile:
             say(f"  {each.extent} in {one_line(each.place)}")
     if change := story.last_change:
-        say(f"\nLast change {when(change.at)}\n  {change.outcome}: {one_line(change.reason)}")
+        say(f"\nLast change {when(change.at)}: {change.fate}")
+        if not change.edits:
+            say(f"  {change.outcome}: {one_line(change.reason)}")
         for edit in change.edits:
-            _show_edit(f"In {edit.place}", edit)
+            show_edit(f"In {edit.place}", edit)
         _show_ignored(change.ignored)
     if reply := story.reply:
         say(f"\nLast sent {when(reply.at)}")
@@ -75,10 +77,10 @@ def _show(story: "Story") -> None:
 
 def _show_ignored(edits: list["Edit"]) -> None:
     for edit in edits:
-        _show_edit(f"Ignored in {edit.place} ({edit.ignored})", edit)
+        show_edit(f"Ignored in {edit.place} ({edit.ignored})", edit)
 
 
-def _show_edit(heading: str, edit: "Edit") -> None:
+def show_edit(heading: str, edit: "Edit") -> None:
     say(f"  {one_line(heading)}:")
     pieces = (
         click.style(_MARKS[piece.kind][0].format(printable(piece.text)), fg=_MARKS[piece.kind][1])

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 # Chinese, Japanese and Thai have no spaces, so each of their characters is a word. A price or a date is one word.
 _SPACELESS = "\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef"
-_WORD = re.compile(rf"[{_SPACELESS}]|[^\s{_SPACELESS}]+?(?=[.,;:!?]*(?:[\s{_SPACELESS}]|$))|\s")
+_WORD = re.compile(rf"[{_SPACELESS}]|[^\s{_SPACELESS}]+?(?=[.,;:!?\]]*(?:[\s{_SPACELESS}]|$))|\s")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,9 @@ class Edit:
 
 
 def edits_of(stored: str | None) -> list[Edit]:
-    return [Edit(each["place"], each["ignored"], word_diff(each["old"], each["new"])) for each in json.loads(stored or "[]")]
+    return [
+        Edit(each["place"], each["ignored"], word_diff(each["old"], each["new"])) for each in json.loads(stored or "[]")
+    ]
 
 
 def word_diff(old: str, new: str) -> list[Piece]:

@@ -39,7 +39,9 @@ def stored_spelling(stored: Stored, url: str) -> str | None:
     untracked = "&".join(pair for pair in parts.query.split("&") if target(url, f"/?{pair}") != "/")
     spellings = (
         f"{scheme}://{host}{path}{query and '?'}{query}"
-        for query, path, host, scheme in product((parts.query, untracked), paths, hosts, (parts.scheme, "https", "http"))
+        for query, path, host, scheme in product(
+            (parts.query, untracked), paths, hosts, (parts.scheme, "https", "http")
+        )
     )
     return next(filter(stored.journal.knows, dict.fromkeys(spellings)), None)
 

@@ -38,4 +38,7 @@ def _log(stored: Stored, span: Span, outcomes: Collection[str], limit: int, **pa
     posts = journal.posts(span, limit + 1) if everything else []
     verdicts = journal.verdicts(span, limit + 1, outcomes, **page)
     more = max(len(runs), len(posts), len(verdicts)) > limit
+    if len(runs) > limit:  # Nothing is shown without its run.
+        start = runs[limit - 1].started
+        verdicts, posts = [each for each in verdicts if each.at >= start], [each for each in posts if each.at >= start]
     return Log(stored.site.url, runs[:limit], verdicts[:limit], posts[:limit], more)

@@ -28,7 +28,7 @@ def render(reports: list[Report]) -> str:
         "day": _day,
         "name": _name,
         "number": "{:,}".format,
-        "path": lambda url: unquote(path_of(url)),
+        "path": lambda url: "Home page" if path_of(url) == "/" else unquote(path_of(url)),
         "sentence": lambda text: sentence(text[:1].upper() + text[1:]),
         "short": _short,
         "with_code": _with_code,

@@ -82,13 +82,15 @@ def _answer(stored: Stored, story: Story, delivery: Delivery | None) -> str:
     if story.outbox:
         return _why_queued(stored, story.outbox, story.last_sent)
     change = story.last_change
-    is_quiet = story.outcome in (None, Outcome.UNCHANGED, *SENT_OUTCOMES) and not story.ignored
+    is_quiet = story.outcome in (None, Outcome.UNCHANGED, *SENT_OUTCOMES) and not _was_excused(story)
     if change and change.fate == "discarded" and is_quiet:
         return f"Not sent: its change of {clock(change.at)} was dropped with `indexwhen discard`."
     if delivery and (is_quiet or story.checked is None or delivery.at >= story.checked):
         since = story.checked and story.checked > delivery.at
-        return sentence(f"Sent {when(delivery.at)}: {delivery.reason}") + (" It has not changed since." if since else "")
-    if story.outcome == Outcome.UNCHANGED and story.ignored:
+        outcome, _, reason = delivery.reason.partition(": ")
+        cause = f"it changed: {reason}" if outcome == Outcome.CHANGED else reason or outcome
+        return sentence(f"Sent {when(delivery.at)}, because {cause}") + (" It has not changed since." if since else "")
+    if story.outcome == Outcome.UNCHANGED and _was_excused(story):
         rules = "; ".join(dict.fromkeys(str(edit.ignored) for edit in story.ignored))
         return _NOT_SENT[Outcome.TEMPLATE].format(rules)
     if story.outcome:
@@ -98,6 +100,11 @@ def _answer(stored: Stored, story: Story, delivery: Delivery | None) -> str:
     if not stored.site.has_page(story.url):
         return f"Not sent: it is outside {stored.site.url}, which is the folder that is tracked."
     return "Not sent: no sitemap listed it in the last run. Add it to one, or send it with `indexwhen submit`."
+
+
+def _was_excused(story: Story) -> bool:
+    """Whether the last thing that happened to the page was an edit that did not count."""
+    return bool(story.ignored_at and not (story.last_sent and story.last_sent > story.ignored_at))
 
 
 def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:

@@ -52,9 +52,7 @@ def with_site(text: str, settings: Mapping[str, str]) -> str:
     if any(each.name == "url" for each in statements[:top]):
         text = _as_table(statements, top)
     else:
-        text = "".join(
-            each.comments + re.sub(r"^(\s*)\[\s*site\s*\]", r"\1[[site]]", each.text) for each in statements
-        )
+        text = "".join(each.comments + re.sub(r"^(\s*)\[\s*site\s*\]", r"\1[[site]]", each.text) for each in statements)
     return f"{text}\n[[site]]\n{_lines(settings)}"
 
 

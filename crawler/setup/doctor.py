@@ -13,6 +13,7 @@ from crawler.explain.words import sentence
 from crawler.fetching.fetcher import Fetcher
 from crawler.fetching.single import with_fetcher
 from crawler.jobs import Task, open_job
+from crawler.scope import why_skipped
 from crawler.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
 from crawler.setup.key_file import check_key
 from crawler.setup.sample import check_pages
@@ -106,7 +107,7 @@ async def _check_live(task: Task, fetcher: Fetcher) -> list[Check]:
             return [_sitemap_failure(str(error))]
         checks = list(_check_sitemaps(job, walk.own_pages))
         listed = Journal(job.store.db).listed()
-        pages = [url for url in listed if job.site.has_page(url) and not walk.robots.disallows(url)]
+        pages = [url for url in listed if not why_skipped(url, job.site, task.config, walk.robots)]
         if walk.own_pages and not pages:
             cure = "Loosen `include` and `exclude`, or the Disallow lines of robots.txt."
             checks.append(Check("sitemaps", FAILED, "Every listed page is skipped.", cure))

@@ -14,7 +14,9 @@ from pipelines.indexnow.protocol import KEY
 from pipelines.job import Job
 from pipelines.site import origin_of
 
-_PUBLISH = "Deploy the key file that `indexwhen init` wrote, so that it answers at that address; *** stands for the key."
+_PUBLISH = (
+    "Deploy the key file that `indexwhen init` wrote, so that it answers at that address; *** stands for the key."
+)
 
 
 async def check_key(job: Job, fetcher: Fetcher, pages: list[str]) -> list[Check]:

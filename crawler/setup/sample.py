@@ -3,17 +3,19 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import aclosing
 from itertools import zip_longest
 from typing import NamedTuple
 
 from crawler.cli.output import counted
+from crawler.fetching.browser import Browser
 from crawler.fetching.fetcher import Fetcher
+from crawler.fetching.single import look
 from crawler.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
-from pipelines.examine import examine, unpack
-from pipelines.items import Page, Sight, Visit
+from pipelines.examine import unpack
+from pipelines.items import Sight
 from pipelines.job import Job
 from pipelines.outcomes import Outcome, State
-from pipelines.reading.page import NOTHING_TO_READ
 from pipelines.site import path_of
 from pipelines.verdict.life import Step, next_step
 from pipelines.verdict.volatile import find_marks
@@ -24,7 +26,8 @@ _PAUSE = 1.1  # Seconds between the fetches, so that a clock on the page moves.
 _ALIKE = 3
 # By the words of the reason why a page is unknown.
 _CURES = {
-    NOTHING_TO_READ: "If it is empty without JavaScript, install the `render` extra and Chromium.",
+    "JavaScript": "Install the `render` extra and Chromium, or serve the text in the page's HTML.",
+    "nothing to read": "If its text stands in an unusual place, name that in the `content` setting.",
     "selector": "Mend the `content` setting: `indexwhen fingerprint PAGE` shows what is read.",
     "took more": "Raise `timeout`, or lower `concurrency`.",
     "": "Open the page in a browser, and look in the server's log. Leave it out with `exclude` if it cannot be mended.",
@@ -47,26 +50,21 @@ class _Look(NamedTuple):
 
 
 async def check_pages(job: Job, fetcher: Fetcher, pages: list[str]) -> list[Check]:
-    async def look(url: str) -> _Look:
-        visit = await _visit(job, fetcher, url)
+    async def follow(url: str) -> _Look:
+        visit = await look(browser, url)
         if (step := next_step(visit, ())).state == State.REDIRECT and step.target and job.site.has_page(step.target):
-            visit = await _visit(job, fetcher, step.target)  # A run would track it in the listed URL's place.
+            visit = await look(browser, step.target)  # A run would track it in the listed URL's place.
+        visit.missing = None  # As for a baseline, a page counts without the requests of its scripts that fail.
         return _Look(visit.page.url, next_step(visit, ()), visit.sight, visit.status)
 
-    first = await asyncio.gather(*map(look, _spread(pages)))
-    checks = [_walls(first), *_readable(first, job)]
-    if read := [each for each in first if each.fingerprint]:
-        await asyncio.sleep(_PAUSE)
-        second = await asyncio.gather(*(look(each.url) for each in read))
-        checks.append(_steady(list(zip(read, second, strict=True)), job))
+    async with aclosing(Browser(fetcher, job.rules)) as browser:
+        first = await asyncio.gather(*map(follow, _spread(pages)))
+        checks = [_walls(first), *_readable(first, job)]
+        if read := [each for each in first if each.fingerprint]:
+            await asyncio.sleep(_PAUSE)
+            second = await asyncio.gather(*(follow(each.url) for each in read))
+            checks.append(_steady(list(zip(read, second, strict=True)), job))
     return checks
-
-
-async def _visit(job: Job, fetcher: Fetcher, url: str) -> Visit:
-    visit = await fetcher.visit(Page(0, url))
-    if visit.status in (200, 203) and not visit.failure:
-        visit.sight = examine(visit.page, visit.content_type, visit.body, job.rules)
-    return visit
 
 
 def _spread(pages: list[str]) -> list[str]:
@@ -105,7 +103,9 @@ def _readable(looks: list[_Look], job: Job) -> Iterator[Check]:
     tried = [(job.rules.for_page(each.url), each.sight) for each in looks if each.sight and each.fingerprint]
     used = {selector for selectors, _ in tried for selector in selectors.ignore}
     for selector in sorted(used - {one for each, sight in tried for one in each.ignore if one not in sight.unmatched}):
-        yield Check("pages", WARNING, f"{selector!r} matches nothing on the sample.", "Check it in the `ignore` setting.")
+        yield Check(
+            "pages", WARNING, f"{selector!r} matches nothing on the sample.", "Check it in the `ignore` setting."
+        )
 
 
 def _fault(name: str, faulty: list[_Look], looks: list[_Look], what: str, cure: str) -> Check:
@@ -121,7 +121,9 @@ def _steady(pairs: list[tuple[_Look, _Look]], job: Job) -> Check:
     first, second = moved[0]
     lead = f"{len(moved)} of {counted(len(pairs), 'sample page')} differ on a second fetch, such as {first.url}"
     if not (first.sight and second.sight and second.fingerprint):
-        return Check("steadiness", WARNING, f"{lead}: {second.step.reason}.", "Lower `concurrency` if the site is busy.")
+        return Check(
+            "steadiness", WARNING, f"{lead}: {second.step.reason}.", "Lower `concurrency` if the site is busy."
+        )
     marks = find_marks(first.url, [unpack(first.sight.source), unpack(second.sight.source)], job.rules)
     places = "; ".join(sorted({mark.place for mark in marks})[:3]) or "its main text"
     cure = "Runs learn to leave such places out. To be sure of it, and to spare second looks, name them in `ignore`."

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from w3lib.encoding import read_bom
 
-from crawler.config.loading import FILE_NAME, find_file, load
+from crawler.config.loading import FILE_NAME, PREFIX, find_file, load
 from crawler.config.options import Config
 from crawler.jobs import account_of
 from crawler.setup import config_file
@@ -33,6 +33,7 @@ def set_up(given: Mapping[str, Any], folder: Path) -> SetUp:
     file = find_file(given["config"]) or Path(FILE_NAME).absolute()
     existing = str(file) if os.path.exists(file) else os.devnull  # noqa: PTH110 (it never raises)
     asked = _the_site(load({**given, "config": existing})[1])
+    os.environ.pop(f"{PREFIX}URL", None)  # It would hide the file's own sites.
     shared, before = load({"config": existing})
     known = next((each for each in before if each.site.name == asked.site.name), None)
     settings = _settings(given, asked, known or shared, is_new=known is None)
@@ -49,18 +50,16 @@ def set_up(given: Mapping[str, Any], folder: Path) -> SetUp:
 
     key_url = account_of(config).key_url(config.site.url)
     key_file = _key_file(folder, key_url, str(config.key))
-    written = []
-    if content:
-        # In place, so that its owner, its mode and a link to it stay. The new text is never the shorter.
+    written = [path for path, is_due in ((file, content), (key_file, not key_file.exists())) if is_due]
+    if key_file in written and not asked.dry_run:
+        with _writing(key_file), key_file.open("x", encoding="ascii") as key:
+            key.write(str(config.key))
+    if content and not asked.dry_run:
+        # In place, so that its owner, its mode and a link to it stay.
         with _writing(file), file.open("xb" if existing == os.devnull else "r+b") as opened:
             opened.write(content)
             opened.truncate()
-        written.append(file)
-    if not key_file.exists():
-        with _writing(key_file), key_file.open("x", encoding="ascii") as key:
-            key.write(str(config.key))
-        written.append(key_file)
-    return SetUp(replace(config, json=asked.json), file, key_file, key_url, written)
+    return SetUp(replace(config, json=asked.json, dry_run=asked.dry_run), file, key_file, key_url, written)
 
 
 def _the_site(sites: list[Config]) -> Config:
@@ -87,10 +86,7 @@ def _settings(given: Mapping[str, Any], asked: Config, present: Config, *, is_ne
             settings[name] = str(value)
     # Whoever has only a folder of a host cannot publish at its root.
     if site.folder != "/" and (is_new or "key" in settings) and not (present.key_location or given["key_location"]):
-        if key := settings.get("key"):
-            settings["key_location"] = f"{site.url}{key}.txt"
-        else:
-            settings["key_location"] = f"{site.url}indexnow-key.txt"
+        settings["key_location"] = f"{site.url}{settings.get('key', 'indexnow-key')}.txt"
     return settings
 
 

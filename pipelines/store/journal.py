@@ -217,7 +217,9 @@ class Journal:
         )
 
     def delivery(self, url: str) -> Delivery | None:
-        row = self.db.execute("SELECT at, coalesce(reason, ''), submission FROM deliveries WHERE url = ?", (url,)).fetchone()
+        row = self.db.execute(
+            "SELECT at, coalesce(reason, ''), submission FROM deliveries WHERE url = ?", (url,)
+        ).fetchone()
         if row is None:
             return None
         return Delivery(_moment(row[0]), row[1], next(iter(self._posts("id = :id", {"id": row[2]}, 1)), None))

@@ -1,0 +1,85 @@
+"""`why`, `status`, `log` and `report` on a large store: `python -m tests.bench.explain [PAGES]`.
+
+The store is as full as pruning lets it get. Every page has changed by a long edit, is held, and has a false date.
+"""
+
+import json
+import sys
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import time
+
+from pipelines.store import open_store
+from pipelines.store.history import KEEP_RUNS
+from tests.bench.measure import heading, measure, row
+from tests.rig import BIN
+
+SITE = "https://example.com"
+REPEATS = 5
+
+
+def fill(path, count):
+    random, now = Random(0), time()
+    urls = [f"{SITE}/section-{number % 50}/caf%C3%A9-page-{number}/" for number in range(count)]
+
+    def text():
+        return " ".join(f"<w{random.randrange(99)}>" for _ in range(100))
+
+    edits = json.dumps([{"place": "main article p", "old": text(), "new": text(), "ignored": None} for _ in range(20)])
+    short = json.dumps(json.loads(edits)[:1])
+    event = {"reason": "a build stamp moved", "pages": count, "places": ["main p.built"]}
+    event["example"] = {"url": urls[0], "old": text()[:200], "new": text()[:200]}
+    summary = {"counts": {"unchanged": count}, "bytes_changed": count, "changed": 20, "sent": 20, "site_wide": [event]}
+    starts = [now - 3600 * (KEEP_RUNS - run) for run in range(KEEP_RUNS)]
+    with open_store(path) as store, store.db as db:
+        store.memory.set("url", f"{SITE}/")
+        db.executemany("INSERT INTO runs VALUES (NULL, ?1, ?1, 0, ?2)", ((at, json.dumps(summary)) for at in starts))
+        db.executemany("INSERT INTO submissions VALUES (NULL, NULL, ?, ?, 20, 200, '')", ((at, SITE) for at in starts))
+        store.listing.add(((url, "2020-01-01") for url in urls), KEEP_RUNS, 0, starts[0], news=False)
+        db.execute(
+            """UPDATE pages SET state = 'live', checked = listed, changed = listed, changed_at = ?1, since = ?1 - id,
+            outcome = iif(id % 10, 'unchanged', 'unknown'), reason = 'it answered ' || (500 + id % 4),
+            fingerprint = hex(randomblob(32)), quick = randomblob(16), etag = hex(randomblob(12))""",
+            (now,),
+        )
+        db.execute("INSERT INTO sources SELECT id, zeroblob(8500) FROM pages")
+        db.execute(
+            """INSERT INTO verdicts SELECT NULL, listed, ?, url, 'changed', 'a word changed', fingerprint, fingerprint,
+            iif(id > ?, ?, ?) FROM pages""",
+            (starts[-1], count - 100, edits, short),
+        )
+        db.execute("INSERT INTO deliveries SELECT url, ?, 1, 'changed: a word changed' FROM pages", (starts[0],))
+        db.execute("INSERT INTO outbox (url, reason, queued, held) SELECT url, 'changed', ?, 1 FROM pages", (now,))
+    return urls
+
+
+def main(count=100_000):
+    with TemporaryDirectory() as scratch:
+        home = Path(scratch)
+        urls = fill(home / "example.com.sqlite3", count)
+        print(f"A store of {count:,} pages and {KEEP_RUNS:,} runs. The median of {REPEATS}.\n")
+        heading("Command", "Seconds", "Processor seconds", "Goal")
+        for goal, expected, *arguments in (
+            (0.5, "Held", "why", urls[-1]),
+            (0.5, "no sitemap", "why", "/no-such-page"),
+            (0.5, f"{count:,} tracked", "status"),
+            (0.5, "a word changed", "log"),
+            (0.5, "it answered", "log", "--outcome", "unknown"),
+            (0.5, "Nothing", "log", "--outcome", "removed", "--since", "30d"),
+            (0.5, "section-7/", "log", "/section-7/*"),
+            (0.5, "Nothing", "log", "*.pdf"),
+            (5, "Wrote", "report", "--out", "report.html"),
+        ):
+            runs = [measure(home, BIN / "indexwhen", *arguments, "--state", home) for _ in range(REPEATS)]
+            assert expected in runs[0].out, runs[0].out
+            times = (f"{median(getattr(run, name) for run in runs):.2f}" for name in ("seconds", "processor"))
+            row(f"`{' '.join(arguments)}`", *times, goal)
+        size = (home / "report.html").stat().st_size
+        print(f"\nThe report takes {size / 1e6:.2f} MB.")
+        assert size < 5e6
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
