@@ -38,7 +38,14 @@ class HttpHandler(BaseDownloadHandler):
         try:
             async with (
                 asyncio.timeout(seconds),
-                self._session.get(url, headers=request.meta["headers"], allow_redirects=False, proxy=proxy) as reply,
+                self._session.request(
+                    request.method,
+                    url,
+                    data=request.body or None,
+                    headers=request.meta["headers"],
+                    allow_redirects=False,
+                    proxy=proxy,
+                ) as reply,
             ):
                 body = await self._read(reply, request.meta["download_maxsize"])
         except TimeoutError:
