@@ -125,6 +125,8 @@ def test_addresses_as_people_type_them(typed, url, folder):
         ({"file": "url = example.com"}, "is not valid TOML"),
         ({"file": "url = “example.com”"}, "straight quotes"),
         ({"file": "exclude = '/café'".encode("cp1252")}, "is not UTF-8"),
+        ({"file": "hold = true\nhold_min =\xa05"}, "invisible no-break space"),
+        ({"file": 'state = "C:\\Users"'}, "backslash goes in single quotes"),
         ({"file": "#" * 1_000_001}, "over 1,000,000 bytes"),
         ({"file": "a = " + "[" * 5000}, "is not valid TOML"),
         ({"file": "a = " + "1" * 5000}, "is not valid TOML"),

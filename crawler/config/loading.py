@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -21,6 +22,7 @@ FILE_NAME = "indexwhen.toml"
 PREFIX = "INDEXWHEN_"
 
 _MOST_BYTES = 1_000_000
+_LINE_END = re.compile(r"\r\n?|\n")
 _SET_BY_KUBERNETES = re.compile(
     r"(?:\w+_)?(?:SERVICE_(?:HOST|PORT\w*)|PORT(?:_\d+_\w+)?)"
 )  # For a service of this name.
@@ -101,11 +103,11 @@ def _from_file(file: Path) -> tuple[Values, list[Values]]:
         if len(data) > _MOST_BYTES:
             raise UsageError(f"{file} is over {_MOST_BYTES:,} bytes, and cannot be a configuration.")
         content = html_to_unicode("charset=utf-8", data)[1]
-        top = tomllib.loads("\n".join(re.split(r"\r\n?|\n", content)))
+        top = tomllib.loads("\n".join(_LINE_END.split(content)))
     except OSError as error:
         raise UsageError(f"{file} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise UsageError(f'{file} is not valid TOML: {error}. Text goes in straight quotes, as in url = "…".') from None
+        raise UsageError(f"{file} is not valid TOML: {error}. {_toml_hint(content, str(error))}") from None
     if "\ufffd" in content and "\\ufffd" in ascii(top):
         raise UsageError(f"{file} is not UTF-8: save it again in that encoding.")
     tables = [_table(each, file) for each in _tables(top.pop("site", []), "site", file)]
@@ -114,6 +116,17 @@ def _from_file(file: Path) -> tuple[Values, list[Values]]:
     if tables and "url" in top:
         raise UsageError(f"{file} has a url outside its [[site]] tables: give that site a table of its own.")
     return _table(top, file), tables
+
+
+def _toml_hint(content: str, error: str) -> str:
+    """The usual causes, some of which an editor does not show."""
+    number = re.search(r"at line (\d+)", error)
+    line = _LINE_END.split(content)[int(number[1]) - 1] if number else ""
+    if unseen := next((each for each in line if not each.isprintable() and each != "\t"), None):
+        return f"That line holds an invisible {unicodedata.name(unseen, 'control character').lower()}: type it again."
+    if "\\" in line:
+        return "Text with a backslash goes in single quotes."
+    return 'Write each setting as name = "text", in straight quotes.'
 
 
 def _tables(value: object, name: str, file: Path) -> list[Values]:
