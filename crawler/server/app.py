@@ -13,7 +13,7 @@ from aiohttp.http import HttpProcessingError
 
 from crawler.alerts import notifiers
 from crawler.config.options import Config
-from crawler.server.journal import Journal
+from crawler.server.console import Console
 from crawler.server.keeper import Keeper
 from crawler.server.routes import Routes
 from pipelines.errors import UsageError
@@ -27,12 +27,12 @@ def serve_sites(sites: Sequence[Config]) -> None:
     """Until SIGINT or SIGTERM."""
     _check(sites)
     host, port = _address(sites[0].listen)
-    journal = Journal(as_json=sites[0].json)
+    console = Console(as_json=sites[0].json)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        keepers = [Keeper(config, journal) for config in sites]
+        keepers = [Keeper(config, console) for config in sites]
         for keeper in keepers:
             stack.enter_context(closing(keeper.triggers))
-        asyncio.run(_serve(keepers, host, port, journal))
+        asyncio.run(_serve(keepers, host, port, console))
 
 
 def _check(sites: Sequence[Config]) -> None:
@@ -53,7 +53,7 @@ def _address(listen: str) -> tuple[str, int]:
     return found["v6"] or found["host"] or "127.0.0.1", int(found["port"])
 
 
-async def _serve(keepers: Sequence[Keeper], host: str, port: int, journal: Journal) -> None:
+async def _serve(keepers: Sequence[Keeper], host: str, port: int, console: Console) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # On Windows.
@@ -69,7 +69,7 @@ async def _serve(keepers: Sequence[Keeper], host: str, port: int, journal: Journ
             code = getattr(error, "errno", None) or 0  # The resolver's codes are below zero.
             why = os.strerror(code) if code > 0 else "no such host"
             raise UsageError(f"The server cannot listen on {host}:{port} ({why}): choose another --listen.") from None
-        _greet(keepers, f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}", journal)
+        _greet(keepers, f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}", console)
         turns = asyncio.Semaphore(_RUNS_AT_ONCE)
         async with asyncio.TaskGroup() as group:
             keeping = [group.create_task(keeper.keep(turns)) for keeper in keepers]
@@ -78,7 +78,7 @@ async def _serve(keepers: Sequence[Keeper], host: str, port: int, journal: Journ
                 task.cancel()
     finally:
         await runner.cleanup()
-    journal.say("stopped", None, "Stopped. What is unfinished goes on at the next start.")
+    console.say("stopped", None, "Stopped. What is unfinished goes on at the next start.")
 
 
 def _is_own_fault(record: logging.LogRecord) -> bool:
@@ -86,12 +86,12 @@ def _is_own_fault(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | web.RequestPayloadError))
 
 
-def _greet(keepers: Sequence[Keeper], url: str, journal: Journal) -> None:
-    journal.say("listening", None, f"Listening on {url}", url=url)
+def _greet(keepers: Sequence[Keeper], url: str, console: Console) -> None:
+    console.say("listening", None, f"Listening on {url}", url=url)
     for keeper in keepers:
         if keeper.config.webhook_secret:
             path = f"/hooks/SENDER/{keeper.name}" if len(keepers) > 1 else "/hooks/SENDER"
-            journal.say("ready", keeper.name, f"Webhooks go to {url}{path}")
+            console.say("ready", keeper.name, f"Webhooks go to {url}{path}")
         elif not keeper.config.every:
             message = "Warning: no hook is accepted and nothing is scheduled: set INDEXWHEN_WEBHOOK_SECRET or --every."
-            journal.say("warning", keeper.name, message)
+            console.say("warning", keeper.name, message)

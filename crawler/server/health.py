@@ -7,7 +7,7 @@ from crawler.server.keeper import Keeper
 from pipelines.audit import timestamp
 
 _GAUGES = {
-    "last_success_timestamp_seconds": "When a run last ended with exit code 0; 0 if none has.",
+    "last_success_timestamp_seconds": "When the last run with exit code 0 began; 0 if there is none.",
     "last_exit_code": "The exit code of the last run.",
     "outbox_age_seconds": "How long the oldest URL that is not held has waited.",
     "outbox_urls": "URLs that wait to be sent.",

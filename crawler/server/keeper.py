@@ -9,7 +9,7 @@ from time import time
 from crawler.alerts import alert, note, write_afterwards
 from crawler.config.options import Config
 from crawler.server.child import Crashed, run_in_child
-from crawler.server.journal import Journal
+from crawler.server.console import Console
 from crawler.server.schedule import Reason, Schedule, has_read_site
 from crawler.state import SiteFiles
 from pipelines.errors import StoreError
@@ -23,8 +23,8 @@ _AFTER_STORE_ERROR = 60
 
 
 class Keeper:
-    def __init__(self, config: Config, journal: Journal) -> None:
-        self.config, self.journal = config, journal
+    def __init__(self, config: Config, console: Console) -> None:
+        self.config, self.console = config, console
         self.files = SiteFiles.of(config)
         self.files.prepare()
         self.name = self.files.name
@@ -42,7 +42,7 @@ class Keeper:
     def last_exit_code(self) -> int | None:
         """A crash leaves no record in the store, and a run from the command line leaves none here."""
         finished, exit_code = self._last_crawl
-        return exit_code if finished >= self.standing.last_finished else self.standing.last_exit_code
+        return exit_code if finished >= self.standing.last_started else self.standing.last_exit_code
 
     def trigger(self, sender: str, delivery: str) -> bool:
         """Store a deploy. False if it is a repeat."""
@@ -85,7 +85,7 @@ class Keeper:
         pending = self.triggers.pending(0 if reason == Reason.DEPLOY else 1) if is_deploy else None
         hooks = pending.hooks if pending else {}
         self.running = reason
-        self.journal.say("started", self.name, f"Started the {reason} run.", reason=reason, hooks=hooks)
+        self.console.say("started", self.name, f"Started the {reason} run.", reason=reason, hooks=hooks)
         try:
             # A build that pins its files' dates gives an edited page its old validators.
             summary = await run_in_child(replace(config, full=config.full or is_deploy), crawl=reason != Reason.OUTBOX)
@@ -108,10 +108,10 @@ class Keeper:
             f"{len(summary.changed):,} changed, {len(summary.sent):,} sent, {summary.waiting:,} waiting, "
             f"{summary.held:,} held."
         )
-        self.journal.say("finished", self.name, message, reason=reason, summary=summary.brief())
+        self.console.say("finished", self.name, message, reason=reason, summary=summary.brief())
 
     async def _report(self, summary: Summary) -> None:
         await asyncio.to_thread(alert, self.config, summary)
         for event, messages in (("warning", summary.warnings), ("error", summary.problems)):
             for message in messages:
-                self.journal.say(event, self.name, f"{event.capitalize()}: {message}")
+                self.console.say(event, self.name, f"{event.capitalize()}: {message}")

@@ -58,7 +58,7 @@ class Routes:
             raise web.HTTPNotFound(text=f"Name one of this server's sites, as in /hooks/{sender}/example.com.\n")
         result, reason = await _receive(request, keeper, sender)
         keeper.hooks[sender, result] += 1
-        keeper.journal.say_hook(keeper.name, f"A {sender} hook: {result}, as {reason}.", sender=sender, result=result)
+        keeper.console.say_hook(keeper.name, f"A {sender} hook: {result}, as {reason}.", sender=sender, result=result)
         return web.json_response({"result": result, "reason": reason}, status=_STATUS[result])
 
     def _keeper(self, site: str) -> Keeper | None:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from pipelines.errors import StoreError
 from pipelines.store import Store, open_store
+from pipelines.store.journal import Journal
 
 
 @dataclass(frozen=True)
 class Standing:
     last_started: float = 0.0
-    last_finished: float = 0.0
     last_exit_code: int | None = None
     last_success: float | None = None
     waiting: int = 0
@@ -32,16 +32,13 @@ def read_standing(path: Path, resend_after: float) -> Standing:
 
 
 def _standing(store: Store, resend_after: float) -> Standing:
-    last = store.db.execute(
-        "SELECT started, finished, exit_code FROM runs WHERE finished ORDER BY id DESC LIMIT 1"
-    ).fetchone()
-    started, finished, exit_code = last or (0.0, 0.0, None)
-    backlog = store.outbox.backlog()
+    last = store.db.execute("SELECT started, exit_code FROM runs WHERE finished ORDER BY id DESC LIMIT 1").fetchone()
+    started, exit_code = last or (0.0, None)
+    backlog, success = store.outbox.backlog(), Journal(store.db).last_success()
     return Standing(
         last_started=started,
-        last_finished=finished,
         last_exit_code=exit_code,
-        last_success=store.db.execute("SELECT max(finished) FROM runs WHERE exit_code = 0").fetchone()[0],
+        last_success=success.timestamp() if success else None,
         waiting=backlog.waiting,
         waiting_since=backlog.oldest,
         next_due=store.outbox.next_due(resend_after),

@@ -9,7 +9,7 @@ from pipelines.audit import printable, timestamp
 _REPEAT_AFTER = 1  # Seconds. A flood of like requests must not fill a disk; /metrics counts them all.
 
 
-class Journal:
+class Console:
     def __init__(self, *, as_json: bool) -> None:
         self.as_json = as_json
         self._said: dict[tuple[str, str], float] = {}
