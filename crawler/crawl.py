@@ -72,7 +72,9 @@ class Crawl:
         sample = max(_SAMPLE_LEAST, int(self.walk.own_pages * _SAMPLE_SHARE))
         width = self.config.concurrency + _IN_PIPELINES
         # Dates that move on every run must not keep the other pages waiting for ever.
-        by_hints = self.job.store.memory.time("hints_filled_run") != self.job.run - 1 or self.job.run == 1
+        by_hints = self.job.store.memory.get("hints_filled_run") != str(self.job.run - 1)
+        is_bounded = self.config.max_time or self._allowance < inf
+        hinted = self.pages.count_likely_changed(self._start) if by_hints and is_bounded else 0
         for _ in range(_MOST_ROUNDS):
             count, due = self.pages.due(self._start, sample if self._trusts_validators else None, by_hints=by_hints)
             self.total = self.done + count
@@ -80,7 +82,7 @@ class Crawl:
             more = await self._recheck_liars() | self._recheck_slips() | self.compare.take_redirects()
             if not more or self._is_over():
                 break
-        if by_hints and self._is_over() and self.pages.hints_remain(self._start):
+        if hinted * 2 > self.done and self.done < self.total:
             self.job.store.memory.set("hints_filled_run", self.job.run)
         self.pages.leave_unvisited(self._start, *self._why_unvisited())
 

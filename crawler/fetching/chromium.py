@@ -27,13 +27,14 @@ _NO_NETWORK = (
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_RESTLESS = 3  # Seconds without a request, after which a page that keeps redrawing, or stays empty, is read as it is.
+_PATIENCE = 8  # Spells without a request, after which a page that keeps redrawing, or stays empty, is read as it is.
 
-# Timed inside the page, so that a busy machine delays this as much as the page's own scripts.
+# One spell. It is timed inside the page, so that a busy machine delays it as much as the page's own scripts.
 _HOLDS_STILL = """() => new Promise(resolve => {
-    const observer = new MutationObserver(() => { observer.disconnect(); resolve(false) });
-    setTimeout(() => { observer.disconnect(); resolve(true) }, 500);
+    let still = document.readyState != "loading";
+    const observer = new MutationObserver(() => still = false);
     observer.observe(document, {subtree: true, childList: true, characterData: true});
+    setTimeout(() => { observer.disconnect(); resolve(still) }, 500);
 })"""
 # Web components keep their text in shadow roots, which plain serialising leaves out.
 _SOURCE = """() => {
@@ -124,17 +125,18 @@ class Chromium:
 
 async def _settled_source(tab: Tab, relay: Relay, is_shell: Callable[[bytes], bool]) -> bytes:
     """Wait until no request is under way and the page holds still."""
+    spells = 0
     while not (relay.failure or relay.onward):
+        await asyncio.sleep(0.1)
         began = monotonic()
+        if not relay.is_idle_since(began):
+            continue
         holds_still = await tab.evaluate(_HOLDS_STILL)
-        if relay.is_idle_since(began):
-            is_late = relay.is_idle_since(monotonic() - _RESTLESS)
-            if holds_still or is_late:
-                source = (await tab.evaluate(_SOURCE)).encode(errors="replace")
-                if is_late or len(source) > MAX_PAGE_BYTES or not is_shell(source):
-                    return bytes(source)
-        if not holds_still:
-            await asyncio.sleep(0.05)
+        spells = spells + 1 if relay.is_idle_since(began) else 0
+        if spells and (holds_still or spells >= _PATIENCE):
+            source: bytes = (await tab.evaluate(_SOURCE)).encode(errors="replace")
+            if spells >= _PATIENCE or len(source) > MAX_PAGE_BYTES or not is_shell(source):
+                return source
     return b""
 
 

@@ -22,6 +22,7 @@ PATIENCE = 2 * DAY  # A few pages that stay alike for this long have really been
 async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
     candidates = job.store.candidates
     candidates.settle_unwalled(MANY, "first sight of a page that was behind a redirect, as to a login form")
+    _replace_walled_baseline(job, checked)
     groups = [
         (alike, count) for alike, count in candidates.alike(min(MANY, max(checked, 2))) if _were_unlike(job, alike)
     ]
@@ -32,6 +33,24 @@ async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
         await _expose_soft_404s(job, look)
     for alike, count in groups:
         _set_aside(job, alike, count, patient=True)
+
+
+def _replace_walled_baseline(job: Job, checked: int) -> None:
+    """A first run takes a wall whose reference number varies for many pages. It shows once the real ones appear."""
+    candidates = job.store.candidates
+
+    def was_bare(page: int) -> bool:
+        old, new = (unpack(store.source(page)).count(b"<") for store in (job.store.pages, candidates))
+        return old * 2 < new and not candidates.has_changed_before(page)
+
+    some = [*islice(candidates.each(Outcome.CHANGED), MANY)]
+    if candidates.count(Outcome.CHANGED) * 2 <= checked or len({each.likeness for each in some}) < MANY:
+        return
+    if len(walls := {_old_likeness(job, each.page, each.url) for each in some}) == 1:
+        for each in candidates.each(Outcome.CHANGED):
+            if was_bare(each.page) and _old_likeness(job, each.page, each.url) in walls:
+                reason = "first sight of a page that was behind a wall"
+                candidates.settle(each.page, Outcome.BASELINE, reason, accept=True)
 
 
 def _were_unlike(job: Job, alike: int) -> bool:

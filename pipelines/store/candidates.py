@@ -137,8 +137,8 @@ class Candidates:
     def verdicts(self, run: int) -> Iterator[Verdict]:
         """Of the committed candidates, those that the audit log names."""
         rows = self.db.execute(
-            """SELECT url, outcome, reason, old_fingerprint, new_fingerprint FROM verdicts
-            WHERE id > (SELECT coalesce(max(id), 0) - (SELECT count(*) FROM candidates) FROM verdicts) AND run = ?
+            f"""SELECT v.url, v.outcome, v.reason, old_fingerprint, new_fingerprint
+            FROM candidates c CROSS JOIN verdicts v ON v.url = c.url WHERE c.{_SENT} AND v.run = ?
             UNION ALL SELECT c.url, c.outcome, c.reason, p.fingerprint, c.fingerprint
             FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.outcome IN ('volatile', 'unknown', 'skipped', 'baseline')""",
             (run,),
@@ -155,6 +155,9 @@ class Candidates:
             (run, started),
         )
         yield from (Verdict(*row) for row in rows)
+
+    def has_changed_before(self, page: int) -> bool:
+        return bool(self.db.execute("SELECT changed FROM pages WHERE id = ?", (page,)).fetchone()[0])
 
     def unknown_since(self, page: int) -> float | None:
         row = self.db.execute("SELECT since FROM pages WHERE id = ? AND outcome = 'unknown'", (page,)).fetchone()

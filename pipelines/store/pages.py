@@ -73,11 +73,9 @@ class Pages:
             ).rowcount
         return count, self._queued()
 
-    def hints_remain(self, start: int | None) -> bool:
-        """Whether the run has yet to get beyond the likely-changed pages."""
-        self.flush()
-        query = f"SELECT 1 FROM pages WHERE {_DUE} AND {_LIKELY_CHANGED} LIMIT 1"
-        return bool(self.db.execute(query, {"run": self._run, "start": start}).fetchone())
+    def count_likely_changed(self, start: int | None) -> int:
+        query = f"SELECT count(*) FROM pages WHERE {_DUE} AND {_LIKELY_CHANGED}"
+        return int(self.db.execute(query, {"run": self._run, "start": start}).fetchone()[0])
 
     def _queued(self) -> Iterator[Page]:
         query = f"""SELECT {_COLUMNS}, conditional FROM queue CROSS JOIN pages ON id = page

@@ -9,20 +9,21 @@ from pipelines.verdict.profile import digest
 _NOTICE = 600  # Characters. A longer page is about walls, and is not one.
 _WALL = re.compile(
     r"checking (?:your browser|if the site)|verify(?:ing)? (?:that )?you(?: are|'re) (?:a )?human"
-    r"|(?:you're|you are) not a (?:ro)?bot|enable javascript and cookies|error establishing a database"
+    r"|(?:you're|you are) not a (?:ro)?bot|enable javascript and cookies|detected unusual traffic|error establishing a database"
     # It must be the site that is away: "the pool is under maintenance" is a real edit.
     r"|(?:^\W*|\b(?:(?:web)?site|page|server|system|we)\b[\w' ]{0,24}?)(?:(?:briefly|currently|temporarily) )?"
     r"(?:be (?:right )?back (?:soon|shortly)|(?:down for|under|undergoing|unavailable for) (?:\w+ )?maintenance)",
     re.I | re.M,
 )
-# A real page could be about these, so they count only on a page without the site's links.
+# A real page could be about these, so they count only on a page without the site's links, and not inside a sentence.
 _BARE_WALL = re.compile(
     r"just a moment|are you a robot|attention required|security check|access denied|request (?:was )?(?:blocked|unsucc)"
     r"|unusual traffic|too many requests|maintenance mode|^maintenance$|be right back|service (?:temporarily )?unavailable"
     r"|bad gateway|internal server error|wartungsarbeiten|wartungsmodus|en maintenance|en mantenimiento|em manutenção"
     r"|in manutenzione|технические работы|维护中|系统维护|メンテナンス中|점검 중",
-    re.I | re.M,
+    re.I,
 )
+_HEADLINE = 48
 _NOT_FOUND = re.compile(
     r"(?:(?:error )?404\W*)?(?:(?:oops|sorry)\W+)?(?:(?:page|file) )?not found\W*(?:404\W*)?|(?:error )?404(?: error)?"
     r"|(?:404\W*)?(?:seite nicht gefunden|page (?:introuvable|non trouvée)|página n(?:o|ão) encontrada|pagina non trovata"
@@ -51,8 +52,10 @@ def reads_like_wall(reading: Reading, source: bytes) -> bool:
     if not _is_short(reading):
         return False
     lines = [reading.title, *(" ".join(block.text.split())[:200] for block in reading.blocks[:2])]
-    opening = "\n".join(lines).replace("’", "'")
-    return bool(_WALL.search(opening) or (_BARE_WALL.search(opening) and source.count(b"<a ") < 3))
+    if _WALL.search("\n".join(lines).replace("’", "'")):
+        return True
+    is_said = any(_BARE_WALL.search(line) if len(line) <= _HEADLINE else _BARE_WALL.match(line) for line in lines)
+    return is_said and source.count(b"<a ") < 3
 
 
 def reads_like_404(reading: Reading) -> bool:
