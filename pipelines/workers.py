@@ -6,8 +6,9 @@ import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from time import process_time
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -27,7 +28,7 @@ class Workers:
     def __init__(self) -> None:
         self._spent = 0.0
         self._pool: ProcessPoolExecutor | None = None
-        self._ready: asyncio.Future[Any] | None = None
+        self._is_started = self._is_ready = False
         self._calls: list[Call] = []
         self._waiting: list[asyncio.Future[Any]] = []
         self._timer: asyncio.TimerHandle | None = None
@@ -35,11 +36,11 @@ class Workers:
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         size = sum(len(argument) for argument in arguments if isinstance(argument, bytes))
-        if self._ready is None or not self._ready.done() or self._bytes + size > _MOST_BYTES:
+        if not self._is_ready or self._bytes + size > _MOST_BYTES:
             started = process_time()
             result = function(*arguments)
             self._spent += process_time() - started
-            if self._ready is None and self._spent > _WORTH_STARTING:
+            if not self._is_started and self._spent > _WORTH_STARTING:
                 self._start()
             return result
         loop = asyncio.get_running_loop()
@@ -64,12 +65,18 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
 
     def _start(self) -> None:
+        """Where no worker can start, as in a sandbox without shared memory, this process goes on alone."""
+        self._is_started = True
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         if cores > 1:
             # A forked worker would inherit the site's lock, and keep it if this process were killed.
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(min(cores, _MOST_WORKERS), context, initializer=_serve_parent)
-            self._ready = asyncio.wrap_future(self._pool.submit(_run_batch, []))
+            with suppress(OSError, NotImplementedError):
+                self._pool = ProcessPoolExecutor(min(cores, _MOST_WORKERS), context, initializer=_serve_parent)
+                self._pool.submit(_run_batch, []).add_done_callback(self._note_start)
+
+    def _note_start(self, trial: Future[list[Any]]) -> None:
+        self._is_ready = not trial.cancelled() and not trial.exception()
 
     def _dispatch(self) -> None:
         assert self._pool
@@ -106,7 +113,6 @@ def _run_batch(calls: list[Call]) -> list[Any]:
 
 def _serve_parent() -> None:
     """Leave Ctrl-C to the parent, and go when it goes."""
-    import pipelines.examine  # noqa: F401
 
     def follow() -> None:
         if parent := multiprocessing.parent_process():
@@ -115,3 +121,4 @@ def _serve_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
+    import pipelines.examine  # noqa: F401 (the parent works on until this is loaded)
