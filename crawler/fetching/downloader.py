@@ -15,13 +15,16 @@ class DirectDownloader:
         self.active: set[asyncio.Task[Response]] = set()
 
     def fetch(self, request: Request) -> Deferred[Response]:
+        if request.url.startswith(("http:", "https:")):  # Or Scrapy would parse the whole address for its scheme.
+            request.meta.setdefault("download_handler", request.url.partition(":")[0])
         download = asyncio.create_task(self.handlers.download_request_async(request))
         self.active.add(download)
         download.add_done_callback(self.active.discard)
         return Deferred.fromFuture(download)
 
     def needs_backout(self) -> bool:
-        return False
+        """Spares the engine a look into its empty scheduler after each reply."""
+        return bool(self.active)
 
     async def stop(self) -> int:
         return sum(download.cancel() for download in self.active)
