@@ -101,10 +101,10 @@ def test_status_counts_and_names_what_is_unreadable(lived):
 
 def test_log_filters_by_time_outcome_and_url(lived):
     assert re.findall(r"run (\d): done", ask(lived, "log").out) == ["1", "2", "3"]
-    assert re.findall(r"run (\d): done", ask(lived, "log", "--since", "7d").out) == ["2", "3"]
+    assert re.findall(r"run (\d): done", ask(lived, "log", "--since", "yesterday").out) == ["2", "3"]
     assert logged(lived, "--outcome", "added", "--outcome", "removed") == [("/new", "added"), ("/p1", "removed")]
     assert logged(lived, "--outcome", "skipped") == [("/dead", "skipped"), ("/p1", "skipped")]
-    assert logged(lived, "--outcome", "skipped", "--until", "2 days ago") == [("/dead", "skipped")]
+    assert logged(lived, "--outcome", "skipped", "--since", "30 days ago", "--until", "2d") == [("/dead", "skipped")]
     assert logged(lived, "/p2") == [("/p2", "unknown")]
     assert logged(lived, f"{lived.url}/w*r/", "--outcome", "changed") == [("/water/", "changed")]
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from crawler.cli.output import counted
 from crawler.explain.sites import Stored
 from crawler.explain.words import sentence
 from pipelines.store.journal import Group, Post, Run
@@ -48,9 +47,7 @@ def status_of(stored: Stored) -> Status:
     elif since and now - since > _LONG_WAIT:
         attention.append("URLs have waited for more than a day: `indexwhen doctor` checks the key and its file.")
     if backlog.held:
-        attention.append(
-            f"Send the {counted(backlog.held, 'held URL')} with `indexwhen approve`, or drop with `indexwhen discard`."
-        )
+        attention.append("Send the held changes with `indexwhen approve`, or drop them with `indexwhen discard`.")
     return Status(
         stored.site.url,
         last_run=runs[0] if runs else None,

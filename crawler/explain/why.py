@@ -73,7 +73,7 @@ def story_of(stored: Stored, url: str) -> Story:
             ignored_at=page.ignored_at if page.ignored else None,
             volatile=list(dict.fromkeys(Volatile(mark.place, mark.extent) for mark in marks)),
         )
-    elif not journal.knows(url) and (name := urlsplit(url).path.rstrip("/").rpartition("/")[2]):
+    elif not journal.knows(url) and len(name := urlsplit(url).path.rstrip("/").rpartition("/")[2]) > 2:
         story = replace(story, similar=journal.resembling(name, _SUGGESTIONS))
     return replace(story, answer=_answer(stored, story, delivery))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from time import time
 from typing import Any
 
@@ -31,6 +31,8 @@ def moment(typed: str | None, flag: str, *, end: bool = False) -> float | None:
     if typed is None:
         return None
     text = typed.strip().removesuffix(" ago")
+    if (days := {"today": 0, "yesterday": 1}.get(text.lower())) is not None:
+        text = str(datetime.now(UTC).date() - timedelta(days))
     if date := parse_date(text):
         return date.timestamp() + (86_399.999 if end and re.fullmatch(r"\d{4}-\d\d-\d\d", text) else 0)
     try:

@@ -79,7 +79,9 @@ def _as_table(statements: list[_Statement], top: int) -> str:
 def _statements(text: str) -> Iterator[_Statement]:
     comments = pending = ""
     for line in text.removesuffix("\n").split("\n"):
-        pending += f"{line}\n"
+        is_amid_value, pending = pending and not re.search(r"""[]}]|"{3}|'{3}""", line), f"{pending}{line}\n"
+        if is_amid_value:
+            continue
         with suppress(tomllib.TOMLDecodeError):  # The value goes on in the next line.
             if parsed := tomllib.loads(pending):
                 ((name, value),) = parsed.items()

@@ -66,4 +66,5 @@ def _wrong_content(body: bytes, key: str) -> tuple[str, str]:
         return "answers with a web page, as the site may do for any unknown address", _PUBLISH
     if KEY.fullmatch(text):
         return "holds another key", "Make the file and the `key` setting agree, in letter case too."
-    return "holds more than the key" if key in text else "does not hold the key", "Leave the key alone in the file."
+    cause = "holds more than the key" if key in text else "does not hold the key" if text else "is empty"
+    return cause, "Put the key in the file, and nothing else."
