@@ -97,7 +97,7 @@ def _causes(config: Config, summary: Summary) -> dict[str, str]:
         # A wave that follows an approval is a new cause, even with no quiet run between them.
         since = read_standing(SiteFiles.of(config).store, config.resend_after).held_since
         causes[f"held since {since}"] = (
-            f"{summary.held:,} URLs are held, because so many pages changed at once: "
+            f"So many pages changed at once that their URLs are held, {summary.held:,} in all: "
             "send them with `indexwhen approve`, or drop them with `indexwhen discard`."
         )
     return causes

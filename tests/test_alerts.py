@@ -69,7 +69,7 @@ def test_a_hold_is_told_once_and_so_is_the_next_wave(known, inbox):
         return inbox.take()
 
     (message,), pings = wave()
-    assert ("4 URLs are held" in message, pings) == (True, 0)
+    assert ("held, 4 in all" in message, pings) == (True, 0)
     assert wave() == ([], 0)
     known.cli("discard", "--state", known.state)
     assert wave() == ([message], 0)

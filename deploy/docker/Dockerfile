@@ -2,7 +2,7 @@
 FROM python:3.11-slim
 COPY . /src
 RUN pip install --no-cache-dir "/src[notify]"
-RUN useradd --uid 10001 indexwhen && install -d -o 10001 -g 10001 -m 700 /state
+RUN useradd --uid 10001 indexwhen && install -d -o 10001 -m 700 /state
 USER 10001
 ENV INDEXWHEN_STATE=/state
 ENTRYPOINT ["indexwhen"]
