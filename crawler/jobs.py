@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from crawler.config.options import Config
 from crawler.state import SiteFiles
 from pipelines.errors import IndexwhenError, StoreError
+from pipelines.indexnow.delivery import deliver
 from pipelines.indexnow.protocol import Account
 from pipelines.job import Hold, Job
 from pipelines.reading.rules import Rules
@@ -67,6 +68,18 @@ async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
         if is_new and summary.misused and not (is_lost or config.dry_run):  # A mistyped address is no site to keep.
             files.store.unlink()
             files.log.unlink(missing_ok=True)
+
+
+def send_outbox(task: Task) -> Summary:
+    """Deliver what is due, with no crawl. It waits for any run on the site."""
+    summary = Summary(task.config.site.url)
+
+    async def send() -> None:
+        async with open_job(task, summary) as job:
+            deliver(job)
+
+    asyncio.run(send())
+    return summary
 
 
 def _no_baseline(files: SiteFiles) -> StoreError:

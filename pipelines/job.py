@@ -57,7 +57,7 @@ class Job:
         due = self.store.outbox.next_due(self.account.resend_after) if self.account else None
         summary.next_try = timestamp(due) if due and due > now else None
         self.store.history.finish_run(self.run, now, summary.exit_code, summary.brief())
-        self.log.write(Event.RUN_FINISHED, **summary.brief())
+        self.log.write(Event.RUN_FINISHED, **summary.brief() | {"site": self.log.site})
 
     def warn(self, message: str) -> None:
         self._say(Event.WARNING, self.summary.warnings, message)

@@ -2,6 +2,7 @@
 
 import threading
 
+from crawler.sitemaps import robots
 from tests.oversized import PAGES, SITEMAPS, with_sitemaps
 from tests.rig import Reply, index, urlset
 
@@ -44,6 +45,12 @@ def test_indexes_are_followed_five_deep(rig):
     rig.files["/6.xml"] = urlset(f"{rig.url}/p0")
     assert "nested more than 5 deep" in rig.run(path="/0.xml", code=1).err
     assert "1 baseline" in rig.run(path="/1.xml").out
+
+
+def test_a_rule_that_the_size_limit_of_robots_txt_cuts_is_dropped():
+    body = b"\nUser-agent: *\nDisallow: /a\nDisallow: /".rjust(robots.MAX_BYTES, b"#") + b"private\n"
+    rules = robots.Robots(robots.decode(body), "http://localhost/robots.txt")
+    assert [rules.disallows(f"http://localhost/{path}") for path in "ab"] == [True, False]
 
 
 def test_an_address_over_the_protocols_length_is_skipped(known):

@@ -73,11 +73,11 @@ def _release(event: Event, patterns: tuple[str, ...], given: dict[str, Any]) -> 
 
 def _send(files: "SiteFiles", site: Site, sites: list[Config], given: dict[str, Any]) -> list[Summary]:
     """Nothing, if the site's key is not known."""
-    from crawler.setup.submission import Batch, send
+    from crawler.jobs import Task, send_outbox
 
     configured = (each for each in sites if files.of(each) == files)
     config = next(configured, None) or load_sites(given | {"url": site.url})[0]
-    return [send(Batch(config, files))[1]] if config.key else []
+    return [send_outbox(Task(config, files=files))] if config.key else []
 
 
 def _report(event: Event, config: Config, released: list[str], left: int, deliveries: list[Summary]) -> None:

@@ -15,7 +15,8 @@ _DISALLOWS = re.compile(r"dis\w+[ \t]*:[ \t]*[^\s#]", re.I)
 
 
 def decode(body: bytes) -> str:
-    return "\n".join(html_to_unicode("charset=utf-8", body[:MAX_BYTES])[1].splitlines())
+    lines = html_to_unicode("charset=utf-8", body[:MAX_BYTES])[1].splitlines()
+    return "\n".join(lines[:-1] if len(body) > MAX_BYTES else lines)  # A rule that is cut short would cover more.
 
 
 class Robots:

@@ -7,13 +7,15 @@ import sys
 from tempfile import TemporaryDirectory
 from time import monotonic
 
+from tests.bench.measure import heading, row
 from tests.oversized import PAGES, SITEMAPS, with_sitemaps
 from tests.rig import BIN, Rig
 
 # A child's peak starts from its parent's size, so the command is started by a small process in between.
 MEASURE = """import resource, subprocess, sys
 code = subprocess.call(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024, file=sys.stderr)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"{usage.ru_utime + usage.ru_stime:.1f}", usage.ru_maxrss // 1024, file=sys.stderr)
 sys.exit(code)"""
 
 
@@ -23,8 +25,7 @@ def measure(name, spoil):
         spoil(rig)
         began = monotonic()
         result = rig.cli("-c", MEASURE, BIN / "indexwhen", "run", rig.url, *rig.flags, "--json", program="python")
-        good, peak = result.json["counts"]["baseline"], result.err.split()[-1]
-        print(f"{name:44} {monotonic() - began:5.1f} s {peak:>5} MB  exit {result.code}  {good} good pages", flush=True)
+        row(name, f"{monotonic() - began:.1f}", *result.err.split()[-2:], result.json["counts"]["baseline"])
 
 
 def cases():
@@ -42,6 +43,7 @@ def cases():
 
 
 if __name__ == "__main__":
+    heading("Input", "Seconds", "Processor seconds", "Peak MB", "Good pages read")
     for name, spoil in cases():
         if all(word in name for word in sys.argv[1:]):
             measure(name, spoil)
