@@ -14,7 +14,8 @@ from crawler.lastmod.mirror import Mirror, MirrorDownloader
 from crawler.runner import run_in_scrapy, run_tasks
 from crawler.spider import SiteSpider
 from crawler.state import SiteFiles
-from pipelines.errors import IndexwhenError, UsageError
+from pipelines.errors import IndexwhenError, StoreError, UsageError
+from pipelines.store import open_store
 from pipelines.store.database import copy, explained
 from pipelines.summary import Summary
 
@@ -28,15 +29,19 @@ class _MirrorSpider(SiteSpider):
 
 
 @contextmanager
-def scratch(like: SiteFiles | None = None) -> Iterator[SiteFiles]:
+def scratch(like: SiteFiles | None = None, *, expected: bool = False) -> Iterator[SiteFiles]:
     """A store that is thrown away. It starts as a copy of `like`, if that exists."""
     with TemporaryDirectory(prefix="indexwhen-") as folder:
         files = SiteFiles(Path(folder), "scratch")
         if like:
             like.check_reachable()
             if like.store.exists():
-                with like.open(dry_run=True), explained(like.store):  # Opened so that damage is told by its own name.
+                with explained(like.store):
                     copy(like.store, files.store)
+                with open_store(files.store, shown_as=like.store):
+                    pass  # Damage is told now, under the name of the original.
+            elif expected:
+                raise StoreError(f"There is no baseline in {like.store}, and --expect-state requires one: restore it.")
         yield files
 
 

@@ -1,10 +1,12 @@
 """Date a build's sitemaps from the ledger."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import time
+
+from filelock import FileLock
 
 from crawler.config.options import Config
 from crawler.fetching.build import file_for
@@ -19,9 +21,10 @@ from crawler.sitemaps.limits import Unreadable
 from crawler.sitemaps.reader import Kind, expand, read_sitemap
 from crawler.state import SiteFiles, state_folder
 from pipelines.dating.moments import moment_of
-from pipelines.errors import IndexwhenError, StoreError
+from pipelines.errors import IndexwhenError
 from pipelines.outcomes import Outcome
 from pipelines.site import Site, normal_url
+from pipelines.store.database import copy, explained
 from pipelines.store.ledger import Ledger
 from pipelines.summary import Summary
 
@@ -39,28 +42,35 @@ class Stamped:
 
 
 def stamp_build(config: Config, build: Path, *, since_live: bool, start_today: bool) -> Stamped:
-    with ExitStack() as stack:
-        ledger = SiteFiles(state_folder(config) / BUILDS, config.site.name)
-        if since_live:
-            ledger = stack.enter_context(scratch())
-            warnings = _learn_from_live(config, ledger)
-        else:
-            _check_state(config, ledger)
-            ledger, warnings = stack.enter_context(scratch(ledger)) if config.dry_run else ledger, []
+    with scratch() if since_live else _kept_ledger(config) as ledger:
+        warnings = _learn_from_live(config, ledger) if since_live else []
         result = Stamped(checked(crawl(task_for(config, ledger, build)), after=_UNTOUCHED))
         result.summary.warnings += warnings
         sitemaps = _Sitemaps(config.site, build, result.summary.sitemaps)
         _take_dates(result, ledger, sitemaps.stamped(), since_live=since_live, start_today=start_today)
-    result.written = files.replace_all(sitemaps.rewritten(result.dates), dry_run=config.dry_run)
+        result.written = files.replace_all(sitemaps.rewritten(result.dates), dry_run=config.dry_run)
     return result
 
 
-def _check_state(config: Config, ledger: SiteFiles) -> None:
-    ledger.check_reachable()
-    if config.expect_state and not ledger.store.exists():
-        raise StoreError(f"There is no ledger {ledger.store}, and --expect-state forbids a new one: restore it.")
-    if not config.dry_run:
-        SiteFiles.of(config).prepare()
+@contextmanager
+def _kept_ledger(config: Config) -> Iterator[SiteFiles]:
+    """A build that is refused is never deployed, so the ledger forgets it, and its faults move no date later."""
+    ledger = SiteFiles(state_folder(config) / BUILDS, config.site.name)
+    if config.dry_run:
+        with scratch(ledger, expected=config.expect_state) as duplicate:
+            yield duplicate
+        return
+    SiteFiles.of(config).prepare()
+    ledger.prepare()
+    # The crawl takes the site's own lock, and frees it before the dates are written.
+    with FileLock(ledger.lock.with_suffix(".stamp-lock")), scratch(ledger, expected=config.expect_state) as backup:
+        try:
+            yield ledger
+        except IndexwhenError:
+            if backup.store.exists():
+                with explained(ledger.store):
+                    copy(backup.store, ledger.store)
+            raise
 
 
 def _learn_from_live(config: Config, ledger: SiteFiles) -> list[str]:
@@ -82,6 +92,11 @@ def _take_dates(result: Stamped, files: SiteFiles, stamped: Dates, *, since_live
         if since_live:
             added = ledger.count_baselines_as_added(summary.run or 0, now)
             reasons |= dict.fromkeys(added, "added: it could not be found or read on the live site")
+        elif (lost := ledger.count_lost()) * 2 > summary.pages:
+            raise IndexwhenError(
+                f"{lost:,} of the {summary.pages:,} pages are still in the sitemap, but no longer in the build. "
+                f"{_UNTOUCHED} If that is meant, delete {files.store} to start a new baseline."
+            )
         result.moved = {each.url: reasons.get(each.url, "it changed in an earlier build") for each in ledger.changes()}
         facts = settle(store, now, stamped, start_today=start_today)
         for _, url, is_live, date, lastmod in ledger.listed():

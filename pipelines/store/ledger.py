@@ -99,6 +99,11 @@ class Ledger:
             )
             return [url for (url,) in rows]
 
+    def count_lost(self) -> int:
+        """Pages that the last run found listed and gone, and the one before it alive."""
+        query = f"SELECT count(*) FROM pages WHERE outcome = 'removed' AND state = 'gone' AND listed = {_LAST_LISTING}"
+        return int(self.db.execute(query).fetchone()[0])
+
     def standings(self, run: int) -> Iterator[Standing]:
         rows = self.db.execute(
             """SELECT url, state, outcome, reason,
