@@ -209,6 +209,7 @@ def test_a_path_on_two_sites_is_not_guessed(tmp_path):
     [
         ("Now $3.50, was $4.", "Now $3.90, was $4.", ["$3.50"], ["$3.90"]),
         ("We ship on weekdays only", "We deliver every day only", ["ship on weekdays"], ["deliver every day"]),
+        ("0 1 " * 150, "0 1 " * 75 + "2 " + "0 1 " * 75, [], ["2 "]),
         ("毎朝水をやる。", "毎晩水をやる。", ["朝"], ["晩"]),
     ],
 )
