@@ -3,6 +3,7 @@
 import gzip
 import shutil
 from datetime import UTC, datetime, timedelta
+from mimetypes import guess_type
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
@@ -72,6 +73,8 @@ def host(folder):
         if file.is_dir() and not request.path.endswith("/"):
             return Reply(status=301, headers={"Location": f"{request.path}/"})
         file = file / "index.html" if file.is_dir() else file
-        return Reply(file.read_bytes()) if file.is_file() else Reply("<h1>Nothing here</h1>", 404)
+        if not file.is_file():
+            return Reply("<h1>Nothing here</h1>", 404)
+        return Reply(file.read_bytes(), headers={"Content-Type": guess_type(file)[0]})
 
     return answer

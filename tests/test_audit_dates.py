@@ -39,6 +39,14 @@ def test_audit_passes_an_old_import_and_fails_on_a_broken_sitemap(rig):
     assert "cut off" in audit(rig, code=1).err
 
 
+def test_audit_takes_a_folder_or_another_hosts_pages(rig):
+    publish(rig, spread(99) | {f"/docs/{number}": BUILT for number in range(5)})
+    assert "5 of 5 pages" in rig.cli("audit", f"{rig.url}/docs/").out
+    rig.files["/sitemap.xml"] = dated_urlset(dict.fromkeys(posts(), BUILT))
+    assert "12 of 12 pages" in audit(rig, code=4).out
+    assert "--expect-state" in audit(rig, "--expect-state", code=1).err
+
+
 def test_audit_believes_a_wave_from_stamp_until_its_dates_are_changed(rig, tmp_path):
     public = build(tmp_path / "public", posts(), rig.url)
     rig.cli("stamp", public, "--start-today", "--state", rig.state)

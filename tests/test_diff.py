@@ -4,6 +4,7 @@ import gzip
 
 import pytest
 
+from tests.browser import needs_chromium
 from tests.builds import SITE, build, contents, edited, host, posts
 from tests.rig import Reply, Server
 from tests.sites import document, post
@@ -99,6 +100,19 @@ def test_two_previews_that_both_list_the_real_site(rig, tmp_path):
     old, new = build(tmp_path / "old", linked(SITE)), build(tmp_path / "new", edited(linked(SITE), "/p6"))
     with Server(host(old)) as one, Server(host(new)) as other:
         assert found(rig.cli("diff", one.url, other.url, "--json")) == {"/p6": "changed"}
+
+
+@needs_chromium
+def test_each_side_runs_its_own_scripts(rig, tmp_path):
+    shell = "<!doctype html><title>App</title><div id=app></div><script src=/app.js></script>"
+
+    def app(name, text):
+        script = f"document.getElementById('app').innerHTML = '<h1>App</h1><p>{text}</p>'"
+        (build(tmp_path / name, posts(4) | {"/app": shell}) / "app.js").write_text(script)
+        return tmp_path / name
+
+    with Server(host(app("new", "It opens at ten."))) as new:
+        assert found(rig.cli("diff", app("old", "It opens at nine."), new.url, "--json")) == {"/app": "changed"}
 
 
 def test_a_site_that_redirects_to_the_other_is_not_called_the_same(known):

@@ -161,6 +161,15 @@ def test_a_broken_build_is_left_as_it_was(public, stamp, damage, words):
     assert contents(public) == before
 
 
+def test_a_refused_build_moves_no_date_later(public, stamp):
+    build(public, posts())
+    stamp()
+    build(public, posts(2), dates=dict.fromkeys(posts(), BUILT))
+    assert "10 of the 12 pages" in stamp(code=1).err
+    build(public, posts())
+    assert stamp("--json").json["changed"] == []
+
+
 def test_a_dry_run_changes_nothing(rig, public, stamp):
     build(public, posts())
     stamp()

@@ -28,7 +28,7 @@ _AGES = (("today", 0), ("past week", 7), ("past month", 31), ("past year", 366),
 
 @click.command()
 @click.argument("url", required=False)
-@flags(*COMMON, *READING, *FETCHING, "quiet")
+@flags(*COMMON, *READING, *FETCHING, "expect_state", "quiet")
 def audit(**given: Any) -> None:
     """Check a sitemap's dates, and exit 4 if they look false.
 

@@ -27,7 +27,7 @@ _WITH_EDITS = 50  # Pages whose edits are printed. --json has them all.
 @click.option(
     "--url", "address", metavar="URL", help="The address that a folder was built for, if its sitemap hides it."
 )
-@flags(*READING, *FETCHING, "state", "json", "quiet")
+@flags(*READING, *FETCHING, "json", "quiet")
 def diff(old: str, new: str, address: str | None, **given: Any) -> None:
     """Compare two builds or sites, and exit 4 if a page changed.
 

@@ -36,13 +36,14 @@ def sitemap(out: str | None, start_today: bool, **given: Any) -> None:
     from crawler.jobs import locked
 
     config, configured = load(given)
-    if config.json and not out:
+    file = _file(out) if out and out != "-" else None
+    if config.json and not file:
         raise UsageError("--json needs --out, since the sitemap itself would go to standard output.")
     files = _chosen(config, configured, is_named=bool(given["url"]))
 
     async def between_runs() -> None:
         async with locked(files, dry_run=config.dry_run):
-            _write(files, config, _file(out) if out else None, start_today=start_today)
+            _write(files, config, file, start_today=start_today)
 
     asyncio.run(between_runs())
 
@@ -60,7 +61,14 @@ def _chosen(config: Config, configured: list[Config], *, is_named: bool) -> "Sit
 
 def _file(out: str) -> Path:
     path = Path(out).expanduser()
-    return path / "sitemap.xml" if out.endswith("/") or path.is_dir() or not path.suffix else path
+    try:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise UsageError(f"{out} is no ordinary file. For standard output, leave out --out.")
+        if path.is_dir() or (not path.exists() and (out.endswith("/") or not path.suffix)):
+            path /= "sitemap.xml"
+        return path.resolve() if path.is_symlink() else path
+    except OSError as error:
+        raise UsageError(f"{out} cannot be written: {error.strerror}.") from None
 
 
 def _write(files: "SiteFiles", config: Config, out: Path | None, *, start_today: bool) -> None:

@@ -21,7 +21,9 @@ def file_for(url: str, site: Site, build: Path) -> Path | None:
     name = path.removeprefix(base).strip("/")
     if "\0" in name or ".." in name.replace("\\", "/").split("/"):
         return None
-    for candidate in (build / name, build / name / "index.html", build / f"{name}.html", build / name / "index.htm"):
+    pages = [build / name / "index.html", build / name / "index.htm"]
+    pages.insert(len(pages) if path.endswith("/") else 0, build / f"{name}.html")
+    for candidate in (build / name, *pages):
         try:
             if candidate.is_file():
                 return candidate

@@ -10,6 +10,8 @@ from crawler.fetching.single import with_fetcher
 from crawler.jobs import Task, open_job
 from crawler.lastmod.crawling import checked, crawl, scratch, task_for
 from crawler.lastmod.seal import fetch_sealed_dates
+from crawler.scope import why_skipped
+from crawler.sitemaps.robots import Robots
 from crawler.sitemaps.walk import Walk
 from crawler.state import SiteFiles
 from pipelines.dating.moments import DAY, has_time, has_zone, is_future, moment_of
@@ -38,7 +40,7 @@ class Audit:
 
 def audit_site(config: Config) -> Audit:
     """With a store, the pages are checked against a copy of it, so that the next run still finds every change."""
-    with scratch(SiteFiles.of(config)) as files:
+    with scratch(SiteFiles.of(config), expected=config.expect_state) as files:
         task, has_store = task_for(config, files), files.store.exists()
         summary = crawl(task) if has_store else with_fetcher(task, lambda fetcher: _list_pages(task, fetcher))
         with files.open() as store:
@@ -48,17 +50,15 @@ def audit_site(config: Config) -> Audit:
             true = ledger.edited() - {each.url for each in false_dates or ()}
     if not rows:
         checked(summary)
+    site, no_rules = config.site, Robots("", config.site.url)
+    rows = [row for row in rows if not why_skipped(row.url, site, config, no_rules)] or rows
     now = time()
     written = {row.url: row.lastmod for row in rows if row.lastmod}
     moments = {url: moment for url, date in written.items() if (moment := moment_of(date)) is not None}
     future = {url: date for url, date in written.items() if is_future(date, now)}
     stamps = _build_stamps(rows, moments, true | future.keys())
-    if stamps:  # Only now is it worth fetching the sitemaps again, to see whether they come from a ledger.
-        sealed = (
-            with_fetcher(task, lambda fetcher: fetch_sealed_dates(fetcher, summary.sitemaps))
-            if summary.complete
-            else {}
-        )
+    if stamps and not summary.problems:  # Only now is it worth fetching the sitemaps again, for their seals.
+        sealed = with_fetcher(task, lambda fetcher: fetch_sealed_dates(fetcher, summary.sitemaps))
         stamps = _build_stamps(rows, moments, true | future.keys() | sealed.keys())
     return Audit(
         summary.site,
@@ -77,7 +77,10 @@ def audit_site(config: Config) -> Audit:
 async def _list_pages(task: Task, fetcher: Fetcher) -> Summary:
     async with open_job(task, Summary(task.config.site.url)) as job:
         job.begin()
-        await Walk(job, fetcher).run()
+        await (walk := Walk(job, fetcher)).run()
+        if not walk.own_pages and any(Ledger(job.store.db).listed()):
+            # A sitemap on a CDN, or in a preview, lists another host's pages. Its dates can be checked all the same.
+            job.summary.warnings.append(job.summary.problems.pop())
         return job.summary
 
 
