@@ -15,15 +15,14 @@ ITEM_PIPELINES = {
 TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None
 
-# Only http(s) is ever fetched: no file:, data:, ftp: or s3: handler exists.
-# Scrapy writes its own handlers into the base, so ours must stand above it.
+# Only http(s) is ever fetched: no file:, data:, ftp: or s3: handler exists. Without a reactor, Scrapy writes handlers
+# of its own into the base, so ours must stand above it.
 DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
 DOWNLOAD_HANDLERS = {
     **dict.fromkeys(("http", "https"), "crawler.fetching.http.HttpHandler"),
     **dict.fromkeys(("ftp", "ftps")),
 }
 DOWNLOAD_HANDLERS_BY_NAME = {"build": "crawler.fetching.build.BuildHandler"}
-DOWNLOAD_VERIFY_CERTIFICATES = True
 
 # There are no downloader middlewares: cookies, Accept-Language and followed redirects each change which page you get,
 # and the fetcher does its own retries and pacing.

@@ -82,7 +82,7 @@ def test_a_weak_origin_is_still_kept_busy():
 
 
 def test_an_origin_that_refuses_a_crowd_is_seldom_crowded():
-    assert crawl(steady(0.05), latency=0.01, refuse_above=10).refused < 0.05 * 3000
+    assert crawl(steady(0.05), latency=0.01, refuse_above=10).refused < 0.02 * 3000
 
 
 def test_one_wave_of_refusals_halves_the_limit_once():

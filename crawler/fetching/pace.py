@@ -9,6 +9,7 @@ _FIRST, _SMALLEST_WINDOW = 2, 8
 _TOLERANCE = 1.2  # Replies may take this many times their best before the site counts as queueing them,
 _SLACK = 0.001  # plus these seconds, for the time that a reply waits in this process.
 _QUICK = 0.005  # Seconds. Below this the wait is all our own, and no visitor would notice it anyway.
+_REST = 3  # Seconds after a sign of overload in which the limit does not rise.
 
 
 class Limit:
@@ -19,7 +20,7 @@ class Limit:
         self.value = min(_FIRST, most)
         self._best = inf
         self._window: list[float] = []
-        self._changed_at = -inf
+        self._changed_at = self._overloaded_at = -inf
         self._doubling = True
 
     def observe(self, began: float, ended: float, *, overloaded: bool = False) -> None:
@@ -27,13 +28,14 @@ class Limit:
             return
         self._window.append(ended - began)
         if overloaded:
-            self._doubling = False
+            self._doubling, self._overloaded_at = False, ended
             value = self.value // 2
         elif len(self._window) >= max(self.value, _SMALLEST_WINDOW):
             value = self._next(*_median_bounds(self._window))
         else:
             return
-        self.value, self._window, self._changed_at = max(1, min(value, self.most)), [], ended
+        most = self.value if ended < self._overloaded_at + _REST else self.most
+        self.value, self._window, self._changed_at = max(1, min(value, most)), [], ended
 
     def _next(self, at_least: float, at_most: float) -> int:
         allowed = max(self._best * _TOLERANCE + _SLACK, _QUICK)
@@ -42,7 +44,7 @@ class Limit:
         if are_quicker:  # Even this wait may hide a queue.
             return self.value // 2
         if at_least <= allowed:
-            return self.value * 2 if self._doubling else self.value + 1 + self.value // 8
+            return self.value * 2 if self._doubling else self.value + 1 + self.value // 5
         # With one request at a time nothing of ours is queueing: these pages are just slower, so start afresh.
         self._doubling = self.value == 1
         if self._doubling:
