@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from tests.rig import KEY, Reply, Rig, index, page, urlset
 
-CHILDREN = 3
+CHILDREN = ("/s0.xml", "/s1.xml", "/s2.xml")
 WORDS = ("amber", "birch", "cedar", "dune", "ember", "fjord", "glade", "heath", "inlet", "knoll", "larch", "marsh")
 MOMENTS = ("start", "crawl", "second look", "verdict", "key file", "before the reply", "after the reply")
 
@@ -65,7 +65,7 @@ class Drill:
         self.untouched = set(list(self.texts)[::3])
         self.gone, self.unlisted, self.ever_gone = set(), set(), set()
         self.owed, self.edited = set(), set()  # Edited since it was last delivered; edited at any time.
-        self.may_repeat = set()  # Accepted in a run that was then killed, perhaps before it heard so.
+        self.may_repeat = set()  # Accepted, in a run that did not live to its end.
         self.build = self.fatal_request = self.delay = 0
         self.calm()
         rig.site.answer, rig.endpoint_answer = self.serve, self.receive
@@ -78,7 +78,7 @@ class Drill:
         return " ".join(self.random.choices(WORDS, k=8))
 
     def child(self, path):
-        return int(path[2:]) % CHILDREN
+        return CHILDREN[int(path[2:]) % len(CHILDREN)]
 
     def body(self, path):
         url = self.rig.url
@@ -87,10 +87,10 @@ class Drill:
         if path == "/robots.txt":
             return f"Sitemap: {url}/sitemap.xml"
         if path == "/sitemap.xml":
-            return index(*(f"{url}/s{number}.xml" for number in range(CHILDREN)))
-        if path.endswith(".xml"):
+            return index(*(url + child for child in CHILDREN))
+        if path in CHILDREN:
             listed = (each for each in self.texts if each not in self.unlisted)
-            return urlset(*(url + each for each in listed if self.child(each) == int(path[2])))
+            return urlset(*(url + each for each in listed if self.child(each) == path))
         if path in self.texts and path not in self.gone:
             return page(self.texts[path], f"Page {path[2:]}", f'<script src="/app.{self.build}.js"></script>')
         return None
@@ -114,8 +114,12 @@ class Drill:
         return Reply(body)
 
     def receive(self, urls):
+        reply = self.judge(urls)
         self.reach("before the reply")
         self.reach("after the reply", self.delay / 10)
+        return reply
+
+    def judge(self, urls):
         paths = {url.removeprefix(self.rig.url) for url in urls}
         self.fail("sent, but never edited", paths - self.edited)
         if self.replies:
@@ -125,6 +129,7 @@ class Drill:
         self.fail("sent again, with no new edit and no kill", (paths & self.edited) - self.owed - self.may_repeat)
         self.report.counts.update({"deliveries": len(paths & self.owed), "repeats": len(paths - self.owed)})
         self.owed -= paths
+        self.may_repeat |= paths
         return Reply(status=200 if self.build % 5 else 202)
 
     def reach(self, moment, delay=0):
@@ -173,7 +178,7 @@ class Drill:
             for path in random.sample(list(self.texts), 3) + sorted(self.owed)[:2]:
                 spoil(path, "page", PAGE_FAULTS)
         if random.random() < 0.2:
-            spoil(random.choice(["/sitemap.xml", *(f"/s{n}.xml" for n in range(CHILDREN))]), "sitemap", SITEMAP_FAULTS)
+            spoil(random.choice(["/sitemap.xml", *CHILDREN]), "sitemap", SITEMAP_FAULTS)
         if random.random() < 0.1:
             spoil(f"/{KEY}.txt", "key file", SITEMAP_FAULTS)
         if random.random() < 0.4:
@@ -189,7 +194,6 @@ class Drill:
         if result.code < 0:
             self.report.faults[f"SIGKILL, {moment}"] += 1
             self.report.counts["kills"] += 1
-            self.may_repeat.update(result.sent)
         else:
             self.may_repeat.difference_update(result.sent)
             if result.code not in codes or "fault in indexwhen" in result.err or "The store" in result.err:
