@@ -51,7 +51,12 @@ class ComparePipeline(Pipeline):
             return
         differs = page.checksum not in (None, sight.checksum)
         self.job.summary.bytes_changed += differs
-        if (differs or visit.noindex) and (page.etag or page.modified) and step.outcome != Outcome.UNKNOWN:
+        # A header alone can remove a page.
+        if (
+            (differs or step.outcome == Outcome.REMOVED)
+            and (page.etag or page.modified)
+            and step.outcome != Outcome.UNKNOWN
+        ):
             self._check_validators(visit, matters=step.outcome in SENT_OUTCOMES)
         if self.job.rules.selectors and sight.quick != page.quick:
             selectors = self.job.rules.for_page(page.url)

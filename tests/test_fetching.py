@@ -288,7 +288,7 @@ def test_a_certificate_must_be_trusted_and_the_sites_own(tmp_path, name):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert(name).configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    trusting = {"SSL_CERT_FILE": str(tmp_path / "ca.pem")}
+    trusting = {"SSL_CERT_FILE": str(tmp_path / "ca.pem"), "REQUESTS_CA_BUNDLE": "", "CURL_CA_BUNDLE": ""}
     with Rig(tmp_path, tls) as rig:
         rig.fill(2)
         assert "certificate" in rig.run(code=1, env=None if name == "127.0.0.1" else trusting).err

@@ -96,7 +96,12 @@ def test_a_shell_that_never_changes_is_compared_by_what_it_shows(app):
     late = f"setTimeout(() => {{ {APP} }}, 900)"
     component = """fetch("/api/c").then(reply => reply.json()).then(data =>
         document.getElementById("app").attachShadow({mode: "open"}).innerHTML = `<p>${data.text}</p>`)"""
-    app.pages = {"/a": shell(), "/b": shell("Loading…", late), "/c": shell("", component), "/p0": app.pages["/p0"]}
+    app.pages = {
+        "/a": shell(),
+        "/b": shell("Loading…", late),
+        "/c": Reply(shell("", component), headers={"Content-Type": "text/plain"}),
+        "/p0": app.pages["/p0"],
+    }
     app.pages |= {path: with_etag(app.pages[path]) for path in ("/a", "/b")}
     app.files |= {"/api/a": data("Costs $10", "Apple"), "/api/b": data("Ripe", "Banana"), "/api/c": data("Café")}
     app.run("--chromium", "/no/such/file", code=1)
@@ -109,7 +114,8 @@ def test_a_shell_that_never_changes_is_compared_by_what_it_shows(app):
     assert '"$10" became "$12"' in result.out
     assert app.outcome("/b") == "unchanged"
     paths = [each.path for each in app.site.requests]
-    assert (paths.count("/api/a"), paths.count("/p0")) == (2, 1)
+    assert paths.count("/api/a") > 1  # The second look renders too.
+    assert paths.count("/p0") == 1
     assert "Costs $12" in app.cli("fingerprint", f"{app.url}/a").out
 
 

@@ -96,7 +96,8 @@ class Chromium:
                 source = await _settled_source(tab, relay, is_shell)
                 address = relay.onward or tab.url
         except TimeoutError:
-            raise FetchError(f"it took more than {seconds:g} s to render{relay.awaited}") from None
+            cause = f", waiting for {relay.awaited}" if relay.awaited else ""
+            raise FetchError(f"it took more than {seconds:g} s to render{cause}") from None
         except Error as error:
             raise FetchError(f"the browser failed on it ({error.message.splitlines()[0]})") from None
         if relay.failure:

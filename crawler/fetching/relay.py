@@ -45,6 +45,7 @@ class Relay:
         self.failure: str | None = None  # Why what the page shows is not to be believed.
         self.missing: dict[str, str] = {}  # Failed requests that the page may do without, each with a clause about it.
         self.onward: str | None = None  # Where a script sent the browser.
+        self.awaited: str | None = None  # A request that was under way at the end.
         self._shell: Response | None = shell
         self._under_way: dict[asyncio.Task[Response], str] = {}
         self._answered: set[tuple[str, bytes | None]] = set()
@@ -55,11 +56,8 @@ class Relay:
     def is_idle_since(self, moment: float) -> bool:
         return not self._under_way and self._last_news < moment
 
-    @property
-    def awaited(self) -> str:
-        return next((f", waiting for {url}" for url in self._under_way.values()), "")
-
     async def stop(self) -> None:
+        self.awaited = next(iter(self._under_way.values()), None)
         self._asked = MOST_REQUESTS
         await asyncio.gather(*(task for task in self._under_way if task.cancel()), return_exceptions=True)
 
@@ -69,6 +67,8 @@ class Relay:
                 await route.fulfill(content_type=stand_in[0], body=stand_in[1])
             elif response := await self._response(request):
                 headers = _headers_of(response)
+                if request.resource_type == "document" and "html" not in headers.get("content-type", "").lower():
+                    headers["content-type"] = "text/html"  # Or the browser would show its markup as text.
                 await route.fulfill(status=response.status, headers=headers, body=response.body)
             else:
                 await route.abort("aborted")

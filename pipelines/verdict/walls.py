@@ -23,7 +23,8 @@ _BARE_WALL = re.compile(
     r"|in manutenzione|технические работы|维护中|系统维护|メンテナンス中|점검 중",
     re.I,
 )
-_HEADLINE = 48
+_HEADLINE = 48  # Characters.
+_VARIES = re.compile(r"[\d/]").search
 _NOT_FOUND = re.compile(
     r"(?:(?:error )?404\W*)?(?:(?:oops|sorry)\W+)?(?:(?:page|file) )?not found\W*(?:404\W*)?|(?:error )?404(?: error)?"
     r"|(?:404\W*)?(?:seite nicht gefunden|page (?:introuvable|non trouvée)|página n(?:o|ão) encontrada|pagina non trovata"
@@ -89,5 +90,5 @@ def _is_frame(block: Block) -> bool:
 
 def likeness(reading: Reading) -> int:
     """Equal for pages that say the same but for reference numbers and the address that was asked for."""
-    text = " ".join(block.text[:2000] for block in reading.blocks[:12])
-    return digest(reading.title, squeeze(" ".join(word for word in text.split() if not re.search(r"[\d/]", word))))
+    words = " ".join(block.text[:500] for block in reading.blocks[:12]).split()
+    return digest(reading.title, squeeze("".join([word for word in words if word.isalpha() or not _VARIES(word)])))
