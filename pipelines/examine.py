@@ -8,7 +8,7 @@ from pipelines.items import Page, Sight
 from pipelines.reading.page import read_relevant, relevant
 from pipelines.reading.rules import Rules
 from pipelines.reading.source import to_source
-from pipelines.verdict.walls import likeness, reads_like_404, reads_like_wall
+from pipelines.verdict.walls import likeness, reads_like_404, reads_like_shell, reads_like_wall
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -48,5 +48,6 @@ def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Sight:
         unmatched=reading.unmatched,
         problem=reading.problem,
         like_wall=reads_like_wall(reading, source),
+        like_shell=reads_like_shell(reading, source),
         like_404=reads_like_404(reading),
     )

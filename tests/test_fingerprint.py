@@ -112,6 +112,8 @@ def test_same(one, other):
     [
         "<article>A</article><article>{}</article>",
         "<h1>{}</h1><main>Body</main>",
+        "<header><h1>Top</h1><p>{}</p></header><main><h1>Body</h1></main>",
+        "<section><h1>Top</h1><div><a href='/{}'>Start</a></div></section><main>Body</main>",
         "<a href='https://example.org/{}'>Start</a>",
         "<img src='{}.png'>",
         "<img src=a.png alt='{}'>",

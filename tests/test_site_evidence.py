@@ -18,6 +18,9 @@ def day(offset, form="%d %B %Y"):
 FURNITURE = {
     "menu, with no landmark": lambda n, v: bare_post(n, header=links(1, 2, *[3] * v)),
     "footer box removed": lambda n, v: bare_post(n, footer=["<p>Melde dich für unseren Rundbrief an</p>", ""][v]),
+    "a relative address in a sidebar": lambda n, v: post(
+        n, head=f"<base href='/d{n}/'>", after=f"<div class='sidebar'><img src='me.jpg' alt='{['Me', 'Ich'][v]}'></div>"
+    ),
     "copyright year": lambda n, v: bare_post(n, footer=f"© {2025 + v} Beispiel"),
     "sidebar in main": lambda n, v: post(n, after=f"<div class='k'><h3>最新文章</h3>{links(v, v + 1, v + 2)}</div>"),
     "promotion": lambda n, v: post(
@@ -162,6 +165,39 @@ def test_small_edits_that_filters_would_lose(rig):
         edited = deploy(rig, len(edits), lambda n: post(n, text=edits[n][version], after=side))  # noqa: B023
         sent = rig.run().sent
     assert sent == edited
+
+
+def test_a_grid_that_a_few_pages_share_is_their_content(rig):
+    def team(*names):
+        cards = "".join(f"<li><div class='name'>{name}</div><img src='/{name}.jpg'></li>" for name in names)
+        for number in range(4):
+            intro = f"<div><h1>Team {number}</h1><p>Who works here.</p></div>"
+            rig.pages[f"/team{number}"] = document("Team", f"<main>{intro}<ul class='grid'>{cards}</ul></main>")
+
+    deploy(rig, 24, post)
+    team(*(f"member-{letter * 9}" for letter in "abcdef"))
+    rig.run()
+    team(*(f"member-{letter * 9}" for letter in "abcdeg"))
+    assert rig.run().sent == [f"/team{number}" for number in range(4)]
+
+
+def test_ties_may_swap_but_steps_may_not(rig):
+    def listing(tag, *entries):
+        return f"<{tag}>" + "".join(f"<li>{entry}</li>" for entry in entries) + f"</{tag}>"
+
+    def card(number, role):
+        return f"<div><a href='/p{number}'>Seat {number}</a></div><div class='role'>{role}</div>"
+
+    deploy(rig, 5, post)
+    for order in (1, -1):
+        roles = ["Chair", "Treasurer"][::order]
+        rig.pages["/ties"] = post(5, text=listing("ul", "Oak, 3 May", *["Elm, 1 May", "Ash, 1 May"][::order]))
+        rig.pages["/index"] = document("Index", f"<h1>Index</h1>{links(0, *[1, 2][::order], 3)}")
+        rig.pages["/steps"] = post(6, text=listing("ul", *["Unplug it", "Open it"][::order]))
+        rig.pages["/ranks"] = document("Best", "<h1>Best</h1>" + links(*[1, 2][::order]).replace("ul>", "ol>"))
+        rig.pages["/roles"] = document("Board", "<h1>Board</h1>" + listing("ul", *map(card, (1, 2), roles)))
+        sent = rig.run().sent
+    assert sent == ["/ranks", "/roles", "/steps"]
 
 
 def test_executed_examples(rig):

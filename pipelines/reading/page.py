@@ -12,9 +12,10 @@ from pipelines.errors import Unreadable
 from pipelines.reading import rules as versioned
 from pipelines.reading.blocks import DRESSING, Block, Walk, essence, squeeze
 from pipelines.reading.commerce import offers
+from pipelines.reading.pdf import pdf_as_html
 from pipelines.reading.robots import ENGINES, says_noindex
 from pipelines.reading.rules import Rules, Selectors, compile_selector
-from pipelines.reading.source import PDF, describe_file, trim
+from pipelines.reading.source import PDF, trim
 from pipelines.reading.structure import drop, parse, prune
 from pipelines.site import normal_url
 
@@ -63,7 +64,7 @@ def read_relevant(url: str, html: bytes, rules: Rules, *, keep_markup: bool) -> 
     reading = Reading(rules.domain)
     selectors = rules.for_page(url)
     if html.startswith(PDF):
-        html, selectors = describe_file(html), Selectors()
+        html, selectors = pdf_as_html(html), Selectors()
     try:
         root = parse(html)
         base = _read_head(reading, root, url)
@@ -76,6 +77,8 @@ def read_relevant(url: str, html: bytes, rules: Rules, *, keep_markup: bool) -> 
             raise Unreadable(NOTHING_TO_READ)
     except Unreadable as error:
         reading.problem = str(error)
+    except (ValueError, etree.LxmlError) as error:  # Such as a control character that lxml will not hold.
+        reading.blocks, reading.problem = [], f"its markup cannot be read ({error})"
     return reading
 
 

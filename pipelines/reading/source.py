@@ -24,7 +24,11 @@ _MATTERS = re.compile(rb"description|bot|refresh|canonical|price|availability|<b
 _MAIN = re.compile(rb"<main(?=[\s>])")
 _ROLE_MAIN = re.compile(rb"""role=(?:"main"|'main'|main(?=[\s>]))""")
 _TAG_NAME = re.compile(rb"<([a-z][\w-]*)")
-_HEADING = re.compile(rb"<h1[\s>](?:[^<]++|<(?!/?h1[\s>]))*+</h1>", re.I)
+_HEADING = re.compile(  # With its subtitle.
+    rb"<h1[\s>](?:[^<]++|<(?!/?h1[\s>]))*+</h1>(?:\s*<(?:p|h2)[\s>](?:[^<]++|<(?!/?(?:p|h\d|div)[\s>]))*+</(?:p|h2)>)?",
+    re.I,
+)
+_HERO = re.compile(rb"<h1[\s>](?:[^<]++|<(?!/header|/section|nav[\s>]|aside|header|form|dialog))*+", re.I)
 STREAMED = b'<div hidden id="S:'  # React sends late content after the page, and a script moves it into place.
 
 
@@ -38,7 +42,8 @@ def to_source(content_type: str, body: bytes) -> bytes:
 
 
 def describe_file(body: bytes) -> bytes:
-    return f"<h1>A file of {len(body)} bytes, SHA-256 {sha256(body).hexdigest()}</h1>".encode()
+    """As a listing, in which no rule takes a digest for a build stamp."""
+    return f"<pre>A file of {len(body)} bytes, SHA-256 {sha256(body).hexdigest()}</pre>".encode()
 
 
 def trim(source: bytes, *, whole: bool) -> bytes:
@@ -108,14 +113,18 @@ def _content_region(body: bytes) -> bytes:
     starts = [found.start() for found in _MAIN.finditer(body)]
     starts += [body.rfind(b"<", 0, found.start()) for found in _ROLE_MAIN.finditer(body)]
     regions: list[bytes] = []
-    end = 0
+    first = end = 0
     for start in sorted(starts):
         if start >= end and (tag := _TAG_NAME.match(body, start)) and _opens_landmark(body, start):
-            if not regions:
-                regions += _HEADING.findall(body, 0, start)
+            first = first if regions else start
             end = _end_of_element(body, start, tag[1])
             regions.append(body[start:end])
-    return b"<body>" + b"".join(regions) if regions else body
+    if not regions:
+        return body
+    headings = _HEADING.findall(body, 0, first)
+    if headings and b"<h1" not in regions[0]:  # Then that heading is the page's, and so is what it introduces.
+        headings = _HERO.findall(body, 0, first)
+    return b"".join([b"<body>", *headings, *regions])
 
 
 def _opens_landmark(body: bytes, start: int) -> bool:

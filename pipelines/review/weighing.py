@@ -5,6 +5,7 @@ import pickle
 from collections import Counter
 from datetime import UTC, datetime
 from functools import lru_cache
+from os.path import commonprefix
 
 from pipelines.concurrently import for_each
 from pipelines.examine import unpack
@@ -115,7 +116,8 @@ class Scales:
         for (rule, place), pages in self.excused.most_common():
             url, edit = self.examples[rule, place]
             places = [other for (same, other), _ in self.excused.most_common() if same == rule][:5]
-            example = {"url": url, "old": edit.old[:200], "new": edit.new[:200]}
+            shown = _record(edit, rule, 200)
+            example = {"url": url, "old": shown["old"], "new": shown["new"]}
             events.setdefault(rule, {"reason": rule.value, "pages": pages, "places": places, "example": example})
         return list(events.values())
 
@@ -129,7 +131,8 @@ def testimony(url: str, edits: list[Edit]) -> dict[int, bool]:
 
 
 def _record(edit: Edit, rule: Rule | None, length: int) -> dict[str, str | None]:
-    return {"place": edit.place, "old": edit.old[:length], "new": edit.new[:length], "ignored": rule}
+    skip = max(0, len(commonprefix([edit.old, edit.new])) - 30) if max(len(edit.old), len(edit.new)) > length else 0
+    return {"place": edit.place, "old": edit.old[skip:][:length], "new": edit.new[skip:][:length], "ignored": rule}
 
 
 def _describe(edits: list[Edit]) -> str:

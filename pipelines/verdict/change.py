@@ -35,6 +35,10 @@ class Change:
     def new(self) -> list[Part]:
         return [self.after.parts[index] for index in self.added]
 
+    @property
+    def is_reordered(self) -> bool:
+        return sorted(part.key for part in self.old) == sorted(part.key for part in self.new)
+
     @cached_property
     def spots(self) -> list[tuple[Layout, int]]:
         return [(self.before, index) for index in self.removed] + [(self.after, index) for index in self.added]
@@ -42,7 +46,7 @@ class Change:
     @cached_property
     def zone(self) -> Zone:
         if self.place == self.before.prose:
-            return Zone.TEXT
+            return min(map(self.before.zone, self.removed), default=Zone.TEXT)
         return min(layout.zone(index) for layout, index in self.spots)
 
     @cached_property

@@ -11,6 +11,7 @@ class Rule(StrEnum):
     FURNITURE = "the site's furniture changed"
     NEW_FIELD = "the template gained or lost a field"
     CROSS_LINKS = "links to neighbouring pages moved"
+    ORDER = "the entries of a listing only changed places"
     STAMP = "a build stamp moved"
     CONTRIBUTORS = "a list of contributors changed"
     TYPOGRAPHY = "only quotes and dashes changed"

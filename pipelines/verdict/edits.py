@@ -18,6 +18,7 @@ from pipelines.verdict.layout import Layout, Zone, is_price_tag
 from pipelines.verdict.marks import Mark
 from pipelines.verdict.neighbours import neighbour_claims
 from pipelines.verdict.noise import noise_claims
+from pipelines.verdict.order import order_claims
 from pipelines.verdict.parts import DESCRIPTION, OFFER, Part, name_of, parts_of
 from pipelines.verdict.profile import Profile
 from pipelines.verdict.volatile import leave_out
@@ -85,7 +86,7 @@ def _edits(path: str, old: list[Part], new: list[Part], evidence: Evidence) -> l
     relinked = _relinked(before, after, hunks)
     for place, (left, right) in places.items():
         change = Change(place, before, after, left, right, rest.get(place, []), relinked)
-        claims = neighbour_claims(change, path, evidence.profile) + _furniture(change, evidence)
+        claims = neighbour_claims(change, path, evidence.profile) + order_claims(change) + _furniture(change, evidence)
         edits.append(_edit(place, change.old, change.new, claims))
     return edits
 

@@ -35,11 +35,14 @@ def _same_box(change: Change, profile: Profile) -> list[Claim]:
     if with_old + with_new < 0.8 * with_place or (marked and not with_place and not change.is_named_furniture):
         # The place differs from page to page, so the edit must reach most of the pages that showed the same.
         needed = max(profile.many, round(0.6 * with_old))
-        return [Claim(Rule.FURNITURE, key, needed, witness=change.is_outweighed or not change.box_has_links)]
-    is_plainly_furniture = change.is_named_furniture or (change.zone == Zone.APART and marked)
-    if is_plainly_furniture and with_old >= max(profile.many, profile.pages / 4):
-        return [Claim(Rule.FURNITURE, key, 1)]
-    return [Claim(Rule.FURNITURE, key, profile.many)]
+        if change.box_has_links and not change.is_outweighed:
+            return [Claim(Rule.FURNITURE, key, needed, witness=False)]
+    else:
+        is_plainly_furniture = change.is_named_furniture or (change.zone == Zone.APART and marked)
+        needed = 1 if is_plainly_furniture and with_old >= profile.share(0.25) else profile.many
+    # A box that is most of its pages is their content, unless much of the site has it.
+    witness = change.is_outweighed or change.is_named_furniture or with_old >= profile.share(0.25)
+    return [Claim(Rule.FURNITURE, key, needed, witness)]
 
 
 def _same_edit(change: Change, profile: Profile) -> list[Claim]:
@@ -53,6 +56,8 @@ def _same_edit(change: Change, profile: Profile) -> list[Claim]:
         needed = profile.many
     elif change.old and change.zone <= Zone.FIELD:
         needed = max(needed, round(0.8 * min(profile.pages_with(digest("part", part.key)) for part in change.old)))
+    elif change.old and change.zone == Zone.APART and all(map(profile.is_everywhere, change.old)):
+        needed = profile.many
     return [Claim(Rule.FURNITURE, digest("edit", change.place, *_keys(change)), needed)]
 
 

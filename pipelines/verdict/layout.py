@@ -24,7 +24,7 @@ class Layout:
     """`copies` says on how many pages a part stands; 0 for a part that is no page's own."""
 
     def __init__(self, parts: list[Part], copies: Callable[[Part], int], edited: Collection[int] = ()) -> None:
-        self.parts = parts
+        self.parts, self.copies = parts, copies
         own = {
             index: count
             for index, part in enumerate(parts)
@@ -48,7 +48,9 @@ class Layout:
         part = self.parts[index]
         if part.block.element is None or part.block.element.tag == "h1":
             return Zone.FIELD
-        if part.place == self.prose or self._in_running_text(index):
+        # A page builder marks up its footer like its text.
+        is_prose = part.place == self.prose and (self.copies(part) or self.in_core(index))
+        if is_prose or self._in_running_text(index):
             return Zone.TEXT
         if self.is_amid(index) and self.in_core(index):
             return Zone.FIELD

@@ -31,8 +31,7 @@ def neighbour_claims(change: Change, path: str, profile: Profile) -> list[Claim]
     if change.box_name in change.relinked or not links:
         needed = 2 if is_named else profile.many
         claims.append(Claim(Rule.CROSS_LINKS, digest("cross", change.box_name), needed, lasting=False))
-    is_reordered = sorted(part.key for part in change.old) == sorted(part.key for part in change.new)
-    if is_reordered or (is_named and change.box_name not in change.relinked):  # Such as a neighbour's excerpt.
+    if change.is_reordered or (is_named and change.box_name not in change.relinked):  # Such as a neighbour's excerpt.
         claims.append(Claim(Rule.CROSS_LINKS))
     return claims
 

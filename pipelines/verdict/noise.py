@@ -25,6 +25,8 @@ def noise_claims(old: Part, new: Part, in_text: bool, profile: Profile, today: d
         return []
     if old.block.refs != new.block.refs and squeeze(old.text) == squeeze(new.text) and _moved_images(old, new):
         return [Claim(Rule.MOVED_IMAGES, digest("moved images"), profile.many)]
+    if not in_text and _is_commit_note(old) and _is_commit_note(new):
+        return [Claim(Rule.STAMP)]
     if _refs(old) != _refs(new):
         return []
     if _in_listing(new):
@@ -49,7 +51,7 @@ def noise_claims(old: Part, new: Part, in_text: bool, profile: Profile, today: d
         return [Claim(Rule.COUNTER)]
     if not in_text and (field := _figure_field(before, after, today)):
         return [Claim(Rule.NEW_FIELD, digest("field", new.place, field), profile.share(0.25), lasting=False)]
-    return _stamp_claims(before, after, hints(new), in_text, profile, today)
+    return _stamp_claims(before, after, new, in_text, profile, today)
 
 
 def _figure_field(before: str, after: str, today: date) -> str | None:
@@ -92,6 +94,11 @@ def _refs(part: Part) -> list[str]:
     return [clocks.HASH.sub("", ref) if "/commit" in ref else _typeset(ref) for ref in part.block.refs]
 
 
+def _is_commit_note(part: Part) -> bool:
+    """Such as: Last modified 3 May 2025: Fix a typo (8f9954c)."""
+    return any("/commit/" in link for link in part.links) and bool(clocks.UPDATE_LABEL.search(part.text[:20]))
+
+
 def _moved_images(old: Part, new: Part) -> bool:
     def names(part: Part) -> list[str]:
         return [re.sub(r"^image .*/([^/]{8,})\.\w+$", r"\1", ref) for ref in part.block.refs]
@@ -117,8 +124,9 @@ def _time_tags(part: Part) -> list[tuple[str, str]]:
     return [(tag.get("datetime", ""), " ".join("".join(tag.itertext()).split())) for tag in tags if tag.get("datetime")]
 
 
-def _stamp_claims(before: str, after: str, names: str, in_text: bool, profile: Profile, today: date) -> list[Claim]:
+def _stamp_claims(before: str, after: str, part: Part, in_text: bool, profile: Profile, today: date) -> list[Claim]:
     """A label can show that a date is a stamp. Without one, it must move in step across the site, and not lie ahead."""
+    names = hints(part)
     built = bool(clocks.BUILD_LABEL.search(f"{after} {names}"))
     by_machine = any(pattern.findall(before) != pattern.findall(after) for pattern in (clocks.CLOCK, clocks.HASH))
     was, now = clocks.dates_in(before), clocks.dates_in(after)
@@ -152,7 +160,8 @@ def _stamp_claims(before: str, after: str, names: str, in_text: bool, profile: P
         return [Claim(Rule.STAMP, digest("stamp", plain(after)), profile.share(0.25))]
     is_today = all(clocks.is_about(each, today) for each in moved)
     key = digest("stamp") if is_today else digest("stamp", *(each for each in was if each not in now), *moved)
-    return [Claim(Rule.STAMP, key, profile.share(0.5 if in_text else 0.1), lasting=False)]
+    is_entry = any(map(is_internal, part.links))  # A listing repeats another page's date.
+    return [Claim(Rule.STAMP, key, 2 if is_entry else profile.share(0.5 if in_text else 0.1), lasting=False)]
 
 
 def _is_labelled(text: str, names: str, built: bool) -> bool:

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from math import ceil
 
 from pipelines.reading.addresses import target
+from pipelines.reading.blocks import squeeze
 from pipelines.reading.page import read
 from pipelines.reading.rules import Rules
 from pipelines.verdict.clocks import without_dates
@@ -28,8 +29,9 @@ def value_of(place: str, parts: Iterable[Part]) -> int:
 
 
 def dateless_key(part: Part) -> str:
+    """Also without the folders of its links, which a template's relative address makes differ from page to page."""
     plain = without_dates(part.text) if len(part.block.text) < 200 else part.text
-    return part.key if plain == part.text else "\0".join([plain.lower(), *part.block.refs])
+    return "\0".join([squeeze(plain), *(ref.rpartition("/")[2] for ref in part.block.refs)])
 
 
 def kind_of(path: str) -> str:
@@ -52,7 +54,7 @@ def traits_of(url: str, source: bytes, rules: Rules) -> Traits:
     places: dict[str, list[Part]] = {}
     for part in parts:
         places.setdefault(part.place, []).append(part)
-    facts = {digest("part", part.key) for part in parts}
+    facts = {digest("part", part.key) for part in parts} | {digest("part", part.key, part.place) for part in parts}
     for place, standing in places.items():
         facts |= {digest("place", place), digest("place", place, kind), value_of(place, standing)}
     if parts and (last := parts[-1].block.element) is not None:
@@ -91,6 +93,10 @@ class Profile:
 
     def pages_with(self, fact: int) -> float:
         return self.facts.get(fact, 0) * self.pages / max(self.sampled, 1)
+
+    def is_everywhere(self, part: Part) -> bool:
+        """Whether most pages show this part in this place. On a small site, a listing's entry could do so too."""
+        return self.pages_with(digest("part", part.key, part.place)) >= max(10, self.pages / 2)
 
     def is_usual(self, place: str, kind: str) -> bool:
         """Whether most pages of a kind have this place, or an element of this name."""

@@ -75,7 +75,7 @@ def leave_out(parts: list[Part], marks: Iterable[Mark]) -> tuple[list[Part], dic
     """The parts less what the marks cover, and a digest of what each mark covered."""
     kept: list[Part | None] = list(parts)
     covered = {}
-    for mark in sorted(marks, key=lambda mark: mark.extent == Extent.ORDER):
+    for mark in sorted(marks, key=_width):
         here = [index for index, part in enumerate(parts) if part.place == mark.place]
         if mark.extent == Extent.BLOCK:
             here = here[int(mark.detail) :][:1]
@@ -88,8 +88,13 @@ def leave_out(parts: list[Part], marks: Iterable[Mark]) -> tuple[list[Part], dic
                 kept[index] = part
             continue
         for index in here:
-            kept[index] = _remainder(parts[index], mark) or (None if kept[index] is parts[index] else kept[index])
+            kept[index] = _remainder(parts[index], mark)
     return [part for part in kept if part], covered
+
+
+def _width(mark: Mark) -> tuple[bool, bool, int, str]:
+    """Where marks overlap the widest has the last word, and the order is taken of what is left."""
+    return mark.extent == Extent.ORDER, mark.extent != Extent.WORDS, mark.detail.count(_ANY), mark.detail
 
 
 def _fits(pattern: str, part: Part) -> bool:
@@ -98,15 +103,15 @@ def _fits(pattern: str, part: Part) -> bool:
 
 
 def _remainder(part: Part, mark: Mark) -> Part | None:
-    """Prices and stock are never left out, except on a card that links to another page."""
+    """The words that hold still. Prices and stock are never left out, except on a card that links to another page."""
+    still = [mark.detail.replace(_ANY, "…")] if mark.extent == Extent.WORDS else []
     if part.place == OFFER:
         return part
-    if _is_card(part) or len(part.text) >= 120:
-        return None
-    if is_named_offer(part) or (mark.extent != Extent.WORDS and len(part.text) < 60 and STOCK.search(part.text)):
-        return part
-    offer = PRICE.findall(part.text) + _STOCK_LEVEL.findall(part.text[:60])
-    return Part.of(Block(" ".join(offer), element=part.block.element), part.place) if offer else None
+    if len(part.text) < 120 and not _is_card(part):
+        if is_named_offer(part) or (not still and len(part.text) < 60 and STOCK.search(part.text)):
+            return part
+        still += PRICE.findall(part.text) + _STOCK_LEVEL.findall(part.text[:60])
+    return Part.of(Block(" ".join(still), element=part.block.element), part.place) if still else None
 
 
 def _is_card(part: Part) -> bool:
