@@ -122,7 +122,10 @@ def test_a_site_that_redirects_to_the_other_is_not_called_the_same(known):
     assert "redirects" in result.err
 
 
-@pytest.mark.parametrize(("new", "code", "words"), [("absent", 2, "not a folder"), ("cut", 1, "cut off")])
+@pytest.mark.parametrize(
+    ("new", "code", "words"),
+    [("absent", 2, "not a folder"), ("cut", 1, "cut off"), ("127.0.0.1:1", 1, "http://127.0.0.1:1 cannot be reached")],
+)
 def test_a_side_that_cannot_be_read_is_an_error(rig, tmp_path, new, code, words):
     build(tmp_path / "old", posts())
     (build(tmp_path / "cut", posts()) / "sitemap.xml").write_text("<urlset><url>")

@@ -77,7 +77,9 @@ class _Pair:
             pages = {each.url: each for each in ledger.standings(summary.run or 0)}
         if self.may_adapt and self._adapt(side, [pages[row.url] for row in listed if row.url in pages]):
             return None
-        summary.problems = [problem.replace(self.shown.url, side.home.url) for problem in summary.problems]
+        shown, real = (site.url.removesuffix("/") for site in (self.shown, side.home))
+        for messages in (summary.problems, summary.warnings):
+            messages[:] = [message.replace(shown, real) for message in messages]
         return _Read(checked(summary, f"{side.name}:"), pages)
 
     def _rules(self, side: Side) -> Config:
