@@ -8,8 +8,13 @@ from shutil import which
 
 import pytest
 
+from crawler.config.options import Config
 from crawler.fetching.browser import is_shell
+from crawler.fetching.failures import FetchError
+from crawler.fetching.single import with_fetcher
+from crawler.jobs import Task
 from pipelines.reading.rules import Rules
+from pipelines.site import Site
 from tests.browser import needs_chromium
 from tests.rig import BIN, Reply, Server, page
 from tests.test_page_life import in_turn, moved
@@ -71,6 +76,13 @@ def test_a_site_that_needs_no_browser_imports_none(known):
     assert "playwright" not in imports
 
 
+def test_a_public_sites_scripts_cannot_reach_this_machine(rig):
+    task = Task(Config(url=Site("https://example.com/")))
+    with pytest.raises(FetchError, match="private network"):
+        with_fetcher(task, lambda fetcher: fetcher.relay(f"{rig.url}/admin", "POST", {}, b""))
+    assert rig.site.requests == []
+
+
 def test_without_the_extra_or_a_browser_the_run_names_the_cure(app):
     app.pages |= {"/a": shell(), "/b": shell("Loading…")}
     without = "import sys; sys.modules['scrapy_playwright'] = None; from crawler.cli.main import main; main()"
@@ -103,12 +115,16 @@ def test_a_shell_that_never_changes_is_compared_by_what_it_shows(app):
         "/p0": app.pages["/p0"],
     }
     app.pages |= {path: with_etag(app.pages[path]) for path in ("/a", "/b")}
-    app.files |= {"/api/a": data("Costs $10", "Apple"), "/api/b": data("Ripe", "Banana"), "/api/c": data("Café")}
+    app.files |= {
+        "/api/a": data("A box of twelve costs $10", "Apple"),
+        "/api/b": data("Ripe", "Banana"),
+        "/api/c": data("Un grand café"),
+    }
     app.run("--chromium", "/no/such/file", code=1)
     assert app.run().sent == []
     assert {app.outcome(path) for path in ("/a", "/b", "/c")} == {"baseline"}
     assert app.sql("SELECT count(*) FROM pages WHERE coalesce(etag, modified) IS NOT NULL") == [(0,)]
-    app.files |= {"/api/a": data("Costs $12", "Apple"), "/api/c": data("Café noir")}
+    app.files |= {"/api/a": data("A box of twelve costs $12", "Apple"), "/api/c": data("Un grand café noir")}
     result = app.run()
     assert result.sent == ["/a", "/c"]
     assert '"$10" became "$12"' in result.out
@@ -116,7 +132,7 @@ def test_a_shell_that_never_changes_is_compared_by_what_it_shows(app):
     paths = [each.path for each in app.site.requests]
     assert paths.count("/api/a") > 1  # The second look renders too.
     assert paths.count("/p0") == 1
-    assert "Costs $12" in app.cli("fingerprint", f"{app.url}/a").out
+    assert "costs $12" in app.cli("fingerprint", f"{app.url}/a").out
 
 
 @needs_chromium
