@@ -1,5 +1,6 @@
 """The `indexwhen` command."""
 
+import gc
 import io
 import json
 import sys
@@ -53,6 +54,7 @@ def indexwhen() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Imports and a crawl make many objects and next to no cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # Cron's locale may not know a page's script.
@@ -63,3 +65,5 @@ def main() -> None:
             click.echo(json.dumps({"exit_code": error.exit_code, "problems": [str(error)]}))
         click.echo(f"Error: {printable(str(error))}", err=True)
         sys.exit(error.exit_code)
+    finally:
+        gc.freeze()  # Spares the exit a search through every object.
