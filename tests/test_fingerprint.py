@@ -99,6 +99,7 @@ def digest(body, head=""):
         ("<img src='/_next/image?url=%2Fa.png&w=640'>", "<img src='/a.png'>"),
         ("<div style='display: none'>10:00:07</div>", "<div style='display: none'>10:00:09</div>"),
         ("<a href=/page/7/>7</a><a href=/page/7/>Last</a>", "<a href=/page/8/>8</a><a href=/page/8/>Last</a>"),
+        (f"<img src=a_hu{'5c' * 16}_540_300x0_q75.webp>", f"<img src=a_hu{'5c' * 16}_540_600x0_q90.webp>"),
         ("<div role=dialog>Cookies?</div>", ""),
         ("<aside><a href=/a>Newest</a></aside>", "<aside><a href=/b>Newer</a></aside>"),
     ],

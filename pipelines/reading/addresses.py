@@ -18,7 +18,7 @@ _STAMP = re.compile(
 )
 _FILE = re.compile(r"\.(?:pdf|zip|gz|csv|docx?|xlsx?|pptx?|epub|css|js|png|jpe?g|gif|svg|webp|avif|mp[34]|webm)$", re.I)
 _HASH_IN_NAME = re.compile(
-    r"_hu_?[\da-f]{8,}[^/.]*"  # Hugo
+    r"(?<=_hu[\da-f]{32})_[^/.]*|_hu(?![\da-f]{32})_?[\da-f]{8,}[^/.]*"  # Hugo, but for the original's own digest
     r"|(?<=[^/])[._-](?=\d*[a-f])[\da-f]{8,64}(?=\.[\w.]{2,12}$)"  # webpack and its kin
     r"|(?<=/static/)[\da-f]{32}/(?:[\da-f]{5}/)?"  # Gatsby
     r"|/cdn-cgi/image/[^/]+"

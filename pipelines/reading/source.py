@@ -17,7 +17,7 @@ _LOOKS_LIKE_HTML = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|h
 _SPECIAL = re.compile(rb"<(?:!--|(script|style|title|textarea|meta|link|base|/body|/html)(?=[\s/>]))", re.I)
 _REST_OF_TAG = re.compile(rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+(?:>|\Z)""")
 _END_TAG = {
-    name: re.compile(rb"</" + name + rb"(?=[\s/>])[^>]*+>?|\Z", re.I)
+    name: re.compile(rb"</(?i:" + name + rb")(?=[\s/>])[^>]*+>?")
     for name in (b"script", b"style", b"title", b"textarea")
 }
 _MATTERS = re.compile(rb"description|bot|refresh|canonical|price|availability|<base", re.I)
@@ -86,7 +86,7 @@ def _special_elements(source: bytes) -> Iterator[tuple[bytes, int, int]]:
         else:
             position = _end_of(_REST_OF_TAG.match(source, found.end()))
             if name in _END_TAG and source[position - 2 : position] != b"/>":
-                position = _end_of(_END_TAG[name].search(source, position))
+                position = closed.end() if (closed := _END_TAG[name].search(source, position)) else len(source)
         yield name, start, position
 
 

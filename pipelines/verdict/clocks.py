@@ -42,7 +42,7 @@ RELATIVE_TIME = re.compile(
 )
 _COUNTED = (
     r"(?:page ?)?views?\b|likes?\b|reads?\b|shares\b|claps\b|(?:up)?votes?\b|visit(?:s|ors?)\b|hits\b|comments?\b"
-    r"|downloads\b|followers\b|viewed\b|online\b|people (?:are )?(?:view|look|watch)|aufrufe?|mal gelesen|kommentare?"
+    r"|min(?:ute)?s? read\b|downloads\b|followers\b|viewed\b|online\b|people (?:are )?(?:view|look|watch)|aufrufe?|mal gelesen|kommentare?"
     r"|besucher|vues?\b|lectures\b|commentaires?|visitas|vistas|comentarios|visualiza\w+|visualizzazioni|weergaven"
     r"|wyświetle\w+|просмотр\w*|лайк\w*|комментари\w+|次?(?:阅读|浏览|瀏覽|閱讀|访问)[量数次]{0,2}|点赞|评论|閲覧数?|いいね|조회수?|[👍👁❤]"
 )
@@ -61,7 +61,7 @@ UPDATE_LABEL = re.compile(
 
 _MACHINE_VALUE = re.compile(
     r"(?:/private)?/(?:tmp|var/folders)/[^\s\"']*(?:Rtmp|tmp|file|ipykernel_)\w{4,}[^\s\"']*|\\Temp\\[^\s\"']+"
-    r"|\b0x[\da-f]{9,16}\b|(?:at|environment:|bytecode:|pointer:) 0x[\da-f]+",
+    r"|\b\d{8}T\d{6}Z|\b0x[\da-f]{9,16}\b|(?:at|environment:|bytecode:|pointer:) 0x[\da-f]+",
     re.I,
 )
 _OUTPUT_LINE = re.compile(r"^[ \t]*(?:#>|## |CPU times:|Wall time:).*$", re.M)

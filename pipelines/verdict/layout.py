@@ -52,7 +52,9 @@ class Layout:
         is_prose = part.place == self.prose and (self.copies(part) or self.in_core(index))
         if is_prose or self._in_running_text(index):
             return Zone.TEXT
-        if self.is_amid(index) and self.in_core(index):
+        above = part.block.element.getprevious()
+        is_subtitle = above is not None and above.tag == "h1" and part.block.element.tag in ("p", "h2")
+        if is_subtitle or (self.is_amid(index) and self.in_core(index)):
             return Zone.FIELD
         return Zone.MARGIN if self.in_core(index) or self.is_amid(index) or self.core is None else Zone.APART
 

@@ -16,6 +16,7 @@ _LINE = 200  # Characters. Stamps and counters stand in short lines; anything lo
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("‘’“”„«»'\"`"), **dict.fromkeys("–—−", "-")})
 _TALLY = re.compile(r"[(（\[]\d{0,3}[)）\]]")
 _CELL = re.compile(r"(?<!\S)t[dh]\b")
+_DIGEST_IN_NAME = re.compile(r"_\w{0,2}[\da-f]{32}")
 _OCCASION = re.compile(r"event|\bwhen\b|start|deadline|\bdue\b|expir|valid|termin|schedule", re.I)
 _CONTRIBUTORS = re.compile(r"contributors?\b|mitwirkende|contributeurs|colaboradores|贡献者|貢献者|기여자", re.I)
 
@@ -100,10 +101,15 @@ def _is_commit_note(part: Part) -> bool:
 
 
 def _moved_images(old: Part, new: Part) -> bool:
+    """Each keeps its name, but for its folder, its format, and a digest that it gains or loses."""
+
     def names(part: Part) -> list[str]:
         return [re.sub(r"^image .*/([^/]{8,})\.\w+$", r"\1", ref) for ref in part.block.refs]
 
-    return names(old) == names(new)
+    def bare(part: Part) -> list[str]:
+        return [_DIGEST_IN_NAME.sub("", name) for name in names(part)]
+
+    return names(old) in (names(new), bare(new)) or bare(old) == names(new)
 
 
 def _without_relative_times(old: Part, before: str, new: Part, after: str, is_prose: bool) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from pipelines.reading.page import Reading
 
 TITLE, DESCRIPTION, OFFER = "title", "description", "offer"
 
-_TITLE_SEPARATOR = re.compile(r" [|·•—–:»/-] | :: |[|｜]")
+_TITLE_SEPARATOR = re.compile(r" [|·•—–:»/-] | :: |: |[|｜]")
 _LANDMARKS = {"main", "article", "aside", "header", "footer", "figure", "table", "form", "pre"}
 _NAMED_ANCESTORS = 2  # Enough to tell a sidebar's list from a listing; few enough to hold across templates.
 _OFFER_NAME = re.compile(r"price|stock|availab", re.I)
