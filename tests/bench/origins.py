@@ -19,23 +19,22 @@ LATENCY = 0.1
 START_UP = 2  # Seconds in which the visitor stays away, since a program that is still starting is no burden.
 WEAK_PAGES, WEAK_SLOTS, WEAK_COST = 600, 4, 0.05
 
+FIRST_CRAWLS = {
+    "indexwhen": lambda rig: indexwhen(rig.folder, rig.url, baseline=len(rig.pages)),
+    "urlwatch": lambda rig: urlwatch(rig.folder, [rig.url + path for path in rig.pages]),
+}
+
 
 @contextmanager
 def origin(count, slots, seconds):
-    """It takes `seconds` over each page, `slots` at a time and in order. Each run that it yields is a first crawl."""
+    """It takes `seconds` over each page, `slots` at a time and in order."""
     with TemporaryDirectory() as folder, Rig(folder) as rig, ThreadPoolExecutor(slots) as servers:
 
         def slowly(body):
             return lambda request: servers.submit(sleep, seconds).result() or body
 
         rig.pages = {path: slowly(source.encode()) for path, source in manual(count).items()}
-        yield (
-            rig,
-            {
-                "indexwhen": lambda: indexwhen(rig.folder, rig.url, baseline=count),
-                "urlwatch": lambda: urlwatch(rig.folder, [rig.url + path for path in rig.pages]),
-            },
-        )
+        yield rig
 
 
 def with_visitor(rig, work):
@@ -54,7 +53,7 @@ def with_visitor(rig, work):
     with ThreadPoolExecutor(1) as thread:
         visiting = thread.submit(visit)
         try:
-            result = work()
+            result = work(rig)
         finally:
             ended.set()
         visiting.result()
@@ -64,17 +63,17 @@ def with_visitor(rig, work):
 def main(count=3000):
     print(f"A first crawl of {count:,} pages, with {LATENCY * 1000:.0f} ms of latency.\n")
     heading("Program", "Pages a second", "Times urlwatch")
-    with origin(count, 256, LATENCY) as (_, runs):
-        seconds = {name: run().seconds for name, run in runs.items()}
-    for name in runs:
+    with origin(count, 256, LATENCY) as rig:
+        seconds = {name: run(rig).seconds for name, run in FIRST_CRAWLS.items()}
+    for name in FIRST_CRAWLS:
         row(name, f"{count / seconds[name]:,.0f}", f"{seconds['urlwatch'] / seconds[name]:.1f}")
 
     print(f"\nAn origin that serves {WEAK_SLOTS} requests at a time, in {WEAK_COST * 1000:.0f} ms each.\n")
     heading("Program", "Pages a second", "Another visitor's median wait", "Times the wait alone")
-    with origin(WEAK_PAGES, WEAK_SLOTS, WEAK_COST) as (rig, runs):
-        _, alone = with_visitor(rig, lambda: sleep(START_UP + 2))
+    with origin(WEAK_PAGES, WEAK_SLOTS, WEAK_COST) as rig:
+        _, alone = with_visitor(rig, lambda _: sleep(START_UP + 2))
         row("none", "", f"{alone * 1000:.0f} ms", "1.0")
-        for name, run in runs.items():
+        for name, run in FIRST_CRAWLS.items():
             measured, wait = with_visitor(rig, run)
             row(name, f"{WEAK_PAGES / measured.seconds:.0f}", f"{wait * 1000:.0f} ms", f"{wait / alone:.1f}")
 
