@@ -2,7 +2,12 @@
 
 import threading
 
-from crawler.sitemaps import robots
+import pytest
+
+from crawler.config.loading import load_sites
+from crawler.jobs import Task
+from crawler.runner import run_tasks
+from crawler.sitemaps import robots, walk
 from tests.oversized import PAGES, SITEMAPS, with_sitemaps
 from tests.rig import Reply, index, urlset
 
@@ -45,6 +50,17 @@ def test_indexes_are_followed_five_deep(rig):
     rig.files["/6.xml"] = urlset(f"{rig.url}/p0")
     assert "nested more than 5 deep" in rig.run(path="/0.xml", code=1).err
     assert "1 baseline" in rig.run(path="/1.xml").out
+
+
+@pytest.mark.parametrize("limit", ["MAX_SITEMAPS", "MAX_URLS"])
+def test_a_site_past_the_count_of_sitemaps_or_urls_is_incomplete(rig, monkeypatch, limit):
+    monkeypatch.setattr(walk, limit, 4)
+    rig.fill(20)
+    with_sitemaps(rig, [urlset(rig.url + path) for path in rig.pages])
+    (summary,) = run_tasks([Task(*load_sites({"url": rig.url, "state": rig.state}))])
+    assert (summary.complete, len(summary.problems)) == (False, 1)
+    assert "the rest were not read" in summary.problems[0]
+    assert 0 < summary.pages < 10
 
 
 def test_a_rule_that_the_size_limit_of_robots_txt_cuts_is_dropped():

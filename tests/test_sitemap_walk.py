@@ -1,8 +1,11 @@
 """Finding a site's sitemaps, following them, and knowing whether the listing was complete."""
 
 import gzip
+import ssl
 
-from tests.rig import Reply, Server, index, page, urlset
+import trustme
+
+from tests.rig import Reply, Rig, Server, index, page, urlset
 
 
 def pages_at(rig, *paths):
@@ -169,13 +172,25 @@ def test_an_unreadable_robots_txt_keeps_its_last_rules(rig):
     assert rig.outcome("/secret") == "skipped"
 
 
-def test_a_start_that_redirects_to_another_host_name_just_works(rig):
-    rig.fill(3)
-    with Server(lambda request: Reply("", 301, {"Location": rig.url + request.path})) as old:
+def test_a_start_that_redirects_to_https_on_another_host_just_works(tmp_path):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    with Rig(tmp_path, tls) as rig, Server(lambda ask: Reply("", 301, {"Location": rig.url + ask.path})) as old:
+        rig.env |= {"SSL_CERT_FILE": str(tmp_path / "ca.pem"), "REQUESTS_CA_BUNDLE": "another program's"}
+        rig.fill(3)
         assert rig.cli("run", old.url, *rig.flags).code == 0
         rig.edit("/p2")
         result = rig.cli("run", old.url, *rig.flags)
-    assert (result.code, result.sent) == (0, ["/p2"])
+    assert (result.code, result.sent) == (0, ["/p2"]), result
+
+
+def test_a_known_site_that_redirects_to_a_status_page_has_not_moved(known):
+    with Server(lambda request: Reply(page("We are down."))) as status:
+        known.site.answer = lambda request: Reply("", 302, {"Location": status.url + request.path})
+        result = known.run(code=1)
+    assert "for now, so nothing was crawled" in result.err
+    assert result.sent == []
 
 
 def test_staging_addresses_are_named_as_such_and_their_pages_never_fetched(known):

@@ -1,5 +1,6 @@
 """The state folder under faults. None of them may lose a change, send one twice, or start afresh in silence."""
 
+import asyncio
 import ctypes
 import os
 import resource
@@ -10,8 +11,11 @@ from contextlib import closing
 
 import pytest
 
+from crawler.config.loading import load_sites
+from crawler.jobs import Task, open_job
 from pipelines.errors import StoreError
 from pipelines.store import database, history, open_store
+from pipelines.summary import Summary
 from tests.rig import KEY, ROOT, Reply
 
 DAY = 86_400
@@ -139,6 +143,16 @@ def test_a_lost_store_is_never_a_silent_fresh_start(known):
     assert "restore the state folder" in known.run("--expect-state", code=1).err
     assert "is missing, so this is a new baseline" in known.run("--quiet", code=1).err
     assert known.run("--expect-state").err == ""
+
+
+def test_a_first_run_on_a_wrong_address_leaves_no_site_behind(rig):
+    async def fail_as_an_unknown_host_does():
+        task = Task(*load_sites({"url": rig.url, "state": rig.state}))
+        async with open_job(task, Summary(rig.url, misused=True)) as job:
+            job.begin()
+
+    asyncio.run(fail_as_an_unknown_host_does())
+    assert {path.suffix for path in rig.state.iterdir()} <= {".lock"}
 
 
 def test_the_key_is_not_kept_in_the_state_folder(known):

@@ -73,11 +73,13 @@ def submit(account: Account, urls: Sequence[str]) -> Reply:
 
 def _request(method: str, url: str, headers: dict[str, str], body: str | None = None) -> Reply:
     headers = {"User-Agent": USER_AGENT, **headers}
+    trusted = ssl.get_default_verify_paths().cafile or True  # The authorities that the crawl trusts.
     try:
         with closing(_NoRedirects()) as session:
-            session.verify = ssl.get_default_verify_paths().cafile or True  # The authorities that the crawl trusts.
             session.auth = lambda request: request  # Or requests would send a login from ~/.netrc.
-            response = session.request(method, url, headers=headers, data=body, timeout=_TIMEOUT, stream=True)
+            response = session.request(
+                method, url, headers=headers, data=body, timeout=_TIMEOUT, stream=True, verify=trusted
+            )
             with response:
                 text = _read(response).decode("utf-8-sig", "replace")
     except (requests.RequestException, HTTPError, ValueError) as error:

@@ -127,6 +127,7 @@ WORKING_TABLES = """
         accept INTEGER NOT NULL DEFAULT 1,
         edits TEXT
     );
+    CREATE INDEX temp.alike ON candidates (likeness);
     CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
     CREATE TEMP TABLE comparisons (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);
     CREATE TEMP TABLE witnesses (key INTEGER PRIMARY KEY, pages INTEGER NOT NULL, page INTEGER, lasting INTEGER);
