@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench drill
 
 demo: .venv/ready
 	$(BIN)/indexwhen demo
 
 test: .venv/ready
 	$(BIN)/pytest -q -n auto
+
+bench: .venv/ready
+	$(BIN)/python -m tests.bench
+
+drill: .venv/ready
+	$(BIN)/python -m tests.drill
 
 lint: .venv/ready
 	$(BIN)/ruff check .

@@ -89,7 +89,7 @@ def test_without_the_extra_or_a_browser_the_run_names_the_cure(app):
     result = app.cli("-c", without, "run", app.url, *app.flags, program=sys.executable)
     assert result.code == 0
     assert "2 of 10 pages" in result.err
-    assert "pip install 'indexwhen[render]'" in result.err
+    assert "pip install '.[render]'" in result.err
     if find_spec("scrapy_playwright"):
         assert "is no program" in app.run("--chromium", "/no/such/file").err
         assert "does not start" in app.run("--chromium", which("false")).err

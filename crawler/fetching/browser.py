@@ -84,7 +84,7 @@ class Browser:
 
 def _find_program(chosen: Path | None) -> str:
     if not find_spec("scrapy_playwright"):
-        raise FetchError("rendering needs the `render` extra (pip install 'indexwhen[render]') and Chromium")
+        raise FetchError("rendering needs the `render` extra (pip install '.[render]' in a checkout) and Chromium")
     if program := next(filter(None, map(which, [str(chosen)] if chosen else _NAMES)), None):
         return program
     if chosen:

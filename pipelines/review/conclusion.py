@@ -33,6 +33,8 @@ def _commit(job: Job) -> None:
     store = job.store
     changes, known = store.candidates.count(*SENT_OUTCOMES), store.pages.count_live()
     hold = job.hold is not None and job.hold.applies(changes, known)
+    # The log comes first: after a kill between the two, a verdict is logged twice, and never sent unlogged.
+    job.log.write_many(Event.VERDICT, (verdict._asdict() for verdict in store.candidates.verdicts()))
     store.candidates.commit(job.run, job.started, job.rules.digest, announce=job.account is not None, hold=hold)
     store.memory.keep_evidence(job.started)
     if hold:
@@ -42,7 +44,6 @@ def _commit(job: Job) -> None:
 def _log(job: Job) -> None:
     store = job.store
     job.summary.changed = {each.url: f"{each.outcome}: {each.reason}" for each in store.candidates.each(*SENT_OUTCOMES)}
-    job.log.write_many(Event.VERDICT, (verdict._asdict() for verdict in store.candidates.verdicts(job.run)))
     job.log.write_many(
         Event.VERDICT, (verdict._asdict() for verdict in store.candidates.quiet_verdicts(job.run, job.started))
     )

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from collections import Counter
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -22,6 +23,7 @@ from pipelines.verdict.parts import TITLE
 from pipelines.verdict.profile import SAMPLE_SIZE, Profile, Traits, traits_of
 
 _KEPT_EDITS, _KEPT_IGNORED = 20, 3  # For `why`.
+_WORD = re.compile(r"\[(?:link|image|alt) [^\]]*\]|\S+")
 _MOST_EVENTS = 1000
 
 
@@ -138,7 +140,7 @@ def _record(edit: Edit, rule: Rule | None, length: int) -> dict[str, str | None]
 def _describe(edits: list[Edit]) -> str:
     """Such as: "rarely" in place of "usually" in the text, and 2 more edits."""
     edit = edits[0]
-    old, new = edit.old.split(), edit.new.split()
+    old, new = _WORD.findall(edit.old), _WORD.findall(edit.new)
     while old and new and old[-1] == new[-1]:
         del old[-1], new[-1]
     same = next((index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), None)

@@ -48,8 +48,9 @@ class Candidates:
 
     def each(self, *outcomes: Outcome, likeness: int | None = None) -> Iterator[Candidate]:
         """Safe to use while settling them."""
+        alike = "?2 IS NULL" if likeness is None else "likeness = ?2"
         query = f"""SELECT page, url, outcome, reason, state, target, fingerprint, likeness FROM candidates
-            WHERE page > ? AND (? IS NULL OR likeness = ?2) AND outcome IN ({",".join("?" * len(outcomes))})
+            WHERE page > ? AND {alike} AND outcome IN ({",".join("?" * len(outcomes))})
             ORDER BY page LIMIT {BATCH}"""
         last = 0
         while rows := self.db.execute(query, (last, likeness, *outcomes)).fetchall():
@@ -134,14 +135,11 @@ class Candidates:
             for statement in statements:
                 self.db.execute(statement, values)
 
-    def verdicts(self, run: int) -> Iterator[Verdict]:
-        """Of the committed candidates, those that the audit log names."""
+    def verdicts(self) -> Iterator[Verdict]:
+        """Of the candidates, before they are committed, those that the audit log names."""
         rows = self.db.execute(
-            f"""SELECT v.url, v.outcome, v.reason, old_fingerprint, new_fingerprint
-            FROM candidates c CROSS JOIN verdicts v ON v.url = c.url WHERE c.{_SENT} AND v.run = ?
-            UNION ALL SELECT c.url, c.outcome, c.reason, p.fingerprint, c.fingerprint
-            FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.outcome IN ('volatile', 'unknown', 'skipped', 'baseline')""",
-            (run,),
+            """SELECT c.url, c.outcome, c.reason, p.fingerprint, c.fingerprint
+            FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.outcome NOT IN ('unchanged', 'template')"""
         )
         yield from (Verdict(*row) for row in rows)
 
