@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from pipelines.audit import masked
 from pipelines.compare import ComparePipeline
 from pipelines.job import Job
 from pipelines.outcomes import Outcome
@@ -12,7 +11,6 @@ def report_findings(job: Job, compare: ComparePipeline, browser_lack: str | None
     pages = job.store.pages
     counts = pages.tally()
     job.summary.counts = dict(counts)
-    job.summary.changed = {url: masked(reason, job.secrets) for url, reason in job.summary.changed.items()}
     _report_unknown(job, counts, browser_lack)
     if counts[Outcome.SKIPPED] == counts.total() and counts and not job.summary.problems:
         url, reason = pages.reasons(Outcome.SKIPPED, 1)[0]

@@ -17,7 +17,7 @@ else:
 
 
 def pack(source: bytes) -> bytes:
-    return zstd.compress(source, 3)
+    return zstd.compress(source, 1)
 
 
 def unpack(packed: bytes) -> bytes:
@@ -34,7 +34,7 @@ def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Sight:
     quick = sha256(rules.digest.encode() + html).digest()[:16]
     if quick == page.quick:
         return Sight(quick, crc32(body), page.fingerprint)
-    reading = read_relevant(page.url, html, rules, keep_markup=False)
+    reading = read_relevant(page.url, html, rules)
     fingerprint = reading.fingerprint
     return Sight(
         quick,

@@ -3,7 +3,7 @@
 from pipelines.base import Pipeline
 from pipelines.examine import examine
 from pipelines.items import Visit
-from pipelines.reading.page import Reading, read_relevant, relevant
+from pipelines.reading.page import Reading, read
 from pipelines.reading.rules import Rules, Selectors
 from pipelines.reading.source import to_source
 from pipelines.site import host_of, normal_url, registrable_domain
@@ -17,8 +17,7 @@ def read_page(
     if address is None:
         raise ValueError(f"{url!r} is not an http(s) address")
     source = page.encode(errors="replace") if isinstance(page, str) else to_source(content_type, page)
-    rules = Rules(registrable_domain(host_of(address)), selectors)
-    return read_relevant(address, relevant(address, source, rules), rules, keep_markup=False)
+    return read(address, source, Rules(registrable_domain(host_of(address)), selectors))
 
 
 def fingerprint(page: bytes | str, url: str, content_type: str = "text/html") -> str | None:

@@ -146,6 +146,10 @@ def test_cells_keep_their_figures_apart():
     assert digest("<table><tr><td>1<td>23</table>") != digest("<table><tr><td>12<td>3</table>")
 
 
+def test_a_tick_that_moves_to_another_column_counts():
+    assert digest("<table><tr><td>Basic<td>✓<td></table>") != digest("<table><tr><td>Basic<td><td>✓</table>")
+
+
 def test_the_registrable_domain_counts():
     page = "<p>Text.</p>"
     assert fingerprint(page, URL) == fingerprint(page, "http://www.example.com/b")

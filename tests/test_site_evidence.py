@@ -150,6 +150,8 @@ def test_small_edits_that_filters_would_lose(rig):
         ("<img src='a.png' alt='Report cover'>", "<img src='a.png' alt='Capa do relatório'>"),
         ("<img src='a.png'>", "<img src='b.png'>"),
         (f"<img src='a_hu{'5c' * 16}_540_q75.webp'>", f"<img src='a_hu{'7d' * 16}_240_q75.webp'>"),
+        ("<table><tr><td>Basic<td>✓<td></table>", "<table><tr><td>Basic<td><td>✓</table>"),
+        ("<table><tr><td>1<td>23</table>", "<table><tr><td>12<td>3</table>"),
         ("<pre>run --Force</pre>", "<pre>run --force</pre>"),
         ("<p>Version 2.1.0 is the newest.</p>", "<p>Version 2.2.0 is the newest.</p>"),
         ("<p>We moved here 3 years ago.</p>", "<p>We moved here 4 years ago.</p>"),

@@ -39,7 +39,8 @@ def target(base: str, href: str) -> str:
     if parts.scheme not in ("http", "https"):
         return "" if parts.scheme == "javascript" else unquote(href.strip())
     path = unquote(parts.path).partition(";jsessionid=")[0]
-    query = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not _TRACKING.fullmatch(pair[0])]
+    pairs = parse_qsl(parts.query, keep_blank_values=True) if parts.query else []
+    query = [pair for pair in pairs if not _TRACKING.fullmatch(pair[0])]
     if _FILE.search(path):
         path, query = _unstamped(path), [pair for pair in query if not _STAMP.fullmatch(pair[0])]
     return _spell(base, parts.netloc, _SAME_PAGE.sub("", path) or "/", query)

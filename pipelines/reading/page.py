@@ -1,7 +1,9 @@
 """Read a page: what it says about itself, its blocks, and their fingerprint."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from urllib.parse import urljoin
 
@@ -10,8 +12,9 @@ from lxml.etree import _Element as Element
 
 from pipelines.errors import Unreadable
 from pipelines.reading import rules as versioned
-from pipelines.reading.blocks import DRESSING, Block, Walk, essence, squeeze
+from pipelines.reading.blocks import Block, as_one, blocks_of, essence, squeeze
 from pipelines.reading.commerce import offers
+from pipelines.reading.details import Details
 from pipelines.reading.pdf import pdf_as_html
 from pipelines.reading.robots import ENGINES, says_noindex
 from pipelines.reading.rules import Rules, Selectors, compile_selector
@@ -33,19 +36,24 @@ class Reading:
     title: str = ""
     description: str = ""
     offers: list[str] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
+    content: Block = Block("")  # All of it, as one.
+    unread: Iterable[Block] = field(default=(), repr=False)
     noindex: bool = False
     canonical: str | None = None  # Absolute, but not always an http(s) address.
     refresh: str | None = None  # Where a meta refresh leads.
     unmatched: tuple[str, ...] = ()  # The user's selectors that matched nothing.
-    problem: str | None = None  # Why there are no blocks.
+    problem: str | None = None  # Why there is no content.
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(self.unread)
 
     @property
     def fingerprint(self) -> str | None:
-        if not self.blocks:
+        if self.problem:
             return None
         parts = [str(versioned.FORMAT_VERSION), self.domain, squeeze(self.title), squeeze(self.description)]
-        return sha256("\1".join([*parts, *self.offers, essence(self.blocks)]).encode()).hexdigest()
+        return sha256("\1".join([*parts, *self.offers, essence([self.content])]).encode()).hexdigest()
 
 
 def relevant(url: str, source: bytes, rules: Rules) -> bytes:
@@ -56,29 +64,29 @@ def relevant(url: str, source: bytes, rules: Rules) -> bytes:
 
 
 def read(url: str, source: bytes, rules: Rules) -> Reading:
-    """Read a stored or fetched source, keeping the markup that the verdict weighs."""
-    return read_relevant(url, relevant(url, source, rules), rules, keep_markup=True)
+    return read_relevant(url, relevant(url, source, rules), rules)
 
 
-def read_relevant(url: str, html: bytes, rules: Rules, *, keep_markup: bool) -> Reading:
+def read_relevant(url: str, html: bytes, rules: Rules) -> Reading:
     reading = Reading(rules.domain)
     selectors = rules.for_page(url)
     if html.startswith(PDF):
         html, selectors = pdf_as_html(html), Selectors()
     try:
         root = parse(html)
-        base = _read_head(reading, root, url)
-        for region in _regions(reading, root, selectors):
+        details = Details(url, _read_head(reading, root, url), reading.title)
+        regions = _regions(reading, root, selectors)
+        for region in regions:
             prune(region, html)
-            if not keep_markup:
-                etree.strip_tags(region, *DRESSING)
-            reading.blocks += Walk(url, base, reading.title).read(region, spaced=keep_markup)
-        if not reading.blocks:
+            details.gather(region)
+        content = as_one(regions, details)
+        if not (content.text or content.refs):
             raise Unreadable(NOTHING_TO_READ)
+        reading.content, reading.unread = content, (block for each in regions for block in blocks_of(each, details))
     except Unreadable as error:
         reading.problem = str(error)
     except (ValueError, etree.LxmlError) as error:  # Such as a control character that lxml will not hold.
-        reading.blocks, reading.problem = [], f"its markup cannot be read ({error})"
+        reading.problem = f"its markup cannot be read ({error})"
     return reading
 
 

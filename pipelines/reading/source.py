@@ -14,7 +14,10 @@ MAX_PAGE_BYTES = 20 * 2**20  # Google reads 15 MB of a page.
 PDF = b"%PDF-"
 
 _LOOKS_LIKE_HTML = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|!--)", re.I)
-_SPECIAL = re.compile(rb"<(?:!--|(script|style|title|textarea|meta|link|base|/body|/html)(?=[\s/>]))", re.I)
+_SPECIAL = re.compile(  # The look-ahead turns most tags away at once.
+    rb"<(?=[!mM]|[sS][cCtT]|[tT][iIeE]|[lL][iI][nN]|[bB][aA]|/[bBhH][oOtT])"
+    rb"(?i:!--|(script|style|title|textarea|meta|link|base|/body|/html)(?=[\s/>]))"
+)
 _REST_OF_TAG = re.compile(rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+(?:>|\Z)""")
 _END_TAG = {
     name: re.compile(rb"</(?i:" + name + rb")(?=[\s/>])[^>]*+>?")

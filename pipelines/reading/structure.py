@@ -18,17 +18,29 @@ _ROLE_TAGS = {"banner": "header", "contentinfo": "footer", "complementary": "asi
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _FOLDED = re.compile(r"\btabs?\b|tabpanel|tab_|accordion|collaps|answer|faq|spoiler|toggle|until-found|^S:", re.I)
 _CALLOUT = re.compile(r"note|\btip|warning|caution|callout|admonition|\binfo|alert|important|content|-aside--", re.I)
-_READER_ONLY = ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only")
+_READER_ONLY = re.compile(r"sr-only|visually-?hidden|screen-reader-(?:text|only)")
 _PROSE = {"p", "pre", "h2", "h3", "h4", "ul", "ol", "table", "blockquote", "figure"}
 
-_WITH = {name: etree.XPath(f".//@{name}") for name in ("hidden", "style", "role", "aria-controls", "data-cfemail")}
+# Each attribute, with what the source must hold for a search to be worth it.
+_WITH = {
+    name: (re.compile(sign.encode()), etree.XPath(f".//@{name}"))
+    for name, sign in {
+        "hidden": "hidden(?<!aria-hidden)",
+        "style": r"style\s*=",
+        "role": r"""role\s*=(?!["']?(?:main|img|note|button|presentation|doc-))""",
+        "aria-controls": "aria-controls",
+        "data-cfemail": "data-cfemail",
+    }.items()
+}
 _CLASSED = etree.XPath(".//@class[contains(., $name)]")
 
 
 def parse(html: bytes) -> Element:
     if html.count(b"<") > MAX_TAGS:
         raise Unreadable(f"it has more than {MAX_TAGS:,} tags")
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
     root = etree.fromstring(b"<html>" + html, parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         raise Unreadable(f"its elements nest more than {MAX_DEPTH:,} deep")
@@ -61,7 +73,8 @@ def prune(region: Element, html: bytes) -> None:
 
 
 def _having(region: Element, html: bytes, attribute: str) -> list[Element]:
-    return _owners(region, _WITH[attribute](region)) if attribute.encode() in html else []
+    sign, find = _WITH[attribute]
+    return _owners(region, find(region)) if sign.search(html) else []
 
 
 def _owners(region: Element, attributes: list["etree._ElementUnicodeResult[Element]"]) -> list[Element]:
@@ -76,12 +89,12 @@ def _drop_hidden(region: Element, html: bytes) -> None:
         for element in hidden:
             if element.get("id", "") not in opened and not _is_folded(element):
                 drop(element)
-    for name in _READER_ONLY:
-        if name.encode() in html:
-            for element in _owners(region, _CLASSED(region, name=name)):
+    for word in ("sr-only", "visually", "screen-reader"):
+        if word.encode() in html:
+            for element in _owners(region, _CLASSED(region, name=word)):
                 # Tailwind's not-sr-only shows it again on a wider screen, and md:sr-only hides it only there.
-                classes = [each for each in element.get("class", "").split() if name in each]
-                if not any(each.endswith(f"not-{name}") or ":" in each for each in classes):
+                classes = list(filter(_READER_ONLY.search, element.get("class", "").split()))
+                if classes and not any("not-" in each or ":" in each for each in classes):
                     drop(element)
 
 
@@ -97,11 +110,11 @@ def _is_furniture(element: Element) -> bool:
         return False
     if element.tag == "figcaption":  # Themes turn captions made from alt text on and off.
         image = parent.find(".//img")
-        return image is not None and image.get("alt", "").split() == _text(element).split()
+        return image is not None and image.get("alt", "").split() == text_of(element).split()
     owned = next(element.iterancestors("main", "article", "section", "blockquote", "figure", "li"), None)
     if element.tag == "header":
         return owned is None and (parent.tag == "body" or element.find(".//nav") is not None)
-    if owned is not None and (owned.tag in ("blockquote", "figure") or PRICE.search(_text(element))):
+    if owned is not None and (owned.tag in ("blockquote", "figure") or PRICE.search(text_of(element))):
         return False
     return element.tag == "footer" or not _is_callout(element)
 
@@ -112,5 +125,7 @@ def _is_callout(aside: Element) -> bool:
     return all(each is not None and each.tag in _PROSE for each in (aside.getprevious(), aside.getnext()))
 
 
-def _text(element: Element) -> str:
+def text_of(element: Element) -> str:
+    if not len(element):
+        return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)

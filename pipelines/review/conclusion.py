@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from pipelines.audit import masked
 from pipelines.job import Job
 from pipelines.outcomes import SENT_OUTCOMES, Event, Outcome
 from pipelines.review.impostors import Look, expose_impostors
@@ -9,6 +10,7 @@ from pipelines.review.second_look import SecondLook
 from pipelines.review.weighing import Scales, gather_evidence
 
 _IDENTICAL_PAGES = 5
+_MOST_REASONS = 10_000  # In the summary, which is held in memory. The log has them all.
 
 
 async def conclude(job: Job, look: Look | None, slips: Collection[str]) -> None:
@@ -43,7 +45,10 @@ def _commit(job: Job) -> None:
 
 def _log(job: Job) -> None:
     store = job.store
-    job.summary.changed = {each.url: f"{each.outcome}: {each.reason}" for each in store.candidates.each(*SENT_OUTCOMES)}
+    job.summary.changed = {
+        each.url: masked(f"{each.outcome}: {each.reason}", job.secrets) if number < _MOST_REASONS else each.outcome
+        for number, each in enumerate(store.candidates.each(*SENT_OUTCOMES))
+    }
     job.log.write_many(
         Event.VERDICT, (verdict._asdict() for verdict in store.candidates.quiet_verdicts(job.run, job.started))
     )

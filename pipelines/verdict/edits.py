@@ -48,7 +48,7 @@ class Evidence:
 def compare(url: str, old_source: bytes, new_source: bytes, marks: list[Mark], evidence: Evidence) -> Comparison:
     rules = evidence.rules
     was = read(url, old_source, rules)
-    if not was.blocks:  # New selectors, written for new markup.
+    if was.problem:  # New selectors, written for new markup.
         rules = replace(rules, selectors=())
         was = read(url, old_source, rules)
     now = read(url, new_source, rules)

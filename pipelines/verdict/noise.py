@@ -87,7 +87,7 @@ def _typeset(text: str) -> str:
 
 def _in_listing(part: Part) -> bool:
     element = part.block.element
-    return element is not None and (element.tag == "pre" or next(element.iterancestors("pre"), None) is not None)
+    return element is not None and element.tag == "pre"
 
 
 def _refs(part: Part) -> list[str]:

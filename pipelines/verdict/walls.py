@@ -6,6 +6,8 @@ from pipelines.reading.blocks import Block, squeeze
 from pipelines.reading.page import NOTHING_TO_READ, Reading
 from pipelines.verdict.profile import digest
 
+_LIKE_WORDS = 100
+_ASCII = re.compile(r"[!-~]+")
 _NOTICE = 600  # Characters. A longer page is about walls, and is not one.
 _WALL = re.compile(
     r"checking (?:your browser|if the site)|verify(?:ing)? (?:that )?you(?: are|'re) (?:a )?human"
@@ -45,6 +47,9 @@ _EMPTY_MOUNT = re.compile(
 
 
 def _is_short(reading: Reading) -> bool:
+    text = reading.content.text
+    if len(text) > _NOTICE and len("".join(text[: 3 * _NOTICE].split())) > 1.1 * _NOTICE:  # Spares most pages a walk.
+        return False
     return len(reading.blocks) <= 40 and sum(len(block.text) for block in reading.blocks) <= _NOTICE
 
 
@@ -90,5 +95,7 @@ def _is_frame(block: Block) -> bool:
 
 def likeness(reading: Reading) -> int:
     """Equal for pages that say the same but for reference numbers and the address that was asked for."""
-    words = " ".join(block.text[:500] for block in reading.blocks[:12]).split()
-    return digest(reading.title, squeeze("".join([word for word in words if word.isalpha() or not _VARIES(word)])))
+    words = reading.content.text[:5000].split(maxsplit=_LIKE_WORDS)[:_LIKE_WORDS]
+    # In a script without spaces, a word is a whole sentence, and only its ASCII can be a reference.
+    kept = [word if word.isalpha() or not _VARIES(word) else _ASCII.sub("", word) for word in words]
+    return digest(reading.title, squeeze("".join(kept)[:600]))
