@@ -47,6 +47,9 @@ FURNITURE = {
         n, byline=f"<div class='by'>Desk {n}{f' · {n + 2} min read' * v}</div>"
     ),
     "the site's name in titles": lambda n, v: post(n).replace("</title>", f" | {['Old', 'New'][v]} Name</title>"),
+    "a cover picture gains a wrapper": lambda n, v: post(
+        n, before=["{}", "<div class='cover'>{}</div>"][v].format(f"<img src='/c{n}.jpg'>") + f"<p>Tip {'AB'[v]}</p>"
+    ),
     "curly quotes": lambda n, v: post(n, text="<p>" + ['It\'s "so"', "It’s “so”"][v] + f" on page {n}.</p>"),
     "images moved to a CDN": lambda n, v: post(
         n, text=f"<img src='{['/media', 'https://cdn.example.com/i'][v]}/picture-{n}.jpg' alt='View {n}'>"

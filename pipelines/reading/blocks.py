@@ -17,7 +17,7 @@ _BLOCKS = {
     *("dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header"),
     *("legend", "li", "main", "ol", "option", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"),
 }
-_GAPS = {"br": "\n", "img": " "}
+_GAPS = {"br": "\n", **dict.fromkeys(MEDIA, " ")}
 _UNSEEN = re.compile(r"[\s\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _URL_IN_TEXT = re.compile(r"://[!-~]+")
 
@@ -88,7 +88,8 @@ def blocks_of(region: Element, details: Details) -> Iterator[Block]:
             text, code = text_of(element), code + "".join([details.code.get(each, "") for each in element.iter(*CODE)])
             refs += [ref for each in element.iter("a", *MEDIA) for ref in details.refs.get(each, ())]
         else:
-            text = _GAPS.get(tag) or element.text
+            texts += _GAPS.get(tag, "")
+            text = element.text
             refs += details.refs.get(element, ())
         if text and (texts or not text.isspace()):
             texts.append(text)

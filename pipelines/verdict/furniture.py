@@ -56,7 +56,7 @@ def _same_edit(change: Change, profile: Profile) -> list[Claim]:
         needed = profile.many
     elif change.old and change.zone <= Zone.FIELD:
         needed = max(needed, round(0.8 * min(profile.pages_with(digest("part", part.key)) for part in change.old)))
-    elif change.old and change.zone == Zone.APART and all(map(profile.is_everywhere, change.old)):
+    elif any(map(profile.is_everywhere, change.old)):
         needed = profile.many
     return [Claim(Rule.FURNITURE, digest("edit", change.place, *_keys(change)), needed)]
 

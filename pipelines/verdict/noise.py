@@ -64,7 +64,7 @@ def _figure_field(before: str, after: str, today: date) -> str | None:
         return None
     if any(clocks.lies_ahead(each, today) for each in clocks.dates_in(after)):
         return None
-    is_field = "\2" in piece or (clocks.NUMBER.search(piece) and len(piece.split()) > 1)
+    is_field = "\2" in piece or "\3" in piece or (clocks.NUMBER.search(piece) and len(piece.split()) > 1)
     return " ".join(sorted(clocks.NUMBER.sub("\2", piece).split())) if is_field else None
 
 
