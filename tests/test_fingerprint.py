@@ -121,6 +121,8 @@ def test_same(one, other):
         "<div role=tabpanel hidden>{}</div>",
         "<span class='sr-only md:not-sr-only'>{}</span>",
         "<main><p>A</p><aside class=note>{}</aside></main>",
+        "<article><p>A</p><aside>Taken from {}</aside></article>",
+        "<main><h1>A fair</h1><div>Text</div><aside><dl><dt>Where<dd>Hall {}</dl></aside></main>",
         "<iframe src='https://example.org/embed/{}'></iframe>",
     ],
 )

@@ -49,3 +49,19 @@ def test_limits(rig, edits, flags, code):
     rig.run()
     rig.edit(*(f"/p{number}" for number in range(edits)))
     assert len(rig.run(*flags, code=code).sent) == (0 if code else edits)
+
+
+def test_a_held_page_is_named_as_a_person_would_paste_it(held):
+    host = held.url.removeprefix("http://")
+    result = held.cli("approve", "/p1/", f"{host}/p2", f"{held.url}/p3?utm_source=x", f"{host}/p54*", "p4", *held.flags)
+    assert (result.sent, result.err) == (["/p1", "/p2", "/p3", "/p4", "/p54"], "")
+    result = held.cli("discard", "/p", "http://localhost:1/*", "/p6", *held.flags)
+    assert "1 URL discarded; 49 still held" in result.out
+    assert [line.split("'")[1] for line in result.err.splitlines()] == ["/p", "http://localhost:1/*"]
+    assert "49 URLs discarded" in held.cli("discard", f"{held.url}*", *held.flags).out
+
+
+def test_a_dry_run_lists_what_is_held(held):
+    result = held.cli("approve", "/p54", "--dry-run", *held.flags)
+    assert (result.sent, result.out.splitlines()[1:]) == ([], [f"  {held.url}/p54"])
+    assert held.sql("SELECT count(*) FROM outbox WHERE held") == [(55,)]

@@ -51,6 +51,7 @@ def test_installing_the_extra_sends_no_wave(rig):
     publish(rig, 1, "Open on Mondays", "Bring boots")
     rig.run(env=without)
     publish(rig, 2, "Open on Mondays", "Bring boots")
-    assert rig.run(env=without).sent == ["/0.pdf", "/1.pdf"]
+    result = rig.run(env=without)
+    assert (result.sent, "`pdf` extra" in result.err) == (["/0.pdf", "/1.pdf"], True)
     publish(rig, 3, "Open on Mondays", "Bring a hat")
     assert rig.run().sent == ["/1.pdf"]

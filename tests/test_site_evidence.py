@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.sites import bare_post, deploy, document, links, post, product, prose
+from tests.sites import bare_post, deploy, document, links, post, product, prose, sentence
 
 TODAY = datetime.now(UTC)
 
@@ -29,6 +29,8 @@ FURNITURE = {
     "banner with a price": lambda n, v: post(
         n, before=f"<div class='promo'>Free delivery on all orders over ${50 - 10 * v} this week</div>"
     ),
+    "banner with a figure": lambda n, v: post(n, before=f"<div class='x'>Save {10 + 10 * v}% this week</div>"),
+    "Unix time": lambda n, v: post(n, after=f"<div>{1_760_000_000 + 86_400 * v + n}</div>"),
     "related posts": lambda n, v: post(n, after=f"<div class='z'>{links((n + 1 + v) % 5, (n + 3 + v) % 5)}</div>"),
     "related pictures": lambda n, v: post(
         n, after="<div class='z'><div><a href='/p{0}'><img src='/{0}.jpg'></a></div></div>".format((n + 1 + v) % 5)
@@ -63,6 +65,15 @@ NEWS = {
     "price with no currency": lambda n, v: product(n, price=["20,-", "22,-"][v]),
     "sold out": lambda n, v: product(n, stock=["In stock", "Sold out"][v]),
     "sold out, in Finnish": lambda n, v: product(n, price="20 €", stock=["Varastossa", "Loppuunmyyty"][v]),
+    "price in a link": lambda n, v: post(n, after=f"<div class='c'><a href='/cart'>Buy now for ${10 + v}</a></div>"),
+    "price beside a link": lambda n, v: post(n, after=f"<div><div>{1000 + v} Kč</div><a href='/cart'>Koupit</a></div>"),
+    "sold out, on a button": lambda n, v: product(n, after=f"<input type=submit value='{['Buy', 'Sold out'][v]}'>"),
+    "sold out, in a footer": lambda n, v: post(n, text=f"<footer>{['In stock', 'Out of stock'][v]}</footer>"),
+    "a date with no year": lambda n, v: post(n, text=f"<div class='d'>{['March 3', 'April 9'][v]}</div>"),
+    "each its own note, beside a link": lambda n, v: post(
+        n, after=f"<div class='k'><p>{prose(f'{n}.{v}', 1)}</p><a href='/contact'>Ask us</a></div>"
+    ),
+    "a first review": lambda n, v: post(n, after=f"<div class='r'>{sentence(n, 5)}</div>" * v),
     "sold out appears": lambda n, v: product(n, stock="", after="<div class='flag'>Sold out</div>" * v),
     "structured price": lambda n, v: product(
         n, head=f"<script type='application/ld+json'>{json.dumps({'offers': {'price': 20 + v}})}</script>"

@@ -85,7 +85,7 @@ def blocks_of(region: Element, details: Details) -> Iterator[Block]:
             text = None if tag in CELLS else element.tail or (" " if element.getnext() is not None else None)
         elif tag in CODE:
             walker.skip_subtree()
-            text, code = text_of(element), code + "".join([details.code.get(each, "") for each in element.iter(*CODE)])
+            text, code = text_of(element), code + details.code.get(element, "")
             refs += [ref for each in element.iter("a", *MEDIA) for ref in details.refs.get(each, ())]
         else:
             texts += _GAPS.get(tag, "")

@@ -31,6 +31,9 @@ class Details:
             if refs := self._link(element) if element.tag == "a" else self._media(element):
                 self.refs[element] = refs
         self._spelling(region)
+        for button in region.iter("input"):
+            if button.get("type") in ("submit", "button"):
+                button.tag, button.text = "button", button.get("value")
         for cell in region.iter(*CELLS):
             _set_apart(cell)
 
@@ -40,8 +43,9 @@ class Details:
         for element in region.iter(*CODE):
             if element in nested:
                 continue
-            if element.tag == "pre":
+            if len(element):
                 nested.update(element.iterdescendants(*CODE))
+            if element.tag == "pre":
                 for line in element.iterdescendants("br", "div", "li"):
                     line.tail = f"\n{line.tail or ''}"
                 self.code[element] = " ".join(text_of(element).split())

@@ -7,7 +7,7 @@ from lxml.etree import _Element as Element
 
 from pipelines.errors import Unreadable
 from pipelines.reading.addresses import decode_email
-from pipelines.reading.commerce import PRICE
+from pipelines.reading.commerce import PRICE, STOCK
 
 MAX_TAGS = 600_000  # The one-page HTML standard has fewer; more would take over 200 MB to parse.
 MAX_DEPTH = 2048  # libxml2's own limit. Browsers stop nesting at 512.
@@ -114,15 +114,27 @@ def _is_furniture(element: Element) -> bool:
     owned = next(element.iterancestors("main", "article", "section", "blockquote", "figure", "li"), None)
     if element.tag == "header":
         return owned is None and (parent.tag == "body" or element.find(".//nav") is not None)
-    if owned is not None and (owned.tag in ("blockquote", "figure") or PRICE.search(text_of(element))):
+    if owned is not None and (owned.tag in ("blockquote", "figure") or _holds_offer(element)):
         return False
-    return element.tag == "footer" or not _is_callout(element)
+    return element.tag == "footer" or not _is_callout(element, is_owned=owned is not None)
 
 
-def _is_callout(aside: Element) -> bool:
+def _holds_offer(element: Element) -> bool:
+    text = text_of(element)
+    return bool(PRICE.search(text) or (len(text) < 200 and STOCK.search(text)))
+
+
+def _is_callout(aside: Element, *, is_owned: bool) -> bool:
+    """A note or a box of facts. Should it be furniture after all, the rest of the site will show that."""
     if _CALLOUT.search(f"{aside.get('class', '')} {aside.get('role', '')}"):
         return True
-    return all(each is not None and each.tag in _PROSE for each in (aside.getprevious(), aside.getnext()))
+    beside = [each is not None and each.tag in _PROSE for each in (aside.getprevious(), aside.getnext())]
+    linked = sum(len(text_of(link).strip()) for link in aside.iter("a"))
+    return all(beside) or (is_owned and linked * 4 < len("".join(text_of(aside).split())) and not _is_contents(aside))
+
+
+def _is_contents(aside: Element) -> bool:
+    return aside.find(".//nav") is not None or any(link.get("href", "").find("#") >= 0 for link in aside.iter("a"))
 
 
 def text_of(element: Element) -> str:

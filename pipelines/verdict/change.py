@@ -61,6 +61,10 @@ class Change:
         layout, index = self.spots[-1]
         return name_of(layout.box(index)) if self.box else ""
 
+    @property
+    def is_relinked(self) -> bool:
+        return self.box_name in self.relinked
+
     @cached_property
     def box_has_links(self) -> bool:
         return any(part.links for part in self.box)

@@ -14,7 +14,8 @@ _DATE = (
     rf"|\b{_WORD} {{1,2}}{_DAY},? (?:\d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?)?{_YEAR}(?!\d)"
 )
 _ZONE = r"(?: ?[AP]\.?M\b\.?)?(?: ?(?:Z\b|UTC|GMT|[A-Z]{1,3}T\b))?(?: ?[+-]\d\d:?\d\d)?"
-CLOCK = re.compile(rf"(?<!\d)[0-2]?\d:[0-5]\d:[0-5]\d(?:[.,]\d{{1,9}})?{_ZONE}")
+_UNIX_TIME = r"\b1[7-9]\d{8}(?:\d{3})?\b"
+CLOCK = re.compile(rf"(?<!\d)[0-2]?\d:[0-5]\d:[0-5]\d(?:[.,]\d{{1,9}})?{_ZONE}|{_UNIX_TIME}")
 DATE = re.compile(
     rf"{_WEEKDAY}(?P<day>{_DATE})(?:(?:T|,? (?:\w{{1,3}} )?)?[0-2]?\d:\d\d(?::\d\d[.\d]{{0,10}})?{_ZONE})?"
 )

@@ -12,7 +12,7 @@ from pipelines.reading.page import read
 from pipelines.reading.rules import Rules
 from pipelines.verdict.change import Change
 from pipelines.verdict.claims import Claim, Edit, Rule
-from pipelines.verdict.facts import is_fact
+from pipelines.verdict.facts import is_fact, is_own_price
 from pipelines.verdict.furniture import furniture_claims
 from pipelines.verdict.layout import Layout, Zone, is_price_tag
 from pipelines.verdict.marks import Mark
@@ -86,7 +86,9 @@ def _edits(path: str, old: list[Part], new: list[Part], evidence: Evidence) -> l
     relinked = _relinked(before, after, hunks)
     for place, (left, right) in places.items():
         change = Change(place, before, after, left, right, rest.get(place, []), relinked)
-        claims = neighbour_claims(change, path, evidence.profile) + order_claims(change) + _furniture(change, evidence)
+        claims = order_claims(change)
+        if not is_own_price(change):
+            claims += neighbour_claims(change, path, evidence.profile) + _furniture(change, evidence)
         edits.append(_edit(place, change.old, change.new, claims))
     return edits
 

@@ -77,6 +77,8 @@ def _new_field(change: Change, profile: Profile) -> list[Claim]:
         return []
     if parts[0].block.element.tag == "h1" or sum(len(part.text.split()) for part in parts) > 8 or not parts[0].text:
         return []
+    if parts[0].text.endswith((".", "!", "。")) and not clocks.NUMBER.search(parts[0].text):  # A sentence is no field.
+        return []
     return [
         Claim(Rule.NEW_FIELD, digest("field", change.place, str(bool(change.new))), profile.share(0.25), lasting=False)
     ]

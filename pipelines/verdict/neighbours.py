@@ -28,10 +28,10 @@ def neighbour_claims(change: Change, path: str, profile: Profile) -> list[Claim]
         return []
     causes = sorted(links or peers)[:_MOST_CAUSES]
     claims = [Claim(Rule.CROSS_LINKS, moved_key(link), 1, witness=False) for link in causes]
-    if change.box_name in change.relinked or not links:
+    if change.is_relinked:
         needed = 2 if is_named else profile.many
         claims.append(Claim(Rule.CROSS_LINKS, digest("cross", change.box_name), needed, lasting=False))
-    if change.is_reordered or (is_named and change.box_name not in change.relinked):  # Such as a neighbour's excerpt.
+    if change.is_reordered or (is_named and not change.is_relinked):  # Such as a neighbour's excerpt.
         claims.append(Claim(Rule.CROSS_LINKS))
     return claims
 

@@ -17,7 +17,10 @@ _TYPOGRAPHY = str.maketrans({**dict.fromkeys("‘’“”„«»'\"`"), **dict.
 _TALLY = re.compile(r"[(（\[]\d{0,3}[)）\]]")
 _CELL = re.compile(r"(?<!\S)t[dh]\b")
 _DIGEST_IN_NAME = re.compile(r"_\w{0,2}[\da-f]{32}")
-_OCCASION = re.compile(r"event|\bwhen\b|start|deadline|\bdue\b|expir|valid|termin|schedule", re.I)
+_OCCASION = re.compile(
+    r"event|événement|\bwhen\b|start|begin|takes place|\bheld\b|deadline|\bdue\b|expir|valid|termin|schedule|veranstalt|開催",
+    re.I,
+)
 _CONTRIBUTORS = re.compile(r"contributors?\b|mitwirkende|contributeurs|colaboradores|贡献者|貢献者|기여자", re.I)
 
 
