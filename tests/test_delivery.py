@@ -260,3 +260,25 @@ def test_an_outbox_that_is_stuck_for_a_day_fails_and_its_cure_works(known):
     assert "indexwhen discard URL" in error
     assert "1 URL discarded" in known.cli("discard", f"{known.url}/p0", "--state", known.state).out
     assert known.run().err == ""
+
+
+def test_a_web_page_that_answers_200_is_no_endpoint(known):
+    known.edit("/p1")
+    result = known.run("--endpoint", f"{known.url}/p0", code=1)
+    assert "200 with a web page" in result.err
+    assert "Sent 0 URLs" in result.out
+    assert not known.cli("log", "--json", *known.flags).json["sites"][0]["submissions"][0]["accepted"]
+    assert known.run().sent == ["/p1"]
+
+
+@pytest.mark.parametrize(("had_key", "code"), [(True, 1), (False, 0)])
+def test_a_key_that_went_missing_makes_the_outbox_stuck(rig, had_key, code):
+    keyless = ("run", rig.url, "--state", rig.state, "--endpoint", rig.endpoint.url, "--quiet")
+    rig.fill(3)
+    rig.cli(*keyless, *(["--key", KEY] if had_key else []))
+    rig.edit("/p1")
+    assert rig.cli(*keyless).code == 0
+    rig.sql("UPDATE outbox SET queued = queued - 90000")
+    result = rig.cli(*keyless)
+    assert (result.code, "--config" in result.err) == (code, had_key)
+    assert rig.run().sent == ["/p1"]

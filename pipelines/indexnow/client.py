@@ -1,6 +1,7 @@
 """The two requests of IndexNow: fetch the key file, and post a batch."""
 
 import json
+import re
 import ssl
 from collections.abc import Sequence
 from contextlib import closing
@@ -17,6 +18,7 @@ from pipelines.site import Site, host_of, origin_of, resolve
 _TIMEOUT = 20
 _MOST_BYTES = 4096  # Keys and error bodies are short.
 _MOST_REDIRECTS = 3
+_WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|!--)", re.I)
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class Reply:
     location: str | None = None
 
     @property
+    def is_web_page(self) -> bool:
+        """A home page or a proxy's login form answers a POST with 200 too, and passes nothing on."""
+        return self.status in (200, 202) and bool(_WEB_PAGE.match(self.text))
+
+    @property
     def error_code(self) -> str:
         try:
             return str(json.loads(self.text)["errorCode"])[:100]
@@ -34,6 +41,8 @@ class Reply:
             return ""
 
     def __str__(self) -> str:
+        if self.is_web_page:
+            return f"{self.status} with a web page"
         return f"{self.status} {self.error_code}".strip() if self.status else f"no answer ({self.text})"
 
 

@@ -41,13 +41,24 @@ class Delivery:
         if job.summary.dry_run:
             job.summary.would_send = [url for batch in self._batches() for url in batch]
         elif self.account.key is None:
-            if waiting := self.outbox.backlog().waiting:
-                job.warn(f"There is no key, so changes wait in the outbox ({waiting:,}): `indexwhen init` makes one.")
+            self._report_no_key()
         else:
             if not self._is_paused():
                 for batch in self._batches():
                     self._send(self._vouched(batch))
             self._report_backlog()
+
+    def _report_no_key(self) -> None:
+        """A site may never have a key, for its dates alone. One that has lost its key must not stay quiet for good."""
+        job, backlog = self.job, self.outbox.backlog()
+        if backlog.oldest is None:
+            return
+        waiting = f"There is no key, so changes wait in the outbox ({backlog.waiting:,})"
+        if job.store.memory.get("account") is None:
+            job.warn(f"{waiting}: `indexwhen init` makes one.")
+        else:
+            report = job.fail if job.clock() - backlog.oldest > STUCK_AFTER else job.warn
+            report(f"{waiting}. Earlier runs had one: set INDEXWHEN_KEY, or name the settings file with --config.")
 
     def _notice_new_account(self) -> None:
         """A new key or endpoint is the cure for a refusal, so it does not wait out the old one's back-off."""
@@ -99,15 +110,15 @@ class Delivery:
         while pending and not (self.halted or self.is_stopped()):
             urls = pending.popleft()
             reply = submit(self.account, urls)
-            now, accepted = self.job.clock(), reply.status in (200, 202)
-            text = "pending validation of the key" if reply.status == 202 else reply.text
+            now, accepted = self.job.clock(), reply.status in (200, 202) and not reply.is_web_page
+            status, text = reply.status, "pending validation of the key" if reply.status == 202 else reply.text
+            if reply.is_web_page:  # A stored 200 means that the URLs were accepted.
+                status, text = None, f"from an engine, but {reply}"
             text = printable(masked(text, self.job.secrets))[:300]
             endpoint = masked(self.account.endpoint, self.job.secrets)
-            self.outbox.record(
-                Submission(self.job.run or None, now, endpoint, reply.status, text), urls, accepted=accepted
-            )
+            self.outbox.record(Submission(self.job.run or None, now, endpoint, status, text), urls, accepted=accepted)
             self.job.log.write(
-                Event.SUBMISSION, endpoint=endpoint, status=reply.status, reply=text, accepted=accepted, urls=urls
+                Event.SUBMISSION, endpoint=endpoint, status=status, reply=text, accepted=accepted, urls=urls
             )
             if accepted:
                 self.job.summary.sent += urls
