@@ -1,6 +1,7 @@
 """Count a run's outcomes, and say what a person should know of them."""
 
 from collections import Counter
+from importlib.util import find_spec
 
 from pipelines.compare import ComparePipeline
 from pipelines.job import Job
@@ -16,13 +17,22 @@ def report_findings(job: Job, compare: ComparePipeline, browser_lack: str | None
         url, reason = pages.reasons(Outcome.SKIPPED, 1)[0]
         job.fail(f"No pages are tracked: all {counts.total():,} listed URLs are skipped, such as {url} ({reason}).")
     elif (counts[Outcome.SKIPPED] or counts[Outcome.REMOVED]) and (dead := pages.count_dead()):
-        job.warn(f"Dead URLs in the sitemap: {dead:,}. `indexwhen log --outcome skipped` names them.")
+        filters = " ".join(f"--outcome {each}" for each in (Outcome.SKIPPED, Outcome.REMOVED) if counts[each])
+        job.warn(f"Dead URLs in the sitemap: {dead:,}. `indexwhen log {filters}` names them.")
+    _report_pdfs(job)
     for slip in sorted(compare.slips):
         job.warn(f"Most pages name {slip} as their canonical, which must be a slip; it was ignored.")
     if compare.odd_canonical:
         job.warn(f"A canonical that is no http(s) address was ignored: {compare.odd_canonical}")
     for selector in sorted(compare.unmatched - compare.matched):
         job.warn(f"The selector {selector!r} matched nothing on the pages that were read.")
+
+
+def _report_pdfs(job: Job) -> None:
+    edited = (url for url, reason in job.summary.changed.items() if reason.startswith(Outcome.CHANGED))
+    pdf = next((url for url in edited if url.partition("?")[0].lower().endswith(".pdf")), None)
+    if pdf and not find_spec("pypdf"):
+        job.warn(f"{pdf} was compared by its bytes, which a rebuild can change. The `pdf` extra compares its text.")
 
 
 def _report_unknown(job: Job, counts: Counter[Outcome], browser_lack: str | None) -> None:

@@ -41,6 +41,6 @@ def init(folder: str, **given: Any) -> None:
     say("\nNext:")
     say(f"  1. Publish the key file at {done.key_url}")
     say(f"  2. Check the set-up: indexwhen doctor{named}")
-    say(f"  3. Take the baseline, which sends nothing: indexwhen run{named}")
+    say(f"  3. Run it; a site's first run is its baseline, and sends nothing: indexwhen run{named}")
     say("  4. After each deploy, or on a schedule, send the pages that changed:")
     return say(f"     indexwhen run --config {shlex.quote(str(done.file))}")

@@ -4,6 +4,7 @@ import gc
 import io
 import json
 import sys
+from difflib import get_close_matches
 from importlib import import_module
 
 import click
@@ -42,6 +43,16 @@ class Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"crawler.cli.{COMMANDS[cmd_name]}"), cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Click suggests only among the commands that are loaded."""
+        typed = args[0]
+        meant = [f"run {typed}"] if "." in typed or "/" in typed else get_close_matches(typed, COMMANDS, 1)
+        if meant and typed not in COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {typed!r}. Did you mean {meant[0]!r}?")
+        return super().resolve_command(ctx, args)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})

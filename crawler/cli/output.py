@@ -1,6 +1,7 @@
 """Print for a person or for cron. Whatever came from a site goes through `say`, and stays text."""
 
 import json
+from collections.abc import Collection
 from itertools import islice
 
 import click
@@ -24,15 +25,19 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def show_list(lines: Collection[str]) -> None:
+    for line in islice(lines, _LISTED):
+        say(f"  {line}", colour="green")
+    if len(lines) > _LISTED:
+        say(f"  and {len(lines) - _LISTED:,} more; --json lists them all")
+
+
 def show_summary(summary: Summary) -> None:
     if not summary.counts:
         return
     counts = ", ".join(f"{summary.counts[outcome]:,} {outcome}" for outcome in Outcome if summary.counts.get(outcome))
     say(f"{summary.site}: {counted(summary.pages, 'page')} in {summary.seconds:.1f} s: {counts}")
-    for url, reason in islice(summary.changed.items(), _LISTED):
-        say(f"  {url}  {reason}", colour="green")
-    if len(summary.changed) > _LISTED:
-        say(f"  and {len(summary.changed) - _LISTED:,} more")
+    show_list([f"{url}  {reason}" for url, reason in summary.changed.items()])
     for event in summary.site_wide:
         say(f"  Ignored on {counted(event['pages'], 'page')}: {event['reason']} ({event['places'][0]})")
     say(_delivery(summary))

@@ -1,5 +1,6 @@
 """`indexwhen approve` and `indexwhen discard`."""
 
+import re
 import sys
 from time import time
 from typing import TYPE_CHECKING, Any
@@ -7,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from crawler.cli.flags import COMMON, DELIVERY, flags
-from crawler.cli.output import counted, say, say_json, show_messages
+from crawler.cli.output import counted, say, say_json, show_list, show_messages
 from crawler.config.loading import load, load_sites
 from crawler.config.options import Config
 from pipelines.outcomes import Event
-from pipelines.site import Site, check_pattern
+from pipelines.site import Site, check_pattern, matches
 from pipelines.summary import Summary
 
 if TYPE_CHECKING:
+    from crawler.explain.sites import Stored
     from crawler.state import SiteFiles
 
 
@@ -47,27 +49,39 @@ def discard(patterns: tuple[str, ...], **given: Any) -> None:
 
 
 def _release(event: Event, patterns: tuple[str, ...], given: dict[str, Any]) -> None:
+    from crawler.explain.sites import Stored
     from crawler.state import stored_site, stored_sites
+    from pipelines.store.journal import Journal
 
     config, sites = load(given)
     released: list[str] = []
     deliveries: list[Summary] = []
     left = 0
-    for pattern in patterns:
-        check_pattern(pattern)
+    unmatched = dict.fromkeys(patterns)
     for files in stored_sites(config, sites):
         urls: list[str] = []
         with files.open(dry_run=config.dry_run) as store:
             site = stored_site(store)
-            own = [each for each in patterns if _applies(each, site)]
+            stored = Stored(files, site, None, store, Journal(store.db))
+            meant = {typed: pattern for typed in patterns if (pattern := _pattern_on(stored, typed))}
+            own = list(meant.values())
             if own or not patterns:
                 urls = store.outbox.approve(own, time()) if event == Event.APPROVED else store.outbox.discard(own)
             left += store.outbox.backlog().held
+        for typed, pattern in meant.items():
+            if any(matches(url, [pattern]) for url in urls):
+                unmatched.pop(typed, None)
         if urls:
             released += urls
             files.audit_log(config).write(event, urls=urls)
             if event == Event.APPROVED and not config.dry_run:
                 deliveries += _send(files, site, sites, given)
+    for typed in unmatched:
+        say(
+            f"Warning: Nothing that is held matches {typed!r}. A folder is written as '/blog/*'.",
+            colour="yellow",
+            err=True,
+        )
     _report(event, config, released, left, deliveries)
 
 
@@ -90,14 +104,22 @@ def _report(event: Event, config: Config, released: list[str], left: int, delive
         then = f" Sent {counted(len(sent), 'URL')}." if deliveries else ""
         if event == Event.APPROVED and not config.dry_run and set(released).difference(sent):
             then += f" A later run sends {'the rest' if sent else 'them'}."
-        say(f"{counted(len(released), 'URL')} {verb}; {left:,} still held.{then}")
+        say(
+            f"{counted(len(released), 'URL')} {verb}; {left:,} {'would stay' if config.dry_run else 'still'} held.{then}"
+        )
+        show_list(released)
     for summary in deliveries:
         show_messages(summary)
     sys.exit(exit_code)
 
 
-def _applies(pattern: str, site: Site) -> bool:
-    """A path is for every site; a URL only for its own."""
-    if not pattern.startswith(("http://", "https://")):
-        return True
-    return pattern.split("/")[2].lower().rstrip("*").removeprefix("www.") == site.host
+def _pattern_on(stored: "Stored", typed: str) -> str | None:
+    """A path is for every site, and a URL only for its own. A single page is found as `why` finds it."""
+    from crawler.explain.finding import address_on, stored_spelling
+
+    if typed.startswith(("/", "*")) and "*" in typed:
+        return check_pattern(typed)
+    url = address_on(stored.site, re.sub(r"(://[^/*]+)\*$", r"\1/*", typed))
+    if not stored.site.has_host(url):
+        return None
+    return url if "*" in typed else stored_spelling(stored, url) or url

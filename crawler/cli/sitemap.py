@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @start_today
 @flags(*COMMON, "dry_run")
 def sitemap(out: str | None, start_today: bool, **given: Any) -> None:
-    """Write a sitemap with honest dates, from what the runs have seen.
+    """Write a sitemap with honest dates, from past runs.
 
     URL chooses the site, if several are stored. Past 50,000 pages or 50 MB, the file is an index of numbered
     files beside it. A name that ends in .gz is compressed.
@@ -49,6 +49,7 @@ def sitemap(out: str | None, start_today: bool, **given: Any) -> None:
 
 
 def _chosen(config: Config, configured: list[Config], *, is_named: bool) -> "SiteFiles":
+    from crawler.explain.sites import open_sites
     from crawler.state import SiteFiles, stored_sites
 
     stored = stored_sites(config, configured)
@@ -56,7 +57,9 @@ def _chosen(config: Config, configured: list[Config], *, is_named: bool) -> "Sit
         return SiteFiles.of(configured[0])
     if len(stored) == 1 and not is_named:
         return stored[0]
-    raise UsageError(f"Give the address of one of the stored sites: {', '.join(each.name for each in stored)}.")
+    with open_sites(config, configured) as sites:
+        addresses = ", ".join(each.site.url for each in sites)
+    raise UsageError(f"Give the address of one of the stored sites: {addresses}")
 
 
 def _file(out: str) -> Path:

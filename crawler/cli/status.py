@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 @click.argument("site", required=False)
 @flags(*COMMON)
 def status(site: str | None, **given: Any) -> None:
-    """Show each site's last run, and what is waiting, held or unreadable.
+    """Show each site's last run and backlog.
+
+    The backlog is what is waiting, held or unreadable.
 
     Example: indexwhen status
     """

@@ -6,10 +6,8 @@ from typing import Any
 import click
 
 from crawler.cli.flags import COMMON, DELIVERY, flags
-from crawler.cli.output import counted, say, say_json, show_messages
+from crawler.cli.output import counted, say, say_json, show_list, show_messages
 from pipelines.errors import UsageError
-
-_LISTED = 20
 
 
 @click.command()
@@ -47,9 +45,6 @@ def submit(pages: tuple[str, ...], everything: bool, **given: Any) -> None:
             verb = "would be sent" if config.dry_run else "sent"
             left = f", {summary.waiting:,} left in the outbox" if summary.waiting else ""
             say(f"{summary.site}: {counted(len(urls), 'URL')} queued, {len(gone):,} {verb}{left}.")
-            for url in gone[:_LISTED]:
-                say(f"  {url}", colour="green")
-            if len(gone) > _LISTED:
-                say(f"  and {len(gone) - _LISTED:,} more")
+            show_list(gone)
         show_messages(summary)
     sys.exit(exit_code)

@@ -1,10 +1,12 @@
 """Turn what people type into a setting's value. Each function raises `ValueError` with what was expected."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from pipelines.errors import UsageError
 from pipelines.indexnow.protocol import ENGINES, KEY
 from pipelines.reading.rules import compile_selector
 from pipelines.site import Site, check_pattern, normal_url
@@ -84,7 +86,16 @@ def path(value: object) -> Path:
 
 
 def site(value: object) -> Site:
-    return Site.parse(text(value))
+    written = text(value)
+    first = written.partition("/")[0]
+    # A folder may well be named after its site, as example.com is.
+    is_host = first == "localhost" or (re.search(r"\w[.:]", first) and not os.path.isfile(first))  # noqa: PTH113
+    if not is_host and os.path.exists(written):  # noqa: PTH110 (these never raise)
+        raise UsageError(
+            f"{written} is on this machine: give a web address, such as https://example.com/. "
+            "Only `stamp` and `diff` read a build folder."
+        )
+    return Site.parse(written)
 
 
 def key(value: object) -> str:

@@ -95,6 +95,6 @@ async def _send(batch: Batch) -> tuple[list[str], Summary]:
         job.log.write(Event.QUEUED, urls=urls, reason=REASON)
         deliver(job)
         summary.waiting = job.store.outbox.backlog().waiting
-        if summary.waiting and not (summary.dry_run or summary.warnings or summary.problems):
+        if set(urls).difference(summary.sent) and not (summary.dry_run or summary.warnings or summary.problems):
             job.warn("A URL is not sent twice within --resend-after. The first run after that sends the rest.")
     return urls, summary

@@ -63,7 +63,9 @@ class Walk:
                 await self._guess(f"{site.origin}/")
         if not self.own_pages:
             self._incomplete(self._why_no_pages())
-        elif self._other_hosts:
+            return
+        self.job.store.memory.set("url", site.url)  # Replaces any that was mistyped, or has another scheme.
+        if self._other_hosts:
             host = self._other_hosts.most_common(1)[0][0]
             self.job.warn(f"Listed URLs on other hosts, such as {host}, are skipped: {self._other_hosts.total():,}.")
 
