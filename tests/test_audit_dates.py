@@ -116,3 +116,18 @@ def test_sitemap_is_split_at_50_000_pages(known, tmp_path):
     children = dates_in(tmp_path / "www/map.xml.gz", f"{known.url}/")
     assert children == {"map-1.xml.gz": "2020-09-14T02:19:55+00:00", "map-2.xml.gz": "2020-09-14T02:20:00+00:00"}
     assert [len(dates_in(tmp_path / "www" / name)) for name in children] == [50_000, 5]
+
+
+def test_a_run_looks_past_the_sitemap_that_was_written_from_it(known):
+    known.files["/dated.xml"] = known.cli("sitemap", "--state", known.state).out
+    known.files["/robots.txt"] = f"Sitemap: {known.url}/dated.xml"
+    known.fill(6)
+    known.files["/p0"] = known.pages.pop("/p0")
+    assert (known.run().sent, known.outcome("/p0")) == (["/p5"], "delisted")
+    known.fill(7)
+    assert known.cli("audit", known.url, "--json").json["pages"] == 5
+
+    known.files["/sitemap.xml"] = known.files["/dated.xml"]
+    known.edit("/p1")
+    result = known.run()
+    assert (result.sent, "cannot show new pages" in result.err) == (["/p1"], True)

@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape
 
 from crawler.lastmod import files
 from crawler.lastmod.seal import seal
+from crawler.sitemaps.listing import ECHO
 from pipelines.audit import timestamp
 
 Dated = tuple[str, int | None]  # An address and its date.
@@ -56,7 +57,7 @@ def sitemap_files(pages: Iterable[Dated], out: Path, folder_url: str) -> Iterato
 def _document(root: str, tag: str, entries: list[Dated]) -> Part:
     dates = [date for _, date in entries if date]
     lines = (
-        f'<?xml version="1.0" encoding="UTF-8"?>\n{seal(map(timestamp, dates))}\n',
+        f'<?xml version="1.0" encoding="UTF-8"?>\n{ECHO}\n{seal(map(timestamp, dates))}\n',
         f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n',
         *(_entry(tag, entry) for entry in entries),
         f"</{root}>\n",

@@ -11,6 +11,7 @@ from crawler.sitemaps.limits import MAX_ENTRIES, MAX_ENTRY_MEMORY, MAX_URL_LENGT
 # Stands in for a character that XML forbids. Dropping one from inside an address would make up another address.
 CONTROL = "\x7f"
 PADDING = " \t\r\n\xa0\u200b\u3000\ufeff" + CONTROL
+ECHO = "<!-- Written by indexwhen sitemap -->"
 
 _PLAIN = re.compile(r"https?://[0-9A-Za-z][!#-;=?-~]*")
 _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s]", re.IGNORECASE)
@@ -39,6 +40,7 @@ class Sitemap:
     problem: str | None = None  # Why the file is not whole.
     warnings: tuple[str, ...] = ()  # Slips that were mended, or entries that name no address.
     skipped: int = 0  # Entries that name no address.
+    is_echo: bool = False  # Written by `indexwhen sitemap`, and so lists only what earlier runs saw.
 
 
 class Listing:
@@ -49,6 +51,7 @@ class Listing:
         self.kind = Kind.unknown
         self.entries: list[Entry] = []
         self.skipped = 0
+        self.is_echo = False
         self._memory = 0
         self._examples: dict[str, str] = {}
 
@@ -82,7 +85,7 @@ class Listing:
         if self.skipped and not self.entries:
             problem = problem or "none of its entries has a usable address"
         warnings = (f"{slip}, such as {example!r}" if example else slip for slip, example in self._examples.items())
-        return Sitemap(self.kind, self.entries, problem, tuple(warnings), self.skipped)
+        return Sitemap(self.kind, self.entries, problem, tuple(warnings), self.skipped, self.is_echo)
 
     def _mend(self, address: str) -> str | None:
         if _GARBLED.search(address):

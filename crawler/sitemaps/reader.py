@@ -10,7 +10,7 @@ from w3lib.encoding import html_encoding
 
 from crawler.sitemaps.compression import Expanded, expand
 from crawler.sitemaps.limits import CHUNK, MAX_PIECE, MAX_TOKENS, Unreadable
-from crawler.sitemaps.listing import PADDING, Entry, Kind, Listing, Sitemap
+from crawler.sitemaps.listing import ECHO, PADDING, Entry, Kind, Listing, Sitemap
 from crawler.sitemaps.markup import FORMATS, XmlReader
 
 __all__ = ["Entry", "Expanded", "Kind", "Sitemap", "expand", "read_sitemap"]
@@ -66,6 +66,7 @@ def _find(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
 def _read_xml(root: re.Match[str], chunks: Iterator[str], listing: Listing) -> None:
     before, start = root.string[: root.start()], root.string[root.start() :]
     reader = XmlReader(root[1].lower(), listing)
+    listing.is_echo = ECHO in before
     if "<!ENTITY" in before:
         raise Unreadable("it declares XML entities, which are refused")
     if stray := _PROLOG.sub("", before).strip(PADDING):

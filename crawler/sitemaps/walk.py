@@ -48,6 +48,9 @@ class Walk:
         self._first_absence: str | None = None
         self._seen: set[str] = set()
         self._other_hosts = Counter[str]()
+        # A run that read its own output would find no new page, and keep every old one. An audit reads as engines do.
+        self._skips_echoes = job.account is not None
+        self._echoes: list[str] = []
         self._has_baseline = job.store.pages.any_live()
 
     async def run(self) -> None:
@@ -61,6 +64,8 @@ class Walk:
                 await self._guess(site.url)
             if not self.own_pages:
                 await self._guess(f"{site.origin}/")
+        if self._echoes and not (self.own_pages or self._faults):
+            await self._read_echoes()
         if not self.own_pages:
             self._incomplete(self._why_no_pages())
             return
@@ -68,6 +73,15 @@ class Walk:
         if self._other_hosts:
             host = self._other_hosts.most_common(1)[0][0]
             self.job.warn(f"Listed URLs on other hosts, such as {host}, are skipped: {self._other_hosts.total():,}.")
+
+    async def _read_echoes(self) -> None:
+        self.job.warn(
+            f"{self._echoes[0]} was written by `indexwhen sitemap`, so it cannot show new pages: "
+            "name the site's own sitemap in robots.txt, or give its address."
+        )
+        self._skips_echoes = False
+        self._seen.difference_update(self._echoes)
+        await self._read_all(self._echoes, 0)
 
     async def _read_robots(self) -> None:
         job, memory = self.job, self.job.store.memory
@@ -159,6 +173,9 @@ class Walk:
         del response
         if guessed and sitemap.kind == Kind.unknown:
             return sitemap.problem
+        if sitemap.is_echo and self._skips_echoes:
+            self._echoes.append(url)
+            return None
         self.job.summary.sitemaps.append(found_at)
         children = self._take(url, sitemap, depth)
         del sitemap
