@@ -40,7 +40,7 @@ def test_links_lead_somewhere():
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)
             if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+                headings = re.findall(r"^#+ (.*)", re.sub(r"\]\([^)]*\)", "]", target.read_text()), re.M)
                 assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], anchor
 
 

@@ -76,5 +76,7 @@ def main() -> None:
             click.echo(json.dumps({"exit_code": error.exit_code, "problems": [str(error)]}))
         click.echo(f"Error: {printable(str(error))}", err=True)
         sys.exit(error.exit_code)
+    except OSError as error:  # Such as output that goes to a full disk.
+        sys.exit(f"Error: {printable(str(error))}")
     finally:
         gc.freeze()  # Spares the exit a search through every object.

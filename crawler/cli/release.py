@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def approve(patterns: tuple[str, ...], **given: Any) -> None:
     """Release held changes, and send them.
 
-    A PATTERN is a path or URL, with * for any text. Without one, all are released.
+    A PATTERN is a path or URL, with * for any text. Without one, all are released; --dry-run lists them.
     If the key is not known here, the next run sends them.
 
     Example: indexwhen approve '/products/*'
@@ -119,6 +119,8 @@ def _pattern_on(stored: "Stored", typed: str) -> str | None:
 
     if typed.startswith(("/", "*")) and "*" in typed:
         return check_pattern(typed)
+    if typed.startswith("/"):  # Not under the site's folder as well, where it would drop another page's change.
+        typed = stored.site.origin + typed
     url = address_on(stored.site, re.sub(r"(://[^/*]+)\*$", r"\1/*", typed))
     if not stored.site.has_host(url):
         return None

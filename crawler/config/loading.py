@@ -26,6 +26,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _SET_BY_KUBERNETES = re.compile(
     r"(?:\w+_)?(?:SERVICE_(?:HOST|PORT\w*)|PORT(?:_\d+_\w+)?)"
 )  # For a service of this name.
+_MEANS_URL = ("sitemap", "sitemap_url", "site", "site_url", "base_url", "host", "domain")
 
 Values = dict[str, Any]
 
@@ -178,5 +179,6 @@ def _parse(written: Mapping[str, object], label: str) -> Values:
 
 
 def _suggestion(name: str, known: Iterable[str], as_variable: bool = False) -> str:
-    close = get_close_matches(name, list(known), 1, 0.5)
+    known = list(known)
+    close = ["url"] if name in _MEANS_URL and "url" in known else get_close_matches(name, known, 1, 0.5)
     return f" Did you mean {PREFIX + close[0].upper() if as_variable else close[0]}?" if close else ""

@@ -73,9 +73,9 @@ class Config:
     recheck_after: float = _setting(v.duration, "DURATION", "When a deploy is looked at again; 0 for never.", "10m")
     webhook_secret: str | None = _setting(v.text, "SECRET", "Signs webhooks. Without it, none is accepted.")
     environment: tuple[str, ...] = _setting(
-        v.text, "NAME...", "Deploys to these are live.", ("production", "github-pages")
+        v.name, "NAME...", "Deploys to these are live.", ("production", "github-pages")
     )
-    branch: tuple[str, ...] = _setting(v.text, "NAME...", "Builds of these are live.", ("main", "master"))
+    branch: tuple[str, ...] = _setting(v.name, "NAME...", "Builds of these are live.", ("main", "master"))
     workflow: tuple[str, ...] = _setting(v.text, "NAME...", "GitHub workflows that deploy the site.")
     project: str | None = _setting(v.text, "ID", "Take only this project's or service's webhooks.")
 

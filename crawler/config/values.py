@@ -25,6 +25,8 @@ _UNITS = {
 }
 _MOST_DAYS = 3650
 _AMOUNT = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([a-z]*) ?")
+_BETWEEN_PATTERNS = re.compile(r"[,\s]\s?(?=/|\*[./?])")
+_BETWEEN_NAMES = re.compile(",")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
@@ -80,7 +82,7 @@ def path(value: object) -> Path:
     if re.search(r"[\x00-\x1f]", text(value)):  # What TOML makes of "C:\temp".
         raise ValueError("holds a control character: write a path with backslashes in single quotes")
     try:
-        return Path(text(value)).expanduser()
+        return Path(os.path.expandvars(text(value))).expanduser()  # Neither TOML nor a crontab expands $HOME.
     except RuntimeError:
         raise ValueError("names a home folder that is not known") from None
 
@@ -141,18 +143,26 @@ def pattern(value: object) -> str:
     return check_pattern(text(value))
 
 
+def name(value: object) -> str:
+    """Of a branch or an environment."""
+    return text(value)
+
+
 def selector(value: object) -> str:
     compile_selector(text(value))
     return text(value)
 
 
 def several(each: Callable[[object], object]) -> Callable[[object], tuple[object, ...]]:
-    """A list, a table of headers, or text with one value a line."""
+    """A list, a table of headers, or text with one value a line. Patterns and names can also share a line."""
+    separator = _BETWEEN_PATTERNS if each is pattern else _BETWEEN_NAMES if each is name else None
 
     def parse(value: object) -> tuple[object, ...]:
         if isinstance(value, dict) and each is header:
-            value = [f"{name}: {content}" for name, content in value.items()]
+            value = [f"{field}: {content}" for field, content in value.items()]
         items = value if isinstance(value, list | tuple) else filter(str.strip, text(value).splitlines())
+        if separator:
+            items = [part for item in items for part in separator.split(text(item))]
         return tuple(map(each, items))
 
     return parse

@@ -31,7 +31,10 @@ def built_for(folder: Path) -> Site:
     """The address under which the most of what the folder lists is found in it."""
     urls = _listed(folder)
     if not urls:
-        raise IndexwhenError(f"{folder} has no sitemap with absolute addresses, such as sitemap.xml at its top.")
+        raise IndexwhenError(
+            f"{folder} has no sitemap with absolute addresses, such as sitemap.xml at its top. "
+            "Give the address of its site or its sitemap with --url."
+        )
     steps = (f"{step}/" for step in path_of(urls[0]).partition("?")[0].split("/"))
     sites = [Site(origin_of(urls[0]) + path) for path in accumulate(steps)]
     return max(sites, key=lambda site: sum(file_for(url, site, folder) is not None for url in urls))

@@ -70,6 +70,10 @@ def _place(batches: list[Batch], typed: str) -> tuple[Batch, str]:
     places = [(batch, url) for batch in batches if batch.site.has_page(url := address_on(batch.site, typed))]
     if not places:
         raise UsageError(f"{typed} is on none of these sites: {_names(batches)}. Name a further site with --url.")
+    # /docs/a is in the site /docs/, before it is /blog/docs/a.
+    places = [
+        place for place in places if typed.startswith("/") and place[0].site.has_page(place[0].site.origin + typed)
+    ] or places
     if len({url for _, url in places}) > 1:
         raise UsageError(f"{typed} could be on several sites: give its whole URL, or --url.")
     batch, url = max(places, key=lambda place: len(place[0].site.folder))
