@@ -198,6 +198,18 @@ def test_a_grid_that_a_few_pages_share_is_their_content(rig):
     assert rig.run().sent == [f"/team{number}" for number in range(4)]
 
 
+def test_a_list_of_other_pages_after_the_text_is_the_pages_own(rig):
+    def publish(count):
+        rig.pages |= {f"/people/{n}": post(n, after=links(1)) for n in range(count)}
+        names = "".join(f"<li><a href='/people/{n}'>Person {n}</a></li>" for n in range(count))
+        rig.pages["/thanks"] = post(99, after=f"<ul>{names}</ul>")
+
+    publish(5)
+    rig.run()
+    publish(6)
+    assert rig.run().sent == ["/people/5", "/thanks"]
+
+
 def test_ties_may_swap_but_steps_may_not(rig):
     def listing(tag, *entries):
         return f"<{tag}>" + "".join(f"<li>{entry}</li>" for entry in entries) + f"</{tag}>"

@@ -38,6 +38,7 @@ def neighbour_claims(change: Change, path: str, profile: Profile) -> list[Claim]
 
 def _peers(change: Change, path: str, profile: Profile) -> set[str]:
     """The box's links to pages that have the same box. A listing's links lead to pages that do not."""
+    has_class = "." in change.box_name or "#" in change.box_name  # Any two kinds of page have a plain list in common.
     below = path.rstrip("/") + "/"
     return {
         link
@@ -45,6 +46,7 @@ def _peers(change: Change, path: str, profile: Profile) -> set[str]:
         for link in part.links
         if is_internal(link)
         and not link.startswith(below)
+        and (has_class or kind_of(link) == kind_of(path))
         and profile.is_usual(part.place, kind_of(link))
         and profile.is_usual(change.box_name, kind_of(link))
     }

@@ -28,7 +28,7 @@ def noise_claims(old: Part, new: Part, in_text: bool, profile: Profile, today: d
     if old.place != new.place and old.key == new.key:
         return []
     if old.block.refs != new.block.refs and squeeze(old.text) == squeeze(new.text) and _moved_images(old, new):
-        return [Claim(Rule.MOVED_IMAGES, digest("moved images"), profile.many)]
+        return [Claim(Rule.MOVED_IMAGES, digest("moved images"), profile.share(0.25))]
     if not in_text and _is_commit_note(old) and _is_commit_note(new):
         return [Claim(Rule.STAMP)]
     if _refs(old) != _refs(new):
