@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from itertools import takewhile
-from math import inf
 from time import monotonic
 from zlib import crc32
 
+from crawler.bounds import Bounds
 from crawler.fetching.browser import Browser
 from crawler.fetching.failures import TooLate
 from crawler.fetching.fetcher import MAX_REDIRECTS, Fetcher
@@ -39,9 +39,7 @@ class Crawl:
         self.walk = Walk(job, fetcher)
         self.browser = Browser(fetcher, job.rules)
         self.total = self.done = 0
-        self._began = self._visits_began = monotonic()
-        self._asked = 0  # Pages that have been answered.
-        self._allowance = job.store.memory.time("allowance") or inf  # As many as the site let the last run ask for.
+        self.bounds = Bounds(fetcher, compare, job.store.memory)
         self._trusts_validators = not self.config.full and job.started >= job.store.memory.time("lied_at") + _DISTRUST
 
     async def run(self) -> None:
@@ -54,10 +52,7 @@ class Crawl:
                 await self._visit_all()
                 await self._conclude()
         finally:
-            if self.fetcher.not_before:
-                memory.set("site_not_before", self.fetcher.not_before)
-            if self.fetcher.not_before or self._allowance < inf:
-                memory.set("allowance", self._asked if self.fetcher.not_before else 0)
+            self.bounds.remember()
         return None
 
     @property
@@ -66,59 +61,37 @@ class Crawl:
         return self.walk.start if self.job.summary.complete else None
 
     async def _visit_all(self) -> None:
-        self._visits_began = monotonic()
+        self.bounds.visits_began = monotonic()
         self.job.store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
         self.compare.slips = self.pages.shared_canonicals(_SHARED_CANONICAL, accepted=True)
         sample = max(_SAMPLE_LEAST, int(self.walk.own_pages * _SAMPLE_SHARE))
         width = self.config.concurrency + _IN_PIPELINES
         # Dates that move on every run must not keep the other pages waiting for ever.
         by_hints = self.job.store.memory.get("hints_filled_run") != str(self.job.run - 1)
-        is_bounded = self.config.max_time or self._allowance < inf
-        hinted = self.pages.count_likely_changed(self._start) if by_hints and is_bounded else 0
+        hinted = self.pages.count_likely_changed(self._start) if by_hints and self.bounds.apply else 0
         for _ in range(_MOST_ROUNDS):
             count, due = self.pages.due(self._start, sample if self._trusts_validators else None, by_hints=by_hints)
             self.total = self.done + count
-            await for_each(takewhile(lambda _: not self._is_over(), due), self._visit, min(count, width))
+            await for_each(takewhile(lambda _: not self.bounds.is_over(), due), self._visit, min(count, width))
             more = await self._recheck_liars() | self._recheck_slips() | self.compare.take_redirects()
-            if not more or self._is_over():
+            if not more or self.bounds.is_over():
                 break
         if hinted * 2 > self.done and self.done < self.total:
             self.job.store.memory.set("hints_filled_run", self.job.run)
-        self.pages.leave_unvisited(self._start, *self._why_unvisited())
-
-    def _why_unvisited(self) -> tuple[Outcome, str]:
-        if self.fetcher.halted or not self._is_over():
-            return Outcome.UNKNOWN, self.fetcher.halted or "it redirects too many times"
-        cause = "the site allows only so many requests (429)" if self._is_allowance_spent() else "--max-time ran out"
-        return Outcome.POSTPONED, f"{cause}; the next run starts with it"
-
-    def _is_allowance_spent(self) -> bool:
-        """A run that the site cuts off can confirm no change, so the next one stops in time for its second looks."""
-        return self._asked + 3 * self.compare.staged > 0.5 * self._allowance
-
-    def _is_over(self) -> bool:
-        """Never before the first answer: however short --max-time is, each run gets further."""
-        most = self.config.max_time
-        if self.fetcher.halted or self._is_allowance_spent():
-            return True
-        if not (most and self._asked):
-            return False
-        now = monotonic()
-        for_verdict = 2 * self.compare.staged * (now - self._visits_began) / self._asked
-        return now + for_verdict > max(self._began + 0.9 * most, self._visits_began + 0.25 * most)
+        self.pages.leave_unvisited(self._start, *self.bounds.why_unvisited())
 
     async def _visit(self, page: Page) -> None:
         if reason := why_skipped(page.url, self.job.site, self.config, self.walk.robots):
             self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
         else:
             try:
-                visit = await self.fetcher.visit(page, self._is_over)
+                visit = await self.fetcher.visit(page, self.bounds.is_over)
                 await self.pipe(visit)
                 if visit.needs_browser:
-                    await self.pipe(await self._render(page, self._is_over))
+                    await self.pipe(await self._render(page, self.bounds.is_over))
             except TooLate:
                 return
-            self._asked += 1
+            self.bounds.asked += 1
         self.done += 1
 
     async def _look(self, page: Page) -> Visit:

@@ -85,7 +85,9 @@ class ComparePipeline(Pipeline):
             job.store.listing.follow(step.target, page.id, job.run, news=news)
             self._followed = True
         self.set_aside += step.state == State.CANONICAL
-        if step.outcome in SENT_OUTCOMES:
+        # A page that left the sitemap and reads differently may be a soft 404, which only the verdict can tell.
+        is_doubtful = step.outcome == Outcome.DELISTED and visit.sight and visit.sight.fingerprint != page.fingerprint
+        if step.outcome in SENT_OUTCOMES or is_doubtful:
             stage(job, visit, step)
             pages.visited(page.id)
             self.staged += 1

@@ -14,7 +14,9 @@ MAX_URL_LENGTH = 2048  # The sitemap protocol's limit.
 _ALREADY_NORMAL = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)[1-5]?\d{1,4})?(?:/(?!\.)[\w.~-]*)+", re.ASCII)
 _HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*\.?|[0-9a-f:.]+")
 _NAMES_A_LISTING = re.compile(
-    r"\.(?:xml|gz|txt|rss|atom|rdf|php|aspx?|ashx)/?$|sitemap[^/]*$|/sitemaps?/|/(?:feed|rss|atom)/?$", re.I
+    r"\.(?:xml|gz|txt|rss|atom|rdf|ashx)/?$|(?<!/index)\.(?:php|aspx?)/?$"
+    r"|sitemap[^/]*$|/sitemaps?/|/(?:feed|rss|atom)/?$",
+    re.I,
 )
 _ASKS_FOR_A_LISTING = re.compile(r"sitemap|\b(?:feed=|format=(?:feed|rss|atom|xml))", re.I)
 
@@ -106,7 +108,7 @@ class Site:
         site = cls(url)
         if site.names_listing:
             return site
-        folder = re.sub(r"/[^/]*\.html?$", "", urlsplit(url).path).rstrip("/")
+        folder = re.sub(r"/(?:[^/]*\.html?|index\.\w+)$", "", urlsplit(url).path).rstrip("/")
         return cls(f"{site.origin}{folder}/")
 
     @property

@@ -314,3 +314,26 @@ def test_nothing_is_fetched_but_the_site(known):
         assert other.requests == []
     assert known.outcome("/p4") == "unknown"
     assert {each.path for each in known.site.requests} == {"/robots.txt", "/", "/sitemap.xml", *known.pages}
+
+
+def test_a_deleted_page_on_a_host_that_answers_every_address_with_the_home_page(rig):
+    rig.fill(5)
+    home = rig.pages["/"] = page("Welcome to the shop.", "Home")
+    serve = rig.site.answer
+    rig.site.answer = lambda request: reply if (reply := serve(request)).status != 404 else Reply(home)
+    rig.run()
+    del rig.pages["/p1"]
+    rig.edit("/p2")
+    rig.files["/p2"] = rig.pages.pop("/p2")
+    assert [rig.run().sent for _ in range(2)] == [["/p1"], []]
+    assert [event["outcome"] for event in rig.events("verdict") if event["url"].endswith("/p2")] == [
+        "baseline",
+        "delisted",
+    ]
+    rig.pages["/p2"] = rig.files.pop("/p2")
+    assert rig.run().sent == ["/p2"]
+
+
+def test_a_start_address_that_ends_in_index_php_is_the_site(rig):
+    rig.fill(2)
+    assert rig.run("--json", path="/index.php").json["counts"]["baseline"] == 2

@@ -48,6 +48,10 @@ FURNITURE = {
     "reading time joins the byline": lambda n, v: post(
         n, byline=f"<div class='by'>Desk {n}{f' · {n + 2} min read' * v}</div>"
     ),
+    "a byline is reworded": lambda n, v: post(
+        n,
+        byline=f"<div class='by'>{['Posted on', 'Written'][v]} {n + 1} June 2023 {['in', '|'][v]} Desk{'ab'[n % 2]}</div>",
+    ),
     "the site's name in titles": lambda n, v: post(n).replace("</title>", f" | {['Old', 'New'][v]} Name</title>"),
     "a cover picture gains a wrapper": lambda n, v: post(
         n, before=["{}", "<div class='cover'>{}</div>"][v].format(f"<img src='/c{n}.jpg'>") + f"<p>Tip {'AB'[v]}</p>"

@@ -12,6 +12,7 @@ from w3lib.encoding import html_to_unicode
 
 MAX_PAGE_BYTES = 20 * 2**20  # Google reads 15 MB of a page.
 PDF = b"%PDF-"
+FILE = "A file of"
 
 _LOOKS_LIKE_HTML = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|!--)", re.I)
 _SPECIAL = re.compile(  # The look-ahead turns most tags away at once.
@@ -46,7 +47,7 @@ def to_source(content_type: str, body: bytes) -> bytes:
 
 def describe_file(body: bytes) -> bytes:
     """As a listing, in which no rule takes a digest for a build stamp."""
-    return f"<pre>A file of {len(body)} bytes, SHA-256 {sha256(body).hexdigest()}</pre>".encode()
+    return f"<pre>{FILE} {len(body)} bytes, SHA-256 {sha256(body).hexdigest()}</pre>".encode()
 
 
 def trim(source: bytes, *, whole: bool) -> bytes:

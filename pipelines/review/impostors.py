@@ -18,6 +18,8 @@ Look = Callable[[Page], Awaitable[Visit]]
 
 PATIENCE = 2 * DAY  # A few pages that stay alike for this long have really been replaced.
 
+_LIVE = (Outcome.CHANGED, Outcome.ADDED, Outcome.DELISTED)
+
 
 async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
     candidates = job.store.candidates
@@ -74,7 +76,7 @@ def _set_aside(job: Job, alike: int, count: int, *, patient: bool) -> None:
 async def _expose_soft_404s(job: Job, look: Look) -> None:
     """Ask for a page that cannot exist. Pages that have come to read like the answer are gone."""
     candidates = job.store.candidates
-    first = next(candidates.each(Outcome.CHANGED, Outcome.ADDED), None)
+    first = next(candidates.each(*_LIVE), None)
     if first is None:
         return
     home = origin_of(first.url) + job.site.folder
@@ -85,9 +87,9 @@ async def _expose_soft_404s(job: Job, look: Look) -> None:
     if sight is None or sight.fingerprint is None:
         return
     job.store.memory.set("soft_404", sight.likeness)
-    for each in candidates.each(Outcome.CHANGED, Outcome.ADDED, likeness=sight.likeness):
+    for each in candidates.each(*_LIVE, likeness=sight.likeness):
         # Some hosts answer every unknown address with the home page.
-        is_known = each.outcome == Outcome.CHANGED
+        is_known = each.outcome != Outcome.ADDED
         if each.url != home and not (is_known and _old_likeness(job, each.page, each.url) == sight.likeness):
             outcome = Outcome.REMOVED if is_known else Outcome.SKIPPED
             if is_known or each.fingerprint == sight.fingerprint or _same_title(job, each.page, each.url, sight.source):

@@ -14,6 +14,7 @@ from pipelines.job import Job
 from pipelines.outcomes import Outcome
 from pipelines.reading.addresses import target
 from pipelines.reading.rules import Rules
+from pipelines.reading.source import FILE
 from pipelines.store.candidates import Candidate
 from pipelines.verdict.claims import Edit, Rule
 from pipelines.verdict.edits import Comparison, Evidence, compare
@@ -140,6 +141,8 @@ def _record(edit: Edit, rule: Rule | None, length: int) -> dict[str, str | None]
 def _describe(edits: list[Edit]) -> str:
     """Such as: "rarely" in place of "usually" in the text, and 2 more edits."""
     edit = edits[0]
+    if edit.new.startswith(FILE):
+        return "the file's bytes changed"
     old, new = _WORD.findall(edit.old), _WORD.findall(edit.new)
     while old and new and old[-1] == new[-1]:
         del old[-1], new[-1]

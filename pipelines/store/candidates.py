@@ -36,8 +36,8 @@ class Candidates:
     def put(self, candidate: Candidate, version: Version, source: bytes) -> None:
         with self.db:
             self.db.execute(
-                "INSERT OR REPLACE INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, NULL)",
-                (*candidate[:6], *version, candidate.likeness),
+                "INSERT OR REPLACE INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+                (*candidate[:6], *version, candidate.likeness, candidate.outcome != Outcome.DELISTED),
             )
             if source:
                 self.db.execute("INSERT OR REPLACE INTO new_sources VALUES (?, ?)", (candidate.page, source))
@@ -88,8 +88,8 @@ class Candidates:
     def settle_gone(self, page: int, outcome: Outcome, reason: str) -> None:
         with self.db:
             self.db.execute(
-                """UPDATE candidates SET outcome = ?, reason = ?, state = 'gone', fingerprint = NULL, quick = NULL
-                WHERE page = ?""",
+                """UPDATE candidates SET outcome = ?, reason = ?, state = 'gone', fingerprint = NULL, quick = NULL,
+                accept = 1 WHERE page = ?""",
                 (outcome, reason, page),
             )
 
@@ -139,7 +139,8 @@ class Candidates:
         """Of the candidates, before they are committed, those that the audit log names."""
         rows = self.db.execute(
             """SELECT c.url, c.outcome, c.reason, p.fingerprint, c.fingerprint
-            FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.outcome NOT IN ('unchanged', 'template')"""
+            FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.outcome NOT IN ('unchanged', 'template')
+            AND NOT (c.outcome = 'delisted' AND p.outcome IS 'delisted')"""
         )
         yield from (Verdict(*row) for row in rows)
 

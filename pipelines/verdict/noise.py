@@ -2,25 +2,19 @@
 
 import re
 from datetime import date
-from os.path import commonprefix
 
 from pipelines.reading.addresses import is_internal
 from pipelines.reading.blocks import squeeze
-from pipelines.reading.commerce import PRICE, STOCK
 from pipelines.verdict import clocks
 from pipelines.verdict.claims import Claim, Rule
-from pipelines.verdict.parts import Part, hints
+from pipelines.verdict.parts import Part, hints, is_sentence
 from pipelines.verdict.profile import Profile, digest
+from pipelines.verdict.stamps import field_edit, stamp_claims
 
 _LINE = 200  # Characters. Stamps and counters stand in short lines; anything longer is prose.
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("‘’“”„«»'\"`"), **dict.fromkeys("–—−", "-")})
 _TALLY = re.compile(r"[(（\[]\d{0,3}[)）\]]")
-_CELL = re.compile(r"(?<!\S)t[dh]\b")
 _DIGEST_IN_NAME = re.compile(r"_\w{0,2}[\da-f]{32}")
-_OCCASION = re.compile(
-    r"event|événement|\bwhen\b|start|begin|takes place|\bheld\b|deadline|\bdue\b|expir|valid|termin|schedule|veranstalt|開催",
-    re.I,
-)
 _CONTRIBUTORS = re.compile(r"contributors?\b|mitwirkende|contributeurs|colaboradores|贡献者|貢献者|기여자", re.I)
 
 
@@ -44,7 +38,7 @@ def noise_claims(old: Part, new: Part, in_text: bool, profile: Profile, today: d
         return []
     if not in_text and _CONTRIBUTORS.search(f"{hints(new)} {before[:20]}") and old.block.element is not None:
         return [Claim(Rule.CONTRIBUTORS, digest("contributors"), 2)]
-    is_prose = in_text and _is_sentence(after)
+    is_prose = in_text and is_sentence(after)
     before, after = _without_relative_times(old, before, new, after, is_prose)
     if before == after:
         return [Claim(Rule.RELATIVE_TIME)]
@@ -53,27 +47,9 @@ def noise_claims(old: Part, new: Part, in_text: bool, profile: Profile, today: d
         before, after = counters.sub("\3", before), counters.sub("\3", after)
     if before == after or (not in_text and _without_tallies(old) == _without_tallies(new)):
         return [Claim(Rule.COUNTER)]
-    if not in_text and (field := _figure_field(before, after, today)):
+    if not in_text and (field := field_edit(before, after, today)):
         return [Claim(Rule.NEW_FIELD, digest("field", new.place, field), profile.share(0.25), lasting=False)]
-    return _stamp_claims(before, after, new, in_text, profile, today)
-
-
-def _figure_field(before: str, after: str, today: date) -> str | None:
-    """The shape of a past date or a figure, with its label, that is all that came into a line or left it."""
-    short, long = sorted((clocks.without_dates(before), clocks.without_dates(after)), key=len)
-    start = len(commonprefix([short, long]))
-    piece = long[start : start + len(long) - len(short)]
-    if long[:start] + long[start + len(piece) :] != short or PRICE.search(piece) or STOCK.search(piece):
-        return None
-    if any(clocks.lies_ahead(each, today) for each in clocks.dates_in(after)):
-        return None
-    is_field = "\2" in piece or "\3" in piece or (clocks.NUMBER.search(piece) and len(piece.split()) > 1)
-    return " ".join(sorted(clocks.NUMBER.sub("\2", piece).split())) if is_field else None
-
-
-def _is_sentence(text: str) -> bool:
-    words = len(text.split())
-    return words > 12 or (words > 4 and text.endswith((".", "!", "?"))) or text.endswith("。")
+    return stamp_claims(before, after, new, in_text, profile, today)
 
 
 def _without_tallies(part: Part) -> str:
@@ -131,47 +107,3 @@ def _without_relative_times(old: Part, before: str, new: Part, after: str, is_pr
 def _time_tags(part: Part) -> list[tuple[str, str]]:
     tags = [] if part.block.element is None else part.block.element.iter("time", "relative-time")
     return [(tag.get("datetime", ""), " ".join("".join(tag.itertext()).split())) for tag in tags if tag.get("datetime")]
-
-
-def _stamp_claims(before: str, after: str, part: Part, in_text: bool, profile: Profile, today: date) -> list[Claim]:
-    """A label can show that a date is a stamp. Without one, it must move in step across the site, and not lie ahead."""
-    names = hints(part)
-    built = bool(clocks.BUILD_LABEL.search(f"{after} {names}"))
-    by_machine = any(pattern.findall(before) != pattern.findall(after) for pattern in (clocks.CLOCK, clocks.HASH))
-    was, now = clocks.dates_in(before), clocks.dates_in(after)
-
-    def plain(text: str) -> str:
-        text = clocks.COPYRIGHT_YEAR.sub(lambda found: clocks.NUMBER.sub("", found[0]).rstrip(" -"), text)
-        text = clocks.VERSION.sub("\2", clocks.HASH.sub("\2", clocks.without_dates(text)))
-        return clocks.NUMBER.sub("\2", text) if built or by_machine else text
-
-    if plain(before) != plain(after):
-        return []
-    if built and by_machine:
-        return [Claim(Rule.STAMP)]
-    if was == now and not by_machine:  # A version, a build number or a copyright year; or else the hour of an event.
-        if clocks.without_dates(before) == clocks.without_dates(after) and not _is_labelled(after, names, built):
-            return []
-        is_record = built or clocks.COPYRIGHT_YEAR.search(after)
-        if in_text and not is_record and (_is_sentence(after) or _CELL.search(names)):
-            return []
-        needed = profile.many if is_record else profile.share(0.8 if in_text else 0.25)
-        key = digest("stamp", clocks.without_dates(before), clocks.without_dates(after))
-        return [Claim(Rule.STAMP, key, needed)]
-    if _is_labelled(after, names, built) and len(after.split()) <= 16:
-        return [Claim(Rule.STAMP, digest("stamp"), profile.many, lasting=False)]
-    moved = [each for each in now if each not in was] or now
-    if _OCCASION.search(f"{after} {names}") or any(clocks.lies_ahead(each, today) for each in moved):
-        return []
-    if moved and all(clocks.is_about(each, today) for each in moved) and by_machine:
-        return [Claim(Rule.STAMP, digest("stamp"), profile.many, lasting=False)]
-    if not moved:
-        return [Claim(Rule.STAMP, digest("stamp", plain(after)), profile.share(0.25))]
-    is_today = all(clocks.is_about(each, today) for each in moved)
-    key = digest("stamp") if is_today else digest("stamp", *(each for each in was if each not in now), *moved)
-    is_entry = any(map(is_internal, part.links))  # A listing repeats another page's date.
-    return [Claim(Rule.STAMP, key, 2 if is_entry else profile.share(0.5 if in_text else 0.1), lasting=False)]
-
-
-def _is_labelled(text: str, names: str, built: bool) -> bool:
-    return built or bool(clocks.UPDATE_LABEL.search(f"{text} {names}"))

@@ -83,6 +83,11 @@ def _name(tag: str, classes: str, identifier: str) -> str:
     return tag
 
 
+def is_sentence(text: str) -> bool:
+    words = len(text.split())
+    return words > 12 or (words > 4 and text.endswith((".", "!", "?"))) or text.endswith("。")
+
+
 def is_named_offer(part: Part) -> bool:
     own_names = hints(part).removeprefix(part.place.rpartition(" ")[0])
     return len(part.block.text) < 120 and bool(_OFFER_NAME.search(own_names))
