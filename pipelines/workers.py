@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
-_WORTH_STARTING = 0.2  # Seconds of work done in this process: about what it costs to start the workers.
+_WORTH_STARTING = 0.1  # Seconds of work done in this process. Workers take longer to start, but on an idle core.
 _MOST_WORKERS = 4  # One crawling process cannot feed more.
 _BATCH, _BATCH_BYTES, _BATCH_WAIT = 32, 1_000_000, 0.01
 _MOST_BYTES = 16_000_000  # Handed over and not yet done. Past it this process does the work, and so fetches no more.

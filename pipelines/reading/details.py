@@ -66,7 +66,7 @@ class Details:
         leads_to = href and target(self.base if href[0] == "?" else self.folder, href)
         if anchored and (not href or leads_to == self._here):
             # Heading ids are regenerated, and the # or ¶ beside a heading is the theme's.
-            if not _WORD.search(text_of(element)) and next(element.iter("img"), None) is None:
+            if not _WORD.search(text_of(element)) and not (len(element) and element.find(".//img") is not None):
                 drop(element)
             return ()
         if "page" in leads_to and (pager := _PAGER.fullmatch(leads_to)):

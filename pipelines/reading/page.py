@@ -18,7 +18,7 @@ from pipelines.reading.details import Details
 from pipelines.reading.pdf import pdf_as_html
 from pipelines.reading.robots import ENGINES, says_noindex
 from pipelines.reading.rules import Rules, Selectors, compile_selector
-from pipelines.reading.source import PDF, trim
+from pipelines.reading.source import PDF, trim, unhighlighted
 from pipelines.reading.structure import drop, parse, prune
 from pipelines.site import normal_url
 
@@ -73,6 +73,7 @@ def read_relevant(url: str, html: bytes, rules: Rules) -> Reading:
     if html.startswith(PDF):
         html, selectors = pdf_as_html(html), Selectors()
     try:
+        html = unhighlighted(html) if selectors == Selectors() else html
         root = parse(html)
         details = Details(url, _read_head(reading, root, url), reading.title)
         regions = _regions(reading, root, selectors)
@@ -93,7 +94,7 @@ def read_relevant(url: str, html: bytes, rules: Rules) -> Reading:
 def _read_head(reading: Reading, root: Element, url: str) -> str:
     """Fill in what the page says about itself, and return the base of its links."""
     base = url
-    if (tag := root.find(".//base[@href]")) is not None:
+    if (tag := next((each for each in root.iter("base") if each.get("href")), None)) is not None:
         base = normal_url(_absolute(url, tag.get("href", ""))) or url
     reading.title = " ".join(root.findtext(".//title", "").split())
     reading.offers = offers(root)

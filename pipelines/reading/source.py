@@ -33,6 +33,9 @@ _HEADING = re.compile(  # With its subtitle.
     re.I,
 )
 _HERO = re.compile(rb"<h1[\s>](?:[^<]++|<(?!/header|/section|nav[\s>]|aside|header|form|dialog))*+", re.I)
+_TOKEN = re.compile(
+    rb'<span class="[a-z]{1,3}\d?">(?!\d+<)([^<]*+)</span>'
+)  # A figure may be a tally, and stays apart.
 STREAMED = b'<div hidden id="S:'  # React sends late content after the page, and a script moves it into place.
 
 
@@ -73,6 +76,11 @@ def trim(source: bytes, *, whole: bool) -> bytes:
     pieces.append(source[position:])
     body = b"".join(pieces)
     return b"".join([title, *head, body if whole else _content_region(body)])
+
+
+def unhighlighted(html: bytes) -> bytes:
+    """Without the span that a highlighter puts around each token of code, which can be half of a page's elements."""
+    return b"".join(_TOKEN.split(html))
 
 
 def _special_elements(source: bytes) -> Iterator[tuple[bytes, int, int]]:

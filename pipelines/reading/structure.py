@@ -36,7 +36,7 @@ _CLASSED = etree.XPath(".//@class[contains(., $name)]")
 
 
 def parse(html: bytes) -> Element:
-    if html.count(b"<") > MAX_TAGS:
+    if len(html) > MAX_TAGS and html.count(b"<") > MAX_TAGS:
         raise Unreadable(f"it has more than {MAX_TAGS:,} tags")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False

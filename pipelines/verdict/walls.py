@@ -48,7 +48,7 @@ _EMPTY_MOUNT = re.compile(
 
 def _is_short(reading: Reading) -> bool:
     text = reading.content.text
-    if len(text) > _NOTICE and len("".join(text[: 3 * _NOTICE].split())) > 1.1 * _NOTICE:  # Spares most pages a walk.
+    if len(text) > _NOTICE and len(squeeze(text[: 2 * _NOTICE])) > 1.1 * _NOTICE:  # Spares most pages a walk.
         return False
     return len(reading.blocks) <= 40 and sum(len(block.text) for block in reading.blocks) <= _NOTICE
 
