@@ -7,6 +7,7 @@ from tests.bench.peers import plain_spider, urlwatch
 from tests.bench.sites import built, manual, nginx
 
 REBUILDS = 4
+PROMOTION = "<div class='x'><a href='https://example.org/'>Come to the spring conference</a></div>"
 
 
 def main(count=3000):
@@ -32,16 +33,20 @@ def main(count=3000):
         host.deploy(pages, 1)
         assert scene("After a rebuild", unchanged=count).json["bytes_changed"] == count
         scene("Quiet run", unchanged=count)
-
         for build in range(2, REBUILDS + 1):
             host.deploy(pages, build)
             indexwhen(home, host.url, unchanged=count)
-        print(f"\nThe store takes {first_size:.2f} KB a page, and {store_size():.2f} KB after {REBUILDS} rebuilds.")
-        assert store_size() < first_size * 1.01
+        last_size = store_size()
+        assert last_size < first_size * 1.01
+
+        pages = {path: source.replace('role="main">', f'role="main">{PROMOTION}', 1) for path, source in pages.items()}
+        host.deploy(pages, REBUILDS + 1)
+        scene("A box appears inside every page's content", template=count)
+        print(f"\nThe store takes {first_size:.2f} KB a page, and {last_size:.2f} KB after {REBUILDS} rebuilds.")
 
         path = list(pages)[count // 2]
         edited = pages[path].replace("</h1>", "</h1><p>This page is out of date.</p>", 1)
-        host.write(path, built(edited, REBUILDS), REBUILDS + 1)
+        host.write(path, built(edited, REBUILDS + 1), REBUILDS + 2)
         assert indexwhen(home, host.url, changed=1, unchanged=count - 1).json["changed"] == [host.url + path]
         print("One page was then edited, and exactly that page was found.")
 
