@@ -59,16 +59,7 @@ def notifiers(config: Config) -> dict[str, "Apprise"]:
 def note(config: Config, summary: Summary, event: Event, message: str) -> None:
     """Add a warning or a problem to a run that has ended."""
     (summary.problems if event == Event.PROBLEM else summary.warnings).append(message)
-    write_afterwards(config, summary, event, message=message)
-
-
-def write_afterwards(config: Config, summary: Summary, event: Event, **fields: object) -> None:
-    files = SiteFiles.of(config)
-    with suppress(IndexwhenError, OSError):
-        if files.log.exists():  # A log with no store beside it would be taken for a sign of lost state.
-            log = files.audit_log(config)
-            log.run = summary.run
-            log.write(event, **fields)
+    SiteFiles.of(config).log_afterwards(config, summary.run, event, message=message)
 
 
 def _notify(config: Config, summary: Summary) -> None:

@@ -16,12 +16,12 @@ from crawler.sitemaps.walk import Walk
 from pipelines.audit import timestamp
 from pipelines.compare import ComparePipeline
 from pipelines.concurrently import for_each
+from pipelines.dating.moments import DAY
 from pipelines.examine import unpack
 from pipelines.items import Page, Visit
 from pipelines.job import Job
 from pipelines.outcomes import Outcome, State
 from pipelines.review.impostors import PATIENCE
-from pipelines.store.history import DAY
 
 _MOST_ROUNDS = MAX_REDIRECTS + 2  # Each follows one more redirect, or looks again at pages that were misjudged.
 _SAMPLE_SHARE, _SAMPLE_LEAST = 0.1, 20  # Pages that are fetched whole in each run, to catch a false 304.

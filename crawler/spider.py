@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from traceback import format_exc
 from typing import Any
 
@@ -84,13 +83,9 @@ class SiteSpider(Spider):
             self.logger.critical("%s", self._masked(format_exc()))
 
     def _abort(self, message: str) -> None:
-        """The audit log hears of it too, where the site has one that can be written."""
         self.summary.problems.append(self._masked(message))
-        with suppress(StoreError, OSError):
-            if self.task and self.task.site_files.log.exists():
-                log = self.task.site_files.audit_log(self.task.config)
-                log.run = self.summary.run
-                log.write(Event.PROBLEM, message=message)
+        if task := self.task:
+            task.site_files.log_afterwards(task.config, self.summary.run, Event.PROBLEM, message=message)
 
     def _masked(self, text: str) -> str:
         return masked(text, self.task.config.secrets if self.task else ())

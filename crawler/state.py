@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +11,8 @@ from platformdirs import user_state_path
 
 from crawler.config.options import Config
 from pipelines.audit import AuditLog
-from pipelines.errors import UsageError
+from pipelines.errors import StoreError, UsageError
+from pipelines.outcomes import Event
 from pipelines.site import Site
 from pipelines.store import SUFFIX, Store, open_store
 from pipelines.store.database import copy, explained
@@ -80,6 +81,14 @@ class SiteFiles:
 
     def audit_log(self, config: Config) -> AuditLog:
         return AuditLog(None if config.dry_run else self.log, self.name, config.secrets)
+
+    def log_afterwards(self, config: Config, run: int | None, event: Event, **fields: object) -> None:
+        """Add a line for a run that has ended, where the site has a log that can be written."""
+        with suppress(StoreError, OSError):
+            if self.log.exists():  # A log with no store beside it would be taken for a sign of lost state.
+                log = self.audit_log(config)
+                log.run = run
+                log.write(event, **fields)
 
 
 def stored_sites(shared: Config, sites: list[Config]) -> list[SiteFiles]:

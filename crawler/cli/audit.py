@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from crawler.cli.flags import COMMON, FETCHING, READING, flags
-from crawler.cli.output import counted, say, say_json
+from crawler.cli.output import complain, counted, say, say_json
 from crawler.config.loading import load_sites
 from crawler.explain.words import one_line
 from pipelines.audit import timestamp
@@ -50,10 +50,7 @@ def audit(**given: Any) -> None:
     elif is_shown:
         _show_spread(result)
         _show_findings(result)
-    for warning in result.warnings if is_shown else ():
-        say(f"Warning: {warning}", colour="yellow", err=True)
-    for problem in result.problems:
-        say(f"Error: {problem}", colour="red", err=True)
+    complain(result.warnings if is_shown else (), result.problems)
     sys.exit(exit_code)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from crawler.cli.flags import FETCHING, READING, flags
-from crawler.cli.output import counted, say, say_json
+from crawler.cli.output import complain, counted, say, say_json, site_wide_line
 from crawler.config.loading import load_sites
 from crawler.explain.words import one_line, plain, tally
 from pipelines.summary import EXIT_FOUND
@@ -47,8 +47,7 @@ def diff(old: str, new: str, address: str | None, **given: Any) -> None:
         say_json(result._asdict() | {"exit_code": exit_code, "changed": changed, "differences": differences})
     elif exit_code or not config.quiet:
         _show(result)
-    for warning in result.warnings if exit_code or not config.quiet else ():
-        say(f"Warning: {warning}", colour="yellow", err=True)
+    complain(result.warnings if exit_code or not config.quiet else ())
     sys.exit(exit_code)
 
 
@@ -71,6 +70,6 @@ def _show(result: "Comparison") -> None:
             if not edit.ignored:
                 show_edit(f"In {edit.place}", edit)
     for event in result.site_wide:
-        say(one_line(f"Ignored on {counted(event['pages'], 'page')}: {event['reason']} ({event['places'][0]})"))
+        say(one_line(site_wide_line(event)))
     outcomes = Counter[str](each.outcome for each in result.differences)
     say(f"{counted(result.pages, 'page')} compared: {tally(outcomes) or 'no change'}.")

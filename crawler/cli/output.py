@@ -1,8 +1,9 @@
 """Print for a person or for cron. Whatever came from a site goes through `say`, and stays text."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Iterable, Mapping
 from itertools import islice
+from typing import Any
 
 import click
 
@@ -25,11 +26,22 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def show_list(lines: Collection[str]) -> None:
+def show_list(lines: Iterable[str], count: int) -> None:
     for line in islice(lines, _LISTED):
         say(f"  {line}", colour="green")
-    if len(lines) > _LISTED:
-        say(f"  and {len(lines) - _LISTED:,} more; --json lists them all")
+    if count > _LISTED:
+        say(f"  and {count - _LISTED:,} more; --json lists them all")
+
+
+def site_wide_line(event: Mapping[str, Any]) -> str:
+    return f"Ignored on {counted(event['pages'], 'page')}: {event['reason']} ({event['places'][0]})"
+
+
+def complain(warnings: Iterable[str], problems: Iterable[str] = (), prefix: str = "") -> None:
+    for message in warnings:
+        say(f"{prefix}Warning: {message}", colour="yellow", err=True)
+    for message in problems:
+        say(f"{prefix}Error: {message}", colour="red", err=True)
 
 
 def show_summary(summary: Summary) -> None:
@@ -37,9 +49,9 @@ def show_summary(summary: Summary) -> None:
         return
     counts = ", ".join(f"{summary.counts[outcome]:,} {outcome}" for outcome in Outcome if summary.counts.get(outcome))
     say(f"{summary.site}: {counted(summary.pages, 'page')} in {summary.seconds:.1f} s: {counts}")
-    show_list([f"{url}  {reason}" for url, reason in summary.changed.items()])
+    show_list((f"{url}  {reason}" for url, reason in summary.changed.items()), len(summary.changed))
     for event in summary.site_wide:
-        say(f"  Ignored on {counted(event['pages'], 'page')}: {event['reason']} ({event['places'][0]})")
+        say(f"  {site_wide_line(event)}")
     say(_delivery(summary))
 
 
@@ -55,10 +67,7 @@ def _delivery(summary: Summary) -> str:
 
 def show_messages(summary: Summary, *, warnings: bool = True, prefix: str = "") -> None:
     """What needs attention, on standard error."""
-    for message in summary.warnings if warnings else ():
-        say(f"{prefix}Warning: {message}", colour="yellow", err=True)
-    for message in summary.problems:
-        say(f"{prefix}Error: {message}", colour="red", err=True)
+    complain(summary.warnings if warnings else (), summary.problems, prefix)
     if summary.held:
         held = f"{counted(summary.held, 'URL')} {'would be' if summary.dry_run else 'is' if summary.held == 1 else 'are'} held"
         cure = "send them with `indexwhen approve`, or drop them with `indexwhen discard`"

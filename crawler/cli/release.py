@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from crawler.cli.flags import COMMON, DELIVERY, flags
-from crawler.cli.output import counted, say, say_json, show_list, show_messages
+from crawler.cli.output import complain, counted, say, say_json, show_list, show_messages
 from crawler.config.loading import load, load_sites
 from crawler.config.options import Config
 from pipelines.outcomes import Event
@@ -76,12 +76,7 @@ def _release(event: Event, patterns: tuple[str, ...], given: dict[str, Any]) -> 
             files.audit_log(config).write(event, urls=urls)
             if event == Event.APPROVED and not config.dry_run:
                 deliveries += _send(files, site, sites, given)
-    for typed in unmatched:
-        say(
-            f"Warning: Nothing that is held matches {typed!r}. A folder is written as '/blog/*'.",
-            colour="yellow",
-            err=True,
-        )
+    complain(f"Nothing that is held matches {typed!r}. A folder is written as '/blog/*'." for typed in unmatched)
     _report(event, config, released, left, deliveries)
 
 
@@ -107,7 +102,7 @@ def _report(event: Event, config: Config, released: list[str], left: int, delive
         say(
             f"{counted(len(released), 'URL')} {verb}; {left:,} {'would stay' if config.dry_run else 'still'} held.{then}"
         )
-        show_list(released)
+        show_list(released, len(released))
     for summary in deliveries:
         show_messages(summary)
     sys.exit(exit_code)

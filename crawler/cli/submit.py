@@ -45,6 +45,6 @@ def submit(pages: tuple[str, ...], everything: bool, **given: Any) -> None:
             verb = "would be sent" if config.dry_run else "sent"
             left = f", {summary.waiting:,} left in the outbox" if summary.waiting else ""
             say(f"{summary.site}: {counted(len(urls), 'URL')} queued, {len(gone):,} {verb}{left}.")
-            show_list(gone)
+            show_list(gone, len(gone))
         show_messages(summary)
     sys.exit(exit_code)

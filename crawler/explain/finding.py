@@ -6,11 +6,10 @@ from urllib.parse import urlsplit
 
 from crawler.explain.sites import Stored, not_stored
 from pipelines.errors import UsageError
-from pipelines.reading.addresses import target
+from pipelines.reading.addresses import SAME_PAGE, target
 from pipelines.site import Site, page_url
 
 _ENDINGS = ("", "/", ".html", ".htm", "/index.html", "/index.htm", "/index.php")
-_ENDING = re.compile(r"(?:/index\.(?:html?|php)|\.html?|/)$")
 _FILE_NAME = re.compile(r"\.(?:html?|php|aspx?|pdf)$")
 
 
@@ -35,7 +34,7 @@ def stored_spelling(stored: Stored, url: str) -> str | None:
     """Whatever its scheme, `www.`, closing slash and tracking parameters."""
     parts = urlsplit(url)
     hosts = (parts.netloc, parts.netloc.removeprefix("www."), f"www.{parts.netloc}", urlsplit(stored.site.url).netloc)
-    paths = (parts.path, *(_ENDING.sub("", parts.path) + ending for ending in _ENDINGS))
+    paths = (parts.path, *(SAME_PAGE.sub("", parts.path) + ending for ending in _ENDINGS))
     untracked = "&".join(pair for pair in parts.query.split("&") if target(url, f"/?{pair}") != "/")
     spellings = (
         f"{scheme}://{host}{path}{query and '?'}{query}"

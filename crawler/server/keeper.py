@@ -6,7 +6,7 @@ from dataclasses import replace
 from hashlib import sha256
 from time import time
 
-from crawler.alerts import alert, note, write_afterwards
+from crawler.alerts import alert, note
 from crawler.config.options import Config
 from crawler.server.child import Crashed, run_in_child
 from crawler.server.console import Console
@@ -99,7 +99,7 @@ class Keeper:
         if reason != Reason.OUTBOX:
             self.schedule.note_crawl(summary, started, now)
             self._last_crawl = (now, summary.exit_code)
-            write_afterwards(config, summary, Event.TRIGGERED, reason=reason, hooks=hooks)
+            self.files.log_afterwards(config, summary.run, Event.TRIGGERED, reason=reason, hooks=hooks)
         if pending and has_read_site(summary):
             self.triggers.looked(pending.newest, 1 if reason == Reason.DEPLOY and config.recheck_after else 2, now)
         await self._report(summary)

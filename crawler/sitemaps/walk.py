@@ -14,7 +14,6 @@ from pipelines.job import Job
 from pipelines.site import MAX_URL_LENGTH, Site, host_of, normal_url, origin_of, path_of
 from pipelines.verdict.life import PERMANENT_REDIRECTS, REDIRECTS
 
-MAX_SITEMAP_BYTES = limits.MAX_BYTES
 MAX_DEPTH = 5  # The protocol allows an index one level; sites nest two or three.
 MAX_SITEMAPS = 50_000
 MAX_URLS = 10_000_000
@@ -160,7 +159,7 @@ class Walk:
             return None
         self._seen.add(url)
         try:
-            response = await self.fetcher.fetch(url, MAX_SITEMAP_BYTES, self._may_be_sitemap if guessed else None)
+            response = await self.fetcher.fetch(url, limits.MAX_BYTES, self._may_be_sitemap if guessed else None)
         except FetchError as error:
             self._unread(url, str(error))
             return None

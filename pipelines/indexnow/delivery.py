@@ -7,11 +7,11 @@ from hashlib import sha256
 from itertools import groupby
 
 from pipelines.audit import masked, printable, timestamp
+from pipelines.dating.moments import DAY
 from pipelines.indexnow.protocol import BATCH_LIMIT, Account, retry_after
 from pipelines.job import Job
 from pipelines.outcomes import Event
 from pipelines.site import origin_of
-from pipelines.store.history import DAY
 from pipelines.store.outbox import Submission
 
 STUCK_AFTER = DAY

@@ -26,7 +26,7 @@ _HASH_IN_NAME = re.compile(
 )
 _BUNDLED = re.compile(r"(/(?:_astro|_app|_next|_nuxt|assets)/.*?[^/])[.-]([\w~-]{8,13}?(?:_\w{4,8})?)(\.\w+)$")
 _WORDS = re.compile(r"(?:[A-Z]?[a-z]{3,}|[_-])*\d*|[\d_-]+")
-_SAME_PAGE = re.compile(r"(?:/index\.(?:html?|php)|\.html?|/)$")
+SAME_PAGE = re.compile(r"(?:/index\.(?:html?|php)|\.html?|/)$")
 
 
 @lru_cache(maxsize=8192)
@@ -43,7 +43,7 @@ def target(base: str, href: str) -> str:
     query = [pair for pair in pairs if not _TRACKING.fullmatch(pair[0])]
     if _FILE.search(path):
         path, query = _unstamped(path), [pair for pair in query if not _STAMP.fullmatch(pair[0])]
-    return _spell(base, parts.netloc, _SAME_PAGE.sub("", path) or "/", query)
+    return _spell(base, parts.netloc, SAME_PAGE.sub("", path) or "/", query)
 
 
 def is_internal(leads_to: str) -> bool:

@@ -33,9 +33,8 @@ _HEADING = re.compile(  # With its subtitle.
     re.I,
 )
 _HERO = re.compile(rb"<h1[\s>](?:[^<]++|<(?!/header|/section|nav[\s>]|aside|header|form|dialog))*+", re.I)
-_TOKEN = re.compile(
-    rb'<span class="[a-z]{1,3}\d?">(?!\d+<)([^<]*+)</span>'
-)  # A figure may be a tally, and stays apart.
+# A figure may be a tally, and stays apart.
+_TOKEN = re.compile(rb'<span class="[a-z]{1,3}\d?">(?!\d+<)([^<]*+)</span>')
 STREAMED = b'<div hidden id="S:'  # React sends late content after the page, and a script moves it into place.
 
 

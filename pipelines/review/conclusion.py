@@ -19,8 +19,9 @@ async def conclude(job: Job, look: Look | None, slips: Collection[str]) -> None:
         _IDENTICAL_PAGES, "most pages read exactly alike, as a wall or an empty shell does"
     )
     if store.candidates.count(*SENT_OUTCOMES, Outcome.DELISTED):
-        await expose_impostors(job, look, checked=store.pages.sample(0)[0])
-        scales = Scales(job, await gather_evidence(job)) if store.candidates.count(Outcome.CHANGED) else None
+        checked = store.pages.count_checked()
+        await expose_impostors(job, look, checked)
+        scales = Scales(job, await gather_evidence(job, checked)) if store.candidates.count(Outcome.CHANGED) else None
         if scales:
             await scales.weigh_all()
         if look:

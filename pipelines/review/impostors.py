@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable
 from itertools import islice
 from secrets import token_hex
 
+from pipelines.dating.moments import DAY
 from pipelines.examine import unpack
 from pipelines.items import Page, Visit
 from pipelines.job import Job
 from pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from pipelines.reading.page import read
 from pipelines.site import origin_of
-from pipelines.store.history import DAY
 from pipelines.verdict.profile import MANY
 from pipelines.verdict.walls import likeness
 

@@ -36,15 +36,14 @@ def _compare(url: str, old: bytes, new: bytes, marks: list[Mark], evidence: Evid
     return compare(url, unpack(old), unpack(new), marks, evidence)
 
 
-async def gather_evidence(job: Job) -> Evidence:
-    pages, sample = job.store.pages.sample(SAMPLE_SIZE)
+async def gather_evidence(job: Job, checked: int) -> Evidence:
     traits: list[Traits] = []
 
     async def learn(page: tuple[int, str]) -> None:
         traits.append(await job.workers.run(_traits, page[1], job.store.pages.source(page[0]), job.rules))
 
-    await for_each(sample, learn)
-    return Evidence(job.rules, Profile.of(pages, traits), datetime.fromtimestamp(job.started, UTC).date())
+    await for_each(job.store.pages.sample(SAMPLE_SIZE), learn)
+    return Evidence(job.rules, Profile.of(checked, traits), datetime.fromtimestamp(job.started, UTC).date())
 
 
 class Scales:
@@ -116,12 +115,14 @@ class Scales:
     def site_wide(self) -> list[dict[str, object]]:
         """One event for each rule that excused edits, with the places and an example."""
         events: dict[Rule, dict[str, object]] = {}
-        for (rule, place), pages in self.excused.most_common():
-            url, edit = self.examples[rule, place]
-            places = [other for (same, other), _ in self.excused.most_common() if same == rule][:5]
-            shown = _record(edit, rule, 200)
-            example = {"url": url, "old": shown["old"], "new": shown["new"]}
-            events.setdefault(rule, {"reason": rule.value, "pages": pages, "places": places, "example": example})
+        ranked = self.excused.most_common()
+        for (rule, place), pages in ranked:
+            if rule not in events:
+                url, edit = self.examples[rule, place]
+                places = [other for (same, other), _ in ranked if same == rule][:5]
+                shown = _record(edit, rule, 200)
+                example = {"url": url, "old": shown["old"], "new": shown["new"]}
+                events[rule] = {"reason": rule.value, "pages": pages, "places": places, "example": example}
         return list(events.values())
 
 

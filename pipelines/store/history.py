@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from sqlite3 import Connection
 
+from pipelines.dating.moments import DAY
 from pipelines.verdict.marks import STILL_RUNS
 
-DAY = 86_400
 KEEP_HISTORY = 400 * DAY
 KEEP_RUNS = 5_000
 KEEP_VERDICTS = 100_000

@@ -17,7 +17,6 @@ from pipelines.outcomes import SENT_OUTCOMES, Outcome
 from pipelines.site import matches
 from pipelines.store import Store
 from pipelines.store.database import connect, explained
-from pipelines.store.memory import Memory
 from pipelines.summary import EXIT_HELD
 
 _RESULTS = {None: "unfinished", 0: "done", EXIT_HELD: "held"}
@@ -132,7 +131,6 @@ class Journal:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
-        self.memory = Memory(db)
 
     def damage(self) -> str | None:
         """It reads the whole file."""

@@ -19,6 +19,7 @@ _VALIDATED = """state = 'live' AND rules = :rules AND coalesce(redated, 0) <= fe
 # The site gave it a new date, or stopped listing it, since it was checked; or its change is still to be confirmed.
 _LIKELY_CHANGED = """(coalesce(redated, 0) > checked OR (listed < :run AND listed >= checked)
     OR (outcome IS 'unknown' AND reason GLOB 'it seems to have changed*'))"""
+_CHECKED = "checked = ? AND state = 'live' AND (outcome != 'unknown' OR id IN (SELECT page FROM candidates))"
 _STATES = {state.value: state for state in State}
 
 
@@ -197,14 +198,16 @@ class Pages:
         row = self.db.execute("SELECT source FROM sources WHERE page = ?", (page,)).fetchone()
         return row[0] if row else b""
 
-    def sample(self, size: int) -> tuple[int, list[tuple[int, str]]]:
-        """How many known pages this run has checked, and an even sample of them."""
+    def count_checked(self) -> int:
+        """The known pages that this run has checked."""
         self.flush()
-        known = """FROM pages WHERE checked = ? AND state = 'live'
-            AND (outcome != 'unknown' OR id IN (SELECT page FROM candidates))"""
-        count = self.db.execute(f"SELECT count(*) {known}", (self._run,)).fetchone()[0]
-        scattered = f"SELECT id, url {known} ORDER BY id * 2654435761 % 4294967296 LIMIT ?"
-        return count, self.db.execute(scattered, (self._run, size)).fetchall()
+        return int(self.db.execute(f"SELECT count(*) FROM pages WHERE {_CHECKED}", (self._run,)).fetchone()[0])
+
+    def sample(self, size: int) -> list[tuple[int, str]]:
+        """An even sample of those pages."""
+        self.flush()
+        scattered = f"SELECT id, url FROM pages WHERE {_CHECKED} ORDER BY id * 2654435761 % 4294967296 LIMIT ?"
+        return self.db.execute(scattered, (self._run, size)).fetchall()
 
     def tally(self) -> Counter[Outcome]:
         """This run's outcomes."""

@@ -4,8 +4,8 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
+from pipelines.dating.moments import DAY
 from pipelines.store.database import explained
-from pipelines.store.history import DAY
 
 KEEP_DELIVERIES = 7 * DAY  # Longer than any sender goes on repeating one.
 

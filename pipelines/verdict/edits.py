@@ -19,7 +19,7 @@ from pipelines.verdict.marks import Mark
 from pipelines.verdict.neighbours import neighbour_claims
 from pipelines.verdict.noise import noise_claims
 from pipelines.verdict.order import order_claims
-from pipelines.verdict.parts import DESCRIPTION, OFFER, Part, name_of, parts_of
+from pipelines.verdict.parts import DESCRIPTION, OFFER, Part, by_place, name_of, parts_of
 from pipelines.verdict.profile import Profile
 from pipelines.verdict.volatile import leave_out
 
@@ -62,7 +62,8 @@ def compare(url: str, old_source: bytes, new_source: bytes, marks: list[Mark], e
 def _edits(path: str, old: list[Part], new: list[Part], evidence: Evidence) -> list[Edit]:
     hunks = list(_hunks(old, new))
     before = evidence.profile.layout(old)
-    after = evidence.profile.layout(new, edited=(index for _, added in hunks for index in added))
+    edited = {index for _, added in hunks for index in added}
+    after = evidence.profile.layout(new, edited)
     edits: list[Edit] = []
     places: dict[str, tuple[list[int], list[int]]] = {}
     for removed, added in hunks:
@@ -78,11 +79,7 @@ def _edits(path: str, old: list[Part], new: list[Part], evidence: Evidence) -> l
             places.setdefault(new[right[number]].place if renamed else old[index].place, ([], []))[0].append(index)
         for index in right:
             places.setdefault(new[index].place, ([], []))[1].append(index)
-    edited = {index for _, added in hunks for index in added}
-    rest: dict[str, list[Part]] = {}
-    for index, part in enumerate(new):
-        if index not in edited:
-            rest.setdefault(part.place, []).append(part)
+    rest = by_place(part for index, part in enumerate(new) if index not in edited)
     relinked = _relinked(before, after, hunks)
     for place, (left, right) in places.items():
         change = Change(place, before, after, left, right, rest.get(place, []), relinked)

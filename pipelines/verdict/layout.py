@@ -102,7 +102,7 @@ class Layout:
         element, box = self._element(index), self.box(index)
         if box in self.spine:
             return True
-        is_data = element.tag in ("pre", "td", "th") or box.tag == "pre"
+        is_data = element.tag in ("pre", "td", "th")
         return (is_data or name_of(box) in _RUNNING_TEXT) and self.in_core(index) and not _is_titled_box(box)
 
 

@@ -1,6 +1,7 @@
 """A reading as the verdict sees it: a list of parts, each with the place where it stands."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -47,6 +48,13 @@ def parts_of(reading: Reading) -> list[Part]:
     parts += [Part.of(Block(offer), OFFER) for offer in reading.offers]
     named: dict[Element, tuple[str, ...]] = {}
     return parts + [Part.of(block, _place(block.element, named)) for block in reading.blocks]
+
+
+def by_place(parts: Iterable[Part]) -> dict[str, list[Part]]:
+    places: dict[str, list[Part]] = {}
+    for part in parts:
+        places.setdefault(part.place, []).append(part)
+    return places
 
 
 def _place(element: Element | None, named: dict[Element, tuple[str, ...]]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
 from math import ceil
@@ -13,7 +13,7 @@ from pipelines.reading.page import read
 from pipelines.reading.rules import Rules
 from pipelines.verdict.clocks import without_dates
 from pipelines.verdict.layout import Layout
-from pipelines.verdict.parts import Part, name_of, parts_of
+from pipelines.verdict.parts import Part, by_place, name_of, parts_of
 
 SAMPLE_SIZE = 200  # A box on a tenth of the site is then seen some twenty times.
 MANY = 3
@@ -51,11 +51,8 @@ class Traits:
 def traits_of(url: str, source: bytes, rules: Rules) -> Traits:
     parts = parts_of(read(url, source, rules))
     kind = kind_of(target(url, url))
-    places: dict[str, list[Part]] = {}
-    for part in parts:
-        places.setdefault(part.place, []).append(part)
     facts = {digest("part", part.key) for part in parts} | {digest("part", part.key, part.place) for part in parts}
-    for place, standing in places.items():
+    for place, standing in by_place(parts).items():
         facts |= {digest("place", place), digest("place", place, kind), value_of(place, standing)}
     if parts and (last := parts[-1].block.element) is not None:
         facts |= {digest("place", name, kind) for name in set(map(name_of, last.getroottree().iter()))}
@@ -75,8 +72,8 @@ class Profile:
         kinds = Counter(traits.kind for traits in sample)
         return cls(pages, len(sample), dict(kinds), {fact: count for fact, count in facts.items() if count > 1})
 
-    def layout(self, parts: list[Part], edited: Iterable[int] = ()) -> Layout:
-        return Layout(parts, self._copies, set(edited))
+    def layout(self, parts: list[Part], edited: Collection[int] = ()) -> Layout:
+        return Layout(parts, self._copies, edited)
 
     def _copies(self, part: Part) -> int:
         copies = self.facts.get(digest("part", part.key), 1)

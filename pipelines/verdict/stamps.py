@@ -68,11 +68,11 @@ def stamp_claims(before: str, after: str, part: Part, in_text: bool, profile: Pr
     moved = [each for each in now if each not in was] or now
     if _OCCASION.search(f"{after} {names}") or any(clocks.lies_ahead(each, today) for each in moved):
         return []
-    if moved and all(clocks.is_about(each, today) for each in moved) and by_machine:
-        return [Claim(Rule.STAMP, digest("stamp"), profile.many, lasting=False)]
     if not moved:
         return [Claim(Rule.STAMP, digest("stamp", plain(after)), profile.share(0.25))]
     is_today = all(clocks.is_about(each, today) for each in moved)
+    if is_today and by_machine:
+        return [Claim(Rule.STAMP, digest("stamp"), profile.many, lasting=False)]
     key = digest("stamp") if is_today else digest("stamp", *(each for each in was if each not in now), *moved)
     is_entry = any(map(is_internal, part.links))  # A listing repeats another page's date.
     return [Claim(Rule.STAMP, key, 2 if is_entry else profile.share(0.5 if in_text else 0.1), lasting=False)]

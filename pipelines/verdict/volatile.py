@@ -1,7 +1,6 @@
 """Places that differ between two looks at one page, and how to leave them out."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -10,7 +9,7 @@ from pipelines.reading.commerce import PRICE, STOCK
 from pipelines.reading.page import read
 from pipelines.reading.rules import Rules
 from pipelines.verdict.marks import Extent, Mark
-from pipelines.verdict.parts import OFFER, Part, is_named_offer, name_of, parts_of
+from pipelines.verdict.parts import OFFER, Part, by_place, is_named_offer, name_of, parts_of
 from pipelines.verdict.profile import digest
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\d[\d.,:]*\d(?!\w)|[^\W\u3040-\u9fff]+|\S")
@@ -21,13 +20,12 @@ _ANY = "\2"
 def find_marks(url: str, looks: list[bytes], rules: Rules) -> set[Mark]:
     """The least that must be left out for all these looks to read the same."""
     marks: set[Mark] = set()
-    readings = [_by_place(parts_of(read(url, source, rules))) for source in looks]
+    readings = [by_place(parts_of(read(url, source, rules))) for source in looks]
     for first, second in pairwise(readings):
-        prose = Counter({place: sum(len(part.block.text) for part in parts) for place, parts in first.items()})
+        lengths = {place: sum(len(part.block.text) for part in parts) for place, parts in first.items()}
+        prose = max(lengths, key=lengths.__getitem__, default=None)
         for place in first.keys() | second.keys():
-            marks |= _marks_at(
-                place, first.get(place, []), second.get(place, []), place == max(prose, key=prose.__getitem__)
-            )
+            marks |= _marks_at(place, first.get(place, []), second.get(place, []), place == prose)
     return marks
 
 
@@ -62,13 +60,6 @@ def _pattern(one: list[str], other: list[str]) -> str:
     if len(differing) * 2 > len(one) and not all(re.search(r"\d", a + b) for a, b in differing):
         return ""
     return " ".join(a if a == b else _ANY for a, b in zip(one, other, strict=True))
-
-
-def _by_place(parts: Iterable[Part]) -> dict[str, list[Part]]:
-    places: dict[str, list[Part]] = {}
-    for part in parts:
-        places.setdefault(part.place, []).append(part)
-    return places
 
 
 def leave_out(parts: list[Part], marks: Iterable[Mark]) -> tuple[list[Part], dict[Mark, int]]:
