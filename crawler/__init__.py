@@ -1,1 +1,1 @@
-"""Gets pages and faces the user."""
+"""Gets pages: Scrapy's settings, the spider, sitemaps, middlewares and download handlers."""

@@ -6,22 +6,22 @@ from itertools import takewhile
 from time import monotonic
 from zlib import crc32
 
-from crawler.bounds import Bounds
-from crawler.fetching.browser import Browser
-from crawler.fetching.failures import TooLate
-from crawler.fetching.fetcher import MAX_REDIRECTS, Fetcher
-from crawler.findings import report_findings
-from crawler.scope import why_skipped
-from crawler.sitemaps.walk import Walk
-from pipelines.audit import timestamp
-from pipelines.compare import ComparePipeline
-from pipelines.concurrently import for_each
-from pipelines.dating.moments import DAY
-from pipelines.examine import unpack
-from pipelines.items import Page, Visit
-from pipelines.job import Job
-from pipelines.outcomes import Outcome, State
-from pipelines.review.impostors import PATIENCE
+from indexwhen.crawler.budget import CrawlBudget
+from indexwhen.crawler.fetching.browser import Browser
+from indexwhen.crawler.fetching.failures import TooLate
+from indexwhen.crawler.fetching.fetcher import MAX_REDIRECTS, Fetcher
+from indexwhen.crawler.findings import report_findings
+from indexwhen.crawler.scope import why_skipped
+from indexwhen.crawler.sitemaps.walk import Walk
+from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.compare import ComparePipeline
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.dating.moments import DAY
+from indexwhen.pipelines.examine import unpack
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.review.impostors import PATIENCE
 
 _MOST_ROUNDS = MAX_REDIRECTS + 2  # Each follows one more redirect, or looks again at pages that were misjudged.
 _SAMPLE_SHARE, _SAMPLE_LEAST = 0.1, 20  # Pages that are fetched whole in each run, to catch a false 304.
@@ -39,7 +39,7 @@ class Crawl:
         self.walk = Walk(job, fetcher)
         self.browser = Browser(fetcher, job.rules)
         self.total = self.done = 0
-        self.bounds = Bounds(fetcher, compare, job.store.memory)
+        self.budget = CrawlBudget(fetcher, compare, job.store.memory)
         self._trusts_validators = not self.config.full and job.started >= job.store.memory.time("lied_at") + _DISTRUST
 
     async def run(self) -> None:
@@ -52,7 +52,7 @@ class Crawl:
                 await self._visit_all()
                 await self._conclude()
         finally:
-            self.bounds.remember()
+            self.budget.remember()
         return None
 
     @property
@@ -61,37 +61,37 @@ class Crawl:
         return self.walk.start if self.job.summary.complete else None
 
     async def _visit_all(self) -> None:
-        self.bounds.visits_began = monotonic()
+        self.budget.visits_began = monotonic()
         self.job.store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
-        self.compare.slips = self.pages.shared_canonicals(_SHARED_CANONICAL, accepted=True)
+        self.compare.ignored_canonicals = self.pages.shared_canonicals(_SHARED_CANONICAL, accepted=True)
         sample = max(_SAMPLE_LEAST, int(self.walk.own_pages * _SAMPLE_SHARE))
         width = self.config.concurrency + _IN_PIPELINES
         # Dates that move on every run must not keep the other pages waiting for ever.
         by_hints = self.job.store.memory.get("hints_filled_run") != str(self.job.run - 1)
-        hinted = self.pages.count_likely_changed(self._start) if by_hints and self.bounds.apply else 0
+        hinted = self.pages.count_likely_changed(self._start) if by_hints and self.budget.apply else 0
         for _ in range(_MOST_ROUNDS):
             count, due = self.pages.due(self._start, sample if self._trusts_validators else None, by_hints=by_hints)
             self.total = self.done + count
-            await for_each(takewhile(lambda _: not self.bounds.is_over(), due), self._visit, min(count, width))
-            more = await self._recheck_liars() | self._recheck_slips() | self.compare.take_redirects()
-            if not more or self.bounds.is_over():
+            await for_each(takewhile(lambda _: not self.budget.is_over(), due), self._visit, min(count, width))
+            more = await self._recheck_liars() | self._recheck_canonicals() | self.compare.take_redirects()
+            if not more or self.budget.is_over():
                 break
         if hinted * 2 > self.done and self.done < self.total:
             self.job.store.memory.set("hints_filled_run", self.job.run)
-        self.pages.leave_unvisited(self._start, *self.bounds.why_unvisited())
+        self.pages.leave_unvisited(self._start, *self.budget.why_unvisited())
 
     async def _visit(self, page: Page) -> None:
         if reason := why_skipped(page.url, self.job.site, self.config, self.walk.robots):
             self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
         else:
             try:
-                visit = await self.fetcher.visit(page, self.bounds.is_over)
+                visit = await self.fetcher.visit(page, self.budget.is_over)
                 await self.pipe(visit)
                 if visit.needs_browser:
-                    await self.pipe(await self._render(page, self.bounds.is_over))
+                    await self.pipe(await self._render(page, self.budget.is_over))
             except TooLate:
                 return
-            self.bounds.asked += 1
+            self.budget.asked += 1
         self.done += 1
 
     async def _look(self, page: Page) -> Visit:
@@ -137,14 +137,16 @@ class Crawl:
         self.pages.recheck_unfetched()
         return True
 
-    def _recheck_slips(self) -> bool:
-        slips = (
-            self.pages.shared_canonicals(_SHARED_CANONICAL) - self.compare.slips if self.compare.set_aside else set()
+    def _recheck_canonicals(self) -> bool:
+        ignored_canonicals = (
+            self.pages.shared_canonicals(_SHARED_CANONICAL) - self.compare.ignored_canonicals
+            if self.compare.set_aside
+            else set()
         )
-        for slip in slips:
+        for slip in ignored_canonicals:
             self.pages.recheck_canonical(slip)
-        self.compare.slips |= slips
-        return bool(slips)
+        self.compare.ignored_canonicals |= ignored_canonicals
+        return bool(ignored_canonicals)
 
     async def _conclude(self) -> None:
         self.fetcher.resume()

@@ -3,9 +3,9 @@
 from collections import Counter
 from importlib.util import find_spec
 
-from pipelines.compare import ComparePipeline
-from pipelines.job import Job
-from pipelines.outcomes import Outcome
+from indexwhen.pipelines.compare import ComparePipeline
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import Outcome
 
 
 def report_findings(job: Job, compare: ComparePipeline, browser_lack: str | None) -> None:
@@ -20,7 +20,7 @@ def report_findings(job: Job, compare: ComparePipeline, browser_lack: str | None
         filters = " ".join(f"--outcome {each}" for each in (Outcome.SKIPPED, Outcome.REMOVED) if counts[each])
         job.warn(f"Dead URLs in the sitemap: {dead:,}. `indexwhen log {filters}` names them.")
     _report_pdfs(job)
-    for slip in sorted(compare.slips):
+    for slip in sorted(compare.ignored_canonicals):
         job.warn(f"Most pages name {slip} as their canonical, which must be a slip; it was ignored.")
     if compare.odd_canonical:
         job.warn(f"A canonical that is no http(s) address was ignored: {compare.odd_canonical}")

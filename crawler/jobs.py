@@ -9,16 +9,16 @@ from time import monotonic
 
 from filelock import FileLock, Timeout
 
-from crawler.config.options import Config
-from crawler.state import SiteFiles
-from pipelines.errors import IndexwhenError, StoreError
-from pipelines.indexnow.delivery import deliver
-from pipelines.indexnow.protocol import Account
-from pipelines.job import Hold, Job
-from pipelines.reading.rules import Rules
-from pipelines.site import host_of, registrable_domain
-from pipelines.store import Store
-from pipelines.summary import Summary
+from indexwhen.config.options import Config
+from indexwhen.pipelines.errors import IndexwhenError, StoreError
+from indexwhen.pipelines.indexnow.delivery import deliver
+from indexwhen.pipelines.indexnow.protocol import Account
+from indexwhen.pipelines.job import Hold, Job
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.site import host_of, registrable_domain
+from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.summary import Summary
+from indexwhen.state import SiteFiles
 
 LOCK_WAIT = 600  # Seconds. A run that waits its turn sees the deploy that the earlier run may have missed.
 

@@ -11,9 +11,9 @@ from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
-from crawler.jobs import Task
-from crawler.spider import SiteSpider
-from pipelines.summary import Summary
+from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.spider import SiteSpider
+from indexwhen.pipelines.summary import Summary
 
 SITES_AT_ONCE = 4
 
@@ -28,7 +28,7 @@ def run_tasks(tasks: Sequence[Task], watch: Watcher | None = None) -> list[Summa
 
 def run_in_scrapy(main: Callable[[AsyncCrawlerRunner], Coroutine[None, None, Result]]) -> Result:
     settings = Settings()
-    settings.setmodule("crawler.settings", priority="project")
+    settings.setmodule("indexwhen.crawler.settings", priority="project")
     # The summaries carry every message; Scrapy's own log is for `scrapy crawl`.
     for name in ("scrapy", SiteSpider.name):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -1,8 +1,8 @@
 """Which listed URLs are never fetched, and why."""
 
-from crawler.config.options import Config
-from crawler.sitemaps.robots import Robots
-from pipelines.site import Site, matches, path_of
+from indexwhen.config.options import Config
+from indexwhen.crawler.sitemaps.robots import Robots
+from indexwhen.pipelines.site import Site, matches, path_of
 
 
 def why_skipped(url: str, site: Site, config: Config, robots: Robots) -> str | None:

@@ -8,17 +8,17 @@ from typing import Any
 
 from scrapy import Spider
 
-from crawler.config.loading import load_sites
-from crawler.crawl import Crawl
-from crawler.fetching.fetcher import Fetcher
-from crawler.jobs import Task, open_job
-from pipelines.audit import masked
-from pipelines.compare import ComparePipeline
-from pipelines.errors import IndexwhenError, StoreError, UsageError
-from pipelines.job import Job
-from pipelines.outcomes import Event, Outcome
-from pipelines.submit import IndexNowPipeline
-from pipelines.summary import Summary
+from indexwhen.config.loading import load_sites
+from indexwhen.crawler.crawl import Crawl
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.jobs import Task, open_job
+from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.compare import ComparePipeline
+from indexwhen.pipelines.errors import IndexwhenError, StoreError, UsageError
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import Event, Outcome
+from indexwhen.pipelines.submit import IndexNowPipeline
+from indexwhen.pipelines.summary import Summary
 
 _INTERRUPTED = "The run was stopped before it finished. Nothing was lost: the next run finds the same changes."
 
@@ -54,7 +54,7 @@ class SiteSpider(Spider):
             self.summary.problems.append(_INTERRUPTED)
         task = self.task
         if task and task.announce and not task.config.dry_run and (task.config.notify or task.config.heartbeat):
-            from crawler.alerts import alert
+            from indexwhen.alerts import alert
 
             await asyncio.to_thread(alert, task.config, self.summary)
         stats = self.crawler.stats

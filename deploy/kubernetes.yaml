@@ -1,4 +1,4 @@
-# Fill in the image, built from deploy/docker/Dockerfile. docs/unattended.md has the secret and the first baseline.
+# Fill in the image, built from deploy/docker/Dockerfile. docs/cron.md has the secret and the first baseline.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

@@ -8,8 +8,8 @@ from itertools import pairwise
 from os import SEEK_END
 from pathlib import Path
 
-from pipelines.errors import StoreError
-from pipelines.outcomes import Event
+from indexwhen.pipelines.errors import StoreError
+from indexwhen.pipelines.outcomes import Event
 
 MAX_BYTES = 20_000_000
 BACKUPS = 5

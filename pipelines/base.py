@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
-    from pipelines.job import Job
+    from indexwhen.pipelines.job import Job
 
 
 class Pipeline:

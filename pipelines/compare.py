@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from pipelines.base import Pipeline
-from pipelines.items import Page, Visit
-from pipelines.outcomes import SENT_OUTCOMES, Outcome, State
-from pipelines.review.conclusion import conclude
-from pipelines.review.impostors import Look
-from pipelines.review.staging import stage, version_of
-from pipelines.verdict.life import PERMANENT_REDIRECTS, Step, next_step
+from indexwhen.pipelines.base import Pipeline
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
+from indexwhen.pipelines.review.conclusion import conclude
+from indexwhen.pipelines.review.impostors import Look
+from indexwhen.pipelines.review.staging import stage, version_of
+from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Step, next_step
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -19,7 +19,7 @@ _MOST_REVALIDATED = 3
 class ComparePipeline(Pipeline):
     def __init__(self, crawler: "Crawler") -> None:
         super().__init__(crawler)
-        self.slips: set[str] = set()  # Canonicals that are ignored.
+        self.ignored_canonicals: set[str] = set()  # Canonicals that are ignored.
         self.caught_lying: str | None = None  # A page that changed while its validators did not.
         self.revalidated: list[Page] = []  # A few that changed along with theirs.
         self.unmatched: set[str] = set()  # The user's selectors that matched nothing on some page,
@@ -31,7 +31,7 @@ class ComparePipeline(Pipeline):
 
     async def process_item(self, item: Visit) -> Visit:
         if not (item.repeat or item.needs_browser):
-            step = next_step(item, self.slips)
+            step = next_step(item, self.ignored_canonicals)
             self._notice(item, step)
             self._record(item, step)
         return item
@@ -43,13 +43,13 @@ class ComparePipeline(Pipeline):
 
     async def conclude(self, look: Look | None) -> None:
         """Take the verdict. Without `look`, as for a build folder, there is no second look."""
-        await conclude(self.job, look, self.slips)
+        await conclude(self.job, look, self.ignored_canonicals)
 
     def _notice(self, visit: Visit, step: Step) -> None:
-        page, sight = visit.page, visit.sight
-        if sight is None:
+        page, examined = visit.page, visit.examined
+        if examined is None:
             return
-        differs = page.checksum not in (None, sight.checksum)
+        differs = page.checksum not in (None, examined.checksum)
         self.job.summary.bytes_changed += differs
         # A header alone can remove a page.
         if (
@@ -58,12 +58,12 @@ class ComparePipeline(Pipeline):
             and step.outcome != Outcome.UNKNOWN
         ):
             self._check_validators(visit, matters=step.outcome in SENT_OUTCOMES)
-        if self.job.rules.selectors and sight.quick != page.quick:
+        if self.job.rules.selectors and examined.quick != page.quick:
             selectors = self.job.rules.for_page(page.url)
-            self.unmatched.update(sight.unmatched)
-            self.matched.update({selectors.content or "", *selectors.ignore} - {*sight.unmatched})
-        if sight.canonical and not sight.canonical.lower().startswith(("http://", "https://")):
-            self.odd_canonical = sight.canonical
+            self.unmatched.update(examined.unmatched)
+            self.matched.update({selectors.content or "", *selectors.ignore} - {*examined.unmatched})
+        if examined.canonical and not examined.canonical.lower().startswith(("http://", "https://")):
+            self.odd_canonical = examined.canonical
 
     def _check_validators(self, visit: Visit, *, matters: bool) -> None:
         """For a reply that differs. A weak ETag or a date may stay while a nonce moves; a strong ETag may not."""
@@ -86,14 +86,16 @@ class ComparePipeline(Pipeline):
             self._followed = True
         self.set_aside += step.state == State.CANONICAL
         # A page that left the sitemap and reads differently may be a soft 404, which only the verdict can tell.
-        is_doubtful = step.outcome == Outcome.DELISTED and visit.sight and visit.sight.fingerprint != page.fingerprint
+        is_doubtful = (
+            step.outcome == Outcome.DELISTED and visit.examined and visit.examined.fingerprint != page.fingerprint
+        )
         if step.outcome in SENT_OUTCOMES or is_doubtful:
             stage(job, visit, step)
             pages.visited(page.id)
             self.staged += 1
             return
-        if visit.sight and step.outcome in (Outcome.BASELINE, Outcome.UNCHANGED):
-            pages.accept(page.id, version_of(visit), visit.sight.source if step.outcome == Outcome.BASELINE else b"")
+        if visit.examined and step.outcome in (Outcome.BASELINE, Outcome.UNCHANGED):
+            pages.accept(page.id, version_of(visit), visit.examined.source if step.outcome == Outcome.BASELINE else b"")
         pages.record(page.id, step.outcome, step.reason, step.state, step.target)
 
 

@@ -1,10 +1,17 @@
 """Failures that end a command with one sentence and no traceback."""
 
+from indexwhen.pipelines.reasons import Reason
+
 
 class IndexwhenError(Exception):
     """The job could not be done."""
 
     exit_code = 1
+
+    @property
+    def reason(self) -> Reason | str:
+        """What it was raised with."""
+        return self.args[0]  # type: ignore[no-any-return]
 
 
 class UsageError(IndexwhenError):

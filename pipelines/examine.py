@@ -4,11 +4,11 @@ import sys
 from hashlib import sha256
 from zlib import crc32
 
-from pipelines.items import Page, Sight
-from pipelines.reading.page import read_relevant, relevant
-from pipelines.reading.rules import Rules
-from pipelines.reading.source import to_source
-from pipelines.verdict.walls import likeness, reads_like_404, reads_like_shell, reads_like_wall
+from indexwhen.pipelines.items import Examination, Page
+from indexwhen.pipelines.reading.page import read_relevant, relevant
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.reading.source import to_source
+from indexwhen.pipelines.verdict.walls import likeness, reads_like_404, reads_like_shell, reads_like_wall
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -28,15 +28,15 @@ def unpack(packed: bytes) -> bytes:
         return b""
 
 
-def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Sight:
+def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Examination:
     source = to_source(content_type, body)
     html = relevant(page.url, source, rules)
     quick = sha256(rules.digest.encode() + html).digest()[:16]
     if quick == page.quick:
-        return Sight(quick, crc32(body), page.fingerprint)
+        return Examination(quick, crc32(body), page.fingerprint)
     reading = read_relevant(page.url, html, rules)
     fingerprint = reading.fingerprint
-    return Sight(
+    return Examination(
         quick,
         crc32(body),
         fingerprint,

@@ -1,33 +1,13 @@
 """The first pipeline: what a reader sees of a page, and its digest."""
 
-from pipelines.base import Pipeline
-from pipelines.examine import examine
-from pipelines.items import Visit
-from pipelines.reading.page import Reading, read
-from pipelines.reading.rules import Rules, Selectors
-from pipelines.reading.source import to_source
-from pipelines.site import host_of, normal_url, registrable_domain
-
-
-def read_page(
-    page: bytes | str, url: str, content_type: str = "text/html", selectors: tuple[Selectors, ...] = ()
-) -> Reading:
-    """What a reader sees of a page whose body is at hand. Nothing is fetched."""
-    address = normal_url(url)
-    if address is None:
-        raise ValueError(f"{url!r} is not an http(s) address")
-    source = page.encode(errors="replace") if isinstance(page, str) else to_source(content_type, page)
-    return read(address, source, Rules(registrable_domain(host_of(address)), selectors))
-
-
-def fingerprint(page: bytes | str, url: str, content_type: str = "text/html") -> str | None:
-    """The SHA-256 of what a reader sees, in hex; None for a page with nothing to read."""
-    return read_page(page, url, content_type).fingerprint
+from indexwhen.pipelines.base import Pipeline
+from indexwhen.pipelines.examine import examine
+from indexwhen.pipelines.items import Visit
 
 
 class FingerprintPipeline(Pipeline):
     async def process_item(self, item: Visit) -> Visit:
         if item.status in (200, 203) and not item.failure:
             job, body, item.body = self.job, item.body, b""
-            item.sight = await job.workers.run(examine, item.page, item.content_type, body, job.rules)
+            item.examined = await job.workers.run(examine, item.page, item.content_type, body, job.rules)
         return item

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pipelines.outcomes import State
+from indexwhen.pipelines.outcomes import State
+from indexwhen.pipelines.reasons import Reason
 
 
 class Page(NamedTuple):
@@ -23,7 +24,7 @@ class Page(NamedTuple):
     conditional: bool = False  # Whether this run may believe a 304.
 
 
-class Sight(NamedTuple):
+class Examination(NamedTuple):
     """What a reply's body turned out to be."""
 
     quick: bytes
@@ -35,7 +36,7 @@ class Sight(NamedTuple):
     canonical: str | None = None
     refresh: str | None = None
     unmatched: tuple[str, ...] = ()
-    problem: str | None = None
+    problem: Reason | str | None = None
     like_wall: bool = False
     like_404: bool = False
     like_shell: bool = False  # Empty until its scripts have run.
@@ -43,11 +44,11 @@ class Sight(NamedTuple):
 
 @dataclass(slots=True)
 class Visit:
-    """One look at one page. The spider fills in the reply, and the fingerprint pipeline the sight."""
+    """One look at one page. The spider fills in the reply, and the fingerprint pipeline the examined."""
 
     page: Page
     status: int = 0
-    failure: str | None = None  # Why there is no reply to go by.
+    failure: Reason | str | None = None  # Why there is no reply to go by.
     body: bytes = b""
     content_type: str = ""
     location: str | None = None
@@ -58,9 +59,9 @@ class Visit:
     repeat: bool = False  # A further look, for the verdict: nothing is recorded.
     missing: dict[str, str] | None = None  # Requests of its scripts that failed, each with a clause about it.
     rendered: bool = False  # The browser has had its turn.
-    sight: Sight | None = None
+    examined: Examination | None = None
 
     @property
     def needs_browser(self) -> bool:
         """Nothing is recorded of such a visit: the spider follows it with one through the browser."""
-        return self.sight is not None and self.sight.like_shell and not self.rendered
+        return self.examined is not None and self.examined.like_shell and not self.rendered

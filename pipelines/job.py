@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import time
 
-from pipelines.audit import AuditLog, masked, printable, timestamp
-from pipelines.indexnow.protocol import Account
-from pipelines.outcomes import Event
-from pipelines.reading.rules import Rules
-from pipelines.site import Site
-from pipelines.store import Store
-from pipelines.summary import Summary
-from pipelines.workers import Workers
+from indexwhen.pipelines.audit import AuditLog, masked, printable, timestamp
+from indexwhen.pipelines.indexnow.protocol import Account
+from indexwhen.pipelines.outcomes import Event
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.workers import Workers
 
 _MOST_MESSAGES = 20  # Of each kind, in a summary. The audit log has them all.
 
@@ -59,17 +60,20 @@ class Job:
         self.store.history.finish_run(self.run, now, summary.exit_code, summary.brief())
         self.log.write(Event.RUN_FINISHED, **summary.brief() | {"site": self.log.site})
 
-    def warn(self, message: str) -> None:
+    def warn(self, message: Reason | str) -> None:
         self._say(Event.WARNING, self.summary.warnings, message)
 
-    def fail(self, message: str) -> None:
+    def fail(self, message: Reason | str) -> None:
         """The run goes on, and ends with exit 1."""
         self._say(Event.PROBLEM, self.summary.problems, message)
 
-    def _say(self, event: Event, messages: list[str], message: str) -> None:
-        message = printable(" ".join(masked(message, self.secrets).split()))[:1000]
+    def _say(self, event: Event, messages: list[str], reason: Reason | str) -> None:
+        message = printable(" ".join(masked(str(reason), self.secrets).split()))[:1000]
+        code = reason.code.id if isinstance(reason, Reason) else None
         if (said := hash((event, message))) not in self._said:
             self._said.add(said)
             if len(messages) <= _MOST_MESSAGES:
                 messages.append(message if len(messages) < _MOST_MESSAGES else "There are more in the audit log.")
-            self.log.write(event, message=message)
+                if code:
+                    self.summary.codes[messages[-1]] = code
+            self.log.write(event, message=message, code=code)

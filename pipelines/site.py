@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from ipaddress import ip_address
 from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
-from pipelines.errors import UsageError
+from indexwhen.pipelines.errors import UsageError
 
 MAX_URL_LENGTH = 2048  # The sitemap protocol's limit.
 

@@ -3,8 +3,8 @@
 import asyncio
 from threading import Event
 
-from pipelines.base import Pipeline
-from pipelines.indexnow.delivery import deliver
+from indexwhen.pipelines.base import Pipeline
+from indexwhen.pipelines.indexnow.delivery import deliver
 
 
 class IndexNowPipeline(Pipeline):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from pipelines.outcomes import Outcome
+from indexwhen.pipelines.outcomes import Outcome
 
 EXIT_ATTENTION, EXIT_USAGE, EXIT_HELD, EXIT_FOUND = 1, 2, 3, 4
 
@@ -26,6 +26,7 @@ class Summary:
     held: int = 0
     warnings: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # Why the job was not fully done.
+    codes: dict[str, str] = field(default_factory=dict)  # Of the warnings and problems, by their text.
     misused: bool = False
     sitemaps: list[str] = field(default_factory=list)  # The files that were read.
 

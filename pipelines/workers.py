@@ -12,7 +12,7 @@ from contextlib import suppress
 from time import process_time
 from typing import Any, TypeVar, TypeVarTuple
 
-from pipelines.errors import IndexwhenError
+from indexwhen.pipelines.errors import IndexwhenError
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -121,4 +121,4 @@ def _serve_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
-    import pipelines.examine  # noqa: F401 (the parent works on until this is loaded)
+    import indexwhen.pipelines.examine  # noqa: F401 (the parent works on until this is loaded)

@@ -21,6 +21,7 @@ def guarded_environment(home):
     """Every address but loopback goes to a proxy that is not there, so nothing can reach a real site."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("INDEXWHEN_")}
     kept = {name: value for name, value in kept.items() if not name.lower().endswith("_proxy")}
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every command would compile the project again.
     proxies = dict.fromkeys(("http_proxy", "https_proxy"), "http://127.0.0.1:1") | {"no_proxy": "127.0.0.1,localhost"}
     folders = {
         "HOME": str(home),

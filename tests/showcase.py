@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crawler.demo.site import Shop
+from indexwhen.demo.site import Shop
 from tests.browser import opened
 from tests.rig import ROOT, Rig, page
 

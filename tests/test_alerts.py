@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from crawler.alerts import alert
-from crawler.config.options import Config
-from pipelines.site import Site
-from pipelines.summary import Summary
+from indexwhen.alerts import alert
+from indexwhen.config.options import Config
+from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.summary import Summary
 from tests.rig import KEY, Reply, Server
 
 

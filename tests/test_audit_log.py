@@ -3,9 +3,9 @@
 import json
 import re
 
-from pipelines import audit
-from pipelines.audit import AuditLog
-from pipelines.outcomes import Event, Outcome
+from indexwhen.pipelines import audit
+from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.outcomes import Event, Outcome
 from tests.rig import ROOT
 
 

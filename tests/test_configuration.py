@@ -5,11 +5,11 @@ import socket
 
 import pytest
 
-from crawler.config.loading import load_sites
-from crawler.config.options import SETTINGS
-from crawler.state import state_folder
-from pipelines.errors import UsageError
-from pipelines.site import Site
+from indexwhen.config.loading import load_sites
+from indexwhen.config.options import SETTINGS
+from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.site import Site
+from indexwhen.state import state_folder
 
 URL = "https://example.com/"  # Only ever parsed.
 

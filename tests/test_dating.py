@@ -4,17 +4,17 @@ import codecs
 
 import pytest
 
-from crawler.lastmod.files import replace_all
-from crawler.lastmod.rewriting import rewrite
-from crawler.lastmod.seal import sealed_dates
-from crawler.lastmod.writing import parts
-from crawler.sitemaps.limits import Unreadable
-from pipelines.dating.claims import claimed_dates
-from pipelines.dating.facts import Facts
-from pipelines.dating.honesty import Fault, Movements, fault_of
-from pipelines.dating.moments import DAY, is_future, moment_of
-from pipelines.dating.waves import Waves
-from pipelines.errors import IndexwhenError
+from indexwhen.crawler.sitemaps.limits import Unreadable
+from indexwhen.lastmod.files import replace_all
+from indexwhen.lastmod.rewriting import rewrite
+from indexwhen.lastmod.seal import sealed_dates
+from indexwhen.lastmod.writing import parts
+from indexwhen.pipelines.dating.claims import claimed_dates
+from indexwhen.pipelines.dating.facts import Facts
+from indexwhen.pipelines.dating.honesty import Fault, Movements, fault_of
+from indexwhen.pipelines.dating.moments import DAY, is_future, moment_of
+from indexwhen.pipelines.dating.waves import Waves
+from indexwhen.pipelines.errors import IndexwhenError
 from tests.builds import SITE, XMLNS, dated_urlset, dates_in
 
 NOW = moment_of("2025-06-15T12:00:00Z")

@@ -7,15 +7,15 @@ from time import time
 
 import pytest
 
-from crawler.config.loading import load_sites
-from crawler.jobs import account_of
-from pipelines.audit import AuditLog
-from pipelines.indexnow import client
-from pipelines.indexnow.delivery import deliver
-from pipelines.job import Job
-from pipelines.reading.rules import Rules
-from pipelines.store import open_store
-from pipelines.summary import Summary
+from indexwhen.config.loading import load_sites
+from indexwhen.crawler.jobs import account_of
+from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.indexnow import client
+from indexwhen.pipelines.indexnow.delivery import deliver
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.store import open_store
+from indexwhen.pipelines.summary import Summary
 from tests.rig import KEY, Reply, Server, page
 
 DAY = 86_400

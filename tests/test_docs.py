@@ -4,9 +4,9 @@ import re
 
 from click.testing import CliRunner
 
-from crawler.cli.main import COMMANDS, indexwhen
-from crawler.config.options import SETTINGS
-from pipelines.verdict.claims import Rule
+from indexwhen.cli.main import COMMANDS, indexwhen
+from indexwhen.config.options import SETTINGS
+from indexwhen.pipelines.verdict.claims import Rule
 from tests.rig import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

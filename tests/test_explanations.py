@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.config.options import Config
-from crawler.explain.diff import word_diff
-from crawler.explain.finding import find_page
-from crawler.explain.sites import open_sites
-from pipelines.errors import UsageError
-from pipelines.store import open_store
+from indexwhen.config.options import Config
+from indexwhen.explain.diff import word_diff
+from indexwhen.explain.finding import find_page
+from indexwhen.explain.sites import open_sites
+from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.store import open_store
 from tests.rig import KEY, Reply, Rig, page
 
 TIP = "<div class='promo'><a href='https://example.org/'>This week: {0}</a></div>"

@@ -12,8 +12,8 @@ import pytest
 import trustme
 from scrapy.http import Response
 
-from crawler.fetching.replies import is_stale
-from pipelines.examine import pack
+from indexwhen.crawler.fetching.replies import is_stale
+from indexwhen.pipelines.examine import pack
 from tests.rig import KEY, Reply, Rig, Server, index, page, urlset
 from tests.test_page_life import in_turn, moved
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipelines.examine import examine
-from pipelines.fingerprint import fingerprint, read_page
-from pipelines.items import Page
-from pipelines.reading.rules import Rules
+from indexwhen import fingerprint, read_page
+from indexwhen.pipelines.examine import examine
+from indexwhen.pipelines.items import Page
+from indexwhen.pipelines.reading.rules import Rules
 
 URL = "https://example.com/notes/a"
 
@@ -78,8 +78,8 @@ def test_one_visible_word_always_counts(data, text, word):
 @given(st.data(), paragraphs)
 def test_a_crawl_and_the_python_call_agree(data, text):
     html = data.draw(rendered(text)).encode()
-    sight = examine(Page(1, URL), "text/html; charset=utf-8", html, Rules("example.com"))
-    assert sight.fingerprint == fingerprint(html, URL, "text/html; charset=utf-8")
+    examined = examine(Page(1, URL), "text/html; charset=utf-8", html, Rules("example.com"))
+    assert examined.fingerprint == fingerprint(html, URL, "text/html; charset=utf-8")
 
 
 def digest(body, head=""):

@@ -1,6 +1,6 @@
 """`indexwhen fingerprint`, and the Python call behind it."""
 
-from pipelines.fingerprint import fingerprint
+from indexwhen import fingerprint
 from tests.rig import Reply
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.config.loading import load
-from crawler.setup.start import set_up
-from pipelines.errors import UsageError
+from indexwhen.config.loading import load
+from indexwhen.pipelines.errors import UsageError
+from indexwhen.setup.start import set_up
 from tests.rig import KEY
 
 ONE_SITE = f'''\

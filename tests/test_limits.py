@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from crawler.config.loading import load_sites
-from crawler.jobs import Task
-from crawler.runner import run_tasks
-from crawler.sitemaps import robots, walk
+from indexwhen.config.loading import load_sites
+from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.runner import run_tasks
+from indexwhen.crawler.sitemaps import robots, walk
 from tests.oversized import PAGES, SITEMAPS, with_sitemaps
 from tests.rig import Reply, index, urlset
 

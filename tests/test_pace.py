@@ -8,7 +8,7 @@ from statistics import median
 
 import pytest
 
-from crawler.fetching.pace import Limit, Pace
+from indexwhen.crawler.fetching.pace import Limit, Pace
 
 
 @dataclass

@@ -8,13 +8,13 @@ from shutil import which
 
 import pytest
 
-from crawler.config.options import Config
-from crawler.fetching.browser import is_shell
-from crawler.fetching.failures import FetchError
-from crawler.fetching.single import with_fetcher
-from crawler.jobs import Task
-from pipelines.reading.rules import Rules
-from pipelines.site import Site
+from indexwhen.config.options import Config
+from indexwhen.crawler.fetching.browser import is_shell
+from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.single import with_fetcher
+from indexwhen.crawler.jobs import Task
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.site import Site
 from tests.browser import needs_chromium
 from tests.rig import BIN, Reply, Server, page
 from tests.test_page_life import in_turn, moved
@@ -72,7 +72,7 @@ def test_what_is_a_shell(html, expected):
 def test_a_site_that_needs_no_browser_imports_none(known):
     known.pages["/p0"] += "<script>count()</script>"
     imports = known.run(env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-    assert "crawler.crawl" in imports
+    assert "indexwhen.crawler.crawl" in imports
     assert "playwright" not in imports
 
 
@@ -85,7 +85,7 @@ def test_a_public_sites_scripts_cannot_reach_this_machine(rig):
 
 def test_without_the_extra_or_a_browser_the_run_names_the_cure(app):
     app.pages |= {"/a": shell(), "/b": shell("Loading…")}
-    without = "import sys; sys.modules['scrapy_playwright'] = None; from crawler.cli.main import main; main()"
+    without = "import sys; sys.modules['scrapy_playwright'] = None; from indexwhen.cli.main import main; main()"
     result = app.cli("-c", without, "run", app.url, *app.flags, program=sys.executable)
     assert result.code == 0
     assert "2 of 10 pages" in result.err

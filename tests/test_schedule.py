@@ -1,11 +1,11 @@
 """When the server's runs fall due, with the clock in the test's hands."""
 
-from crawler.config.options import Config
-from crawler.server.schedule import Reason, Schedule
-from pipelines.outcomes import Outcome
-from pipelines.store.standing import Standing
-from pipelines.store.triggers import Pending
-from pipelines.summary import Summary
+from indexwhen.config.options import Config
+from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.store.standing import Standing
+from indexwhen.pipelines.store.triggers import Pending
+from indexwhen.pipelines.summary import Summary
+from indexwhen.server.schedule import Reason, Schedule
 
 KNOWN = Standing(last_started=500, last_success=510)
 FAILED = Summary("", problems=["It cannot be reached."])

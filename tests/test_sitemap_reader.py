@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from crawler.sitemaps.limits import CHUNK, MAX_BYTES, MAX_PIECE
-from crawler.sitemaps.reader import Entry, Kind, Sitemap, expand, read_sitemap
-from pipelines.dates import parse_date
+from indexwhen.crawler.sitemaps.limits import CHUNK, MAX_BYTES, MAX_PIECE
+from indexwhen.crawler.sitemaps.reader import Entry, Kind, Sitemap, expand, read_sitemap
+from indexwhen.pipelines.dates import parse_date
 from tests.fuzz_sitemaps import check
 
 E = "https://example.com"
@@ -301,7 +301,7 @@ def test_oversized_parts_are_refused(start: str, piece: str, times: int, problem
 
 @pytest.mark.parametrize("body", [urlset(*[E] * 4), f"{E}\n" * 4])
 def test_entries_over_the_limit_are_reported(body: str, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr("crawler.sitemaps.listing.MAX_ENTRIES", 3)
+    monkeypatch.setattr("indexwhen.crawler.sitemaps.listing.MAX_ENTRIES", 3)
     sitemap = read(body)
     assert (urls(sitemap), sitemap.problem) == ([E] * 3, "it has more than 3 entries")
 

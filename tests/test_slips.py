@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from crawler.config.loading import load
-from pipelines.errors import UsageError
+from indexwhen.config.loading import load
+from indexwhen.pipelines.errors import UsageError
 from tests.rig import page
 
 

@@ -11,11 +11,11 @@ from contextlib import closing
 
 import pytest
 
-from crawler.config.loading import load_sites
-from crawler.jobs import Task, open_job
-from pipelines.errors import StoreError
-from pipelines.store import database, history, open_store
-from pipelines.summary import Summary
+from indexwhen.config.loading import load_sites
+from indexwhen.crawler.jobs import Task, open_job
+from indexwhen.pipelines.errors import StoreError
+from indexwhen.pipelines.store import database, history, open_store
+from indexwhen.pipelines.summary import Summary
 from tests.rig import KEY, ROOT, Reply
 
 DAY = 86_400

@@ -13,10 +13,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.config.options import Config
-from crawler.server.hook import Deploy, Hook, Ignored
-from crawler.server.routes import MAX_BODY
-from crawler.server.senders import SENDERS, live_deploy
+from indexwhen.config.options import Config
+from indexwhen.server.hook import Deploy, Hook, Ignored
+from indexwhen.server.routes import MAX_BODY
+from indexwhen.server.senders import SENDERS, live_deploy
 from tests.rig import Rig
 from tests.serving import SECRET, Served, jws, signed, standard, until
 

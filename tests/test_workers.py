@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from pipelines import workers
-from pipelines.concurrently import for_each
-from pipelines.errors import IndexwhenError
+from indexwhen.pipelines import workers
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.errors import IndexwhenError
 
 
 @pytest.fixture

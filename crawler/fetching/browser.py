@@ -8,16 +8,16 @@ from pathlib import Path
 from shutil import which
 from typing import TYPE_CHECKING
 
-from crawler.fetching.failures import FetchError
-from crawler.fetching.fetcher import Fetcher
-from crawler.fetching.replies import visit_of
-from pipelines.items import Page, Visit
-from pipelines.reading.page import read
-from pipelines.reading.rules import Rules
-from pipelines.verdict.walls import reads_like_shell
+from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.fetching.replies import visit_of
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.reading.page import read
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.verdict.walls import reads_like_shell
 
 if TYPE_CHECKING:
-    from crawler.fetching.chromium import Chromium
+    from indexwhen.crawler.fetching.chromium import Chromium
 
 _TABS = 4
 _NAMES = (
@@ -71,7 +71,7 @@ class Browser:
             if not self.lack and not (self._chromium and self._chromium.is_running):
                 try:
                     program = _find_program(self.fetcher.config.chromium)
-                    from crawler.fetching.chromium import launch
+                    from indexwhen.crawler.fetching.chromium import launch
 
                     await self.aclose()
                     self._chromium = await self._opened.enter_async_context(launch(program, self.fetcher))

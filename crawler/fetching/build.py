@@ -9,8 +9,8 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import Response
 
-from crawler.fetching.failures import FetchError, too_large
-from pipelines.site import Site
+from indexwhen.crawler.fetching.failures import FetchError, too_large
+from indexwhen.pipelines.site import Site
 
 
 def file_for(url: str, site: Site, build: Path) -> Path | None:

@@ -12,14 +12,14 @@ from scrapy.settings import Settings
 from scrapy_playwright.handler import Config  # type: ignore[import-untyped]
 from scrapy_playwright.provider import PlaywrightBrowserProvider  # type: ignore[import-untyped]
 
-from crawler.fetching.failures import FetchError, too_large
-from crawler.fetching.fetcher import Fetcher
-from crawler.fetching.relay import Relay, Scripts
-from pipelines.indexnow.protocol import USER_AGENT
-from pipelines.items import Visit
-from pipelines.reading.addresses import target
-from pipelines.reading.source import MAX_PAGE_BYTES
-from pipelines.site import normal_url
+from indexwhen.crawler.fetching.failures import FetchError, too_large
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.fetching.relay import Relay, Scripts
+from indexwhen.pipelines.indexnow.protocol import USER_AGENT
+from indexwhen.pipelines.items import Visit
+from indexwhen.pipelines.reading.addresses import target
+from indexwhen.pipelines.reading.source import MAX_PAGE_BYTES
+from indexwhen.pipelines.site import normal_url
 
 # Chromium gets no network of its own: what the relay does not fetch for it, such as a WebSocket, goes nowhere.
 _NO_NETWORK = (

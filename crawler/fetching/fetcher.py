@@ -11,15 +11,15 @@ from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
 from scrapy.http import Response
 
-from crawler.fetching import replies
-from crawler.fetching.failures import FetchError, TooLate
-from crawler.fetching.pace import Pace
-from crawler.jobs import Task
-from pipelines.indexnow.protocol import USER_AGENT, retry_after
-from pipelines.items import Page, Visit
-from pipelines.reading.source import MAX_PAGE_BYTES
-from pipelines.site import host_of, is_local, origin_of
-from pipelines.verdict.life import REDIRECTS
+from indexwhen.crawler.fetching import replies
+from indexwhen.crawler.fetching.failures import FetchError, TooLate
+from indexwhen.crawler.fetching.pace import Pace
+from indexwhen.crawler.jobs import Task
+from indexwhen.pipelines.indexnow.protocol import USER_AGENT, retry_after
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.reading.source import MAX_PAGE_BYTES
+from indexwhen.pipelines.site import host_of, is_local, origin_of
+from indexwhen.pipelines.verdict.life import REDIRECTS
 
 MAX_REDIRECTS = 8
 LONGEST_PAUSE = 120  # Seconds. A site that asks for more ends the crawl, and the next run waits out the rest.

@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from yarl import URL
 
-from crawler.fetching.failures import FetchError, too_large
+from indexwhen.crawler.fetching.failures import FetchError, too_large
 
 _LARGE = 1_000_000  # Bytes. Only a few replies over this size are read at a time, which bounds memory.
 _LARGE_AT_ONCE = 3

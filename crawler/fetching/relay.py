@@ -9,10 +9,10 @@ from playwright.async_api import Error, Request, Route
 from playwright.async_api import Page as Tab
 from scrapy.http import Response
 
-from crawler.fetching import replies
-from crawler.fetching.failures import FetchError
-from crawler.fetching.fetcher import Fetcher
-from pipelines.site import normal_url
+from indexwhen.crawler.fetching import replies
+from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.pipelines.site import normal_url
 
 MOST_REQUESTS = 1000  # Of one page.
 

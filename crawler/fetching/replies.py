@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from scrapy.http import Response
 
-from pipelines.dates import parse_date
-from pipelines.items import Page, Visit
-from pipelines.reading.robots import says_noindex
-from pipelines.site import resolve
+from indexwhen.pipelines.dates import parse_date
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.reading.robots import says_noindex
+from indexwhen.pipelines.site import resolve
 
 PASSING_STATUSES = (408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)
 

@@ -7,18 +7,18 @@ from typing import Any, TypeVar
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerRunner
 
-from crawler.config.options import Config
-from crawler.fetching import replies
-from crawler.fetching.browser import Browser, is_shell
-from crawler.fetching.failures import FetchError
-from crawler.fetching.fetcher import Fetcher
-from crawler.jobs import Task
-from crawler.runner import run_in_scrapy
-from pipelines.errors import IndexwhenError
-from pipelines.examine import examine
-from pipelines.items import Page, Visit
-from pipelines.reading.rules import Rules
-from pipelines.reading.source import to_source
+from indexwhen.config.options import Config
+from indexwhen.crawler.fetching import replies
+from indexwhen.crawler.fetching.browser import Browser, is_shell
+from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.runner import run_in_scrapy
+from indexwhen.pipelines.errors import IndexwhenError
+from indexwhen.pipelines.examine import examine
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.reading.source import to_source
 
 Result = TypeVar("Result")
 
@@ -54,14 +54,14 @@ def with_fetcher(task: Task, work: Callable[[Fetcher], Awaitable[Result]]) -> Re
 
 
 async def look(browser: Browser, url: str) -> Visit:
-    """One look at a page with its sight, as a run's pipelines would give it."""
+    """One look at a page with its examined, as a run's pipelines would give it."""
     visit = _examined(await browser.fetcher.visit(Page(0, url)), browser.rules)
     return _examined(await browser.visit(visit.page), browser.rules) if visit.needs_browser else visit
 
 
 def _examined(visit: Visit, rules: Rules) -> Visit:
     if visit.status in (200, 203) and not visit.failure:
-        visit.sight = examine(visit.page, visit.content_type, visit.body, rules)
+        visit.examined = examine(visit.page, visit.content_type, visit.body, rules)
     return visit
 
 

@@ -4,7 +4,7 @@ import zlib
 from io import BytesIO
 from typing import NamedTuple
 
-from crawler.sitemaps.limits import CHUNK, MAX_BYTES, MAX_ENTRIES, MAX_GZIP_LAYERS
+from indexwhen.crawler.sitemaps.limits import CHUNK, MAX_BYTES, MAX_ENTRIES, MAX_GZIP_LAYERS
 
 _MAGIC = b"\x1f\x8b"
 _STEP = 4096  # Deflate expands about a thousandfold at most, so one step overshoots the cap by 4 MB at most.

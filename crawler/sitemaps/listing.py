@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from crawler.sitemaps.limits import MAX_ENTRIES, MAX_ENTRY_MEMORY, MAX_URL_LENGTH, Unreadable
+from indexwhen.crawler.sitemaps.limits import MAX_ENTRIES, MAX_ENTRY_MEMORY, MAX_URL_LENGTH, Unreadable
 
 # Stands in for a character that XML forbids. Dropping one from inside an address would make up another address.
 CONTROL = "\x7f"

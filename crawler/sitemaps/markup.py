@@ -11,8 +11,8 @@ from functools import lru_cache
 from html.entities import html5
 from xml.parsers import expat
 
-from crawler.sitemaps.limits import MAX_DEPTH, MAX_NAMES, MAX_PIECE, MAX_TOKENS, Unreadable
-from crawler.sitemaps.listing import CONTROL, PADDING, Kind, Listing
+from indexwhen.crawler.sitemaps.limits import MAX_DEPTH, MAX_NAMES, MAX_PIECE, MAX_TOKENS, Unreadable
+from indexwhen.crawler.sitemaps.listing import CONTROL, PADDING, Kind, Listing
 
 # Root element: the kind of file, its entries' element, and how many elements lie around an entry.
 FORMATS = {

@@ -8,10 +8,10 @@ from itertools import chain
 
 from w3lib.encoding import html_encoding
 
-from crawler.sitemaps.compression import Expanded, expand
-from crawler.sitemaps.limits import CHUNK, MAX_PIECE, MAX_TOKENS, Unreadable
-from crawler.sitemaps.listing import ECHO, PADDING, Entry, Kind, Listing, Sitemap
-from crawler.sitemaps.markup import FORMATS, XmlReader
+from indexwhen.crawler.sitemaps.compression import Expanded, expand
+from indexwhen.crawler.sitemaps.limits import CHUNK, MAX_PIECE, MAX_TOKENS, Unreadable
+from indexwhen.crawler.sitemaps.listing import ECHO, PADDING, Entry, Kind, Listing, Sitemap
+from indexwhen.crawler.sitemaps.markup import FORMATS, XmlReader
 
 __all__ = ["Entry", "Expanded", "Kind", "Sitemap", "expand", "read_sitemap"]
 

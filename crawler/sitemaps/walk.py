@@ -3,16 +3,16 @@
 from collections import Counter
 from zlib import crc32
 
-from crawler.fetching import replies
-from crawler.fetching.failures import FetchError
-from crawler.fetching.fetcher import Fetcher
-from crawler.sitemaps import limits, robots
-from crawler.sitemaps.reader import Kind, Sitemap, read_sitemap
-from pipelines.concurrently import for_each
-from pipelines.errors import IndexwhenError, UsageError
-from pipelines.job import Job
-from pipelines.site import MAX_URL_LENGTH, Site, host_of, normal_url, origin_of, path_of
-from pipelines.verdict.life import PERMANENT_REDIRECTS, REDIRECTS
+from indexwhen.crawler.fetching import replies
+from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.sitemaps import limits, robots
+from indexwhen.crawler.sitemaps.reader import Kind, Sitemap, read_sitemap
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.errors import IndexwhenError, UsageError
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.site import MAX_URL_LENGTH, Site, host_of, normal_url, origin_of, path_of
+from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, REDIRECTS
 
 MAX_DEPTH = 5  # The protocol allows an index one level; sites nest two or three.
 MAX_SITEMAPS = 50_000

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from pipelines.dating.moments import moment_of
+from indexwhen.pipelines.dating.moments import moment_of
 
 _NAMES = (
     rb"article:(?:published|modified)_time|og:updated_time|date(?:Published|Modified)"

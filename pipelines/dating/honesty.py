@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from pipelines.dating.moments import DAY, has_time, leeway, moment_of
+from indexwhen.pipelines.dating.moments import DAY, has_time, leeway, moment_of
 
 
 class Fault(StrEnum):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pipelines.dating.moments import DAY, HOUR, MINUTE
+from indexwhen.pipelines.dating.moments import DAY, HOUR, MINUTE
 
 # A post rightly shares its date with the home page and with the lists that it is on, so a handful is no wave,
 # unless it is most of the site.

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 import requests
 from urllib3.exceptions import HTTPError
 
-from pipelines.indexnow.protocol import USER_AGENT, Account
-from pipelines.site import Site, host_of, origin_of, resolve
+from indexwhen.pipelines.indexnow.protocol import USER_AGENT, Account
+from indexwhen.pipelines.site import Site, host_of, origin_of, resolve
 
 _TIMEOUT = 20
 _MOST_BYTES = 4096  # Keys and error bodies are short.

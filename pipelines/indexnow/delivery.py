@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 from itertools import groupby
 
-from pipelines.audit import masked, printable, timestamp
-from pipelines.dating.moments import DAY
-from pipelines.indexnow.protocol import BATCH_LIMIT, Account, retry_after
-from pipelines.job import Job
-from pipelines.outcomes import Event
-from pipelines.site import origin_of
-from pipelines.store.outbox import Submission
+from indexwhen.pipelines.audit import masked, printable, timestamp
+from indexwhen.pipelines.dating.moments import DAY
+from indexwhen.pipelines.indexnow.protocol import BATCH_LIMIT, Account, retry_after
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import Event
+from indexwhen.pipelines.site import origin_of
+from indexwhen.pipelines.store.outbox import Submission
 
 STUCK_AFTER = DAY
 _FIRST_WAIT, _LONGEST_WAIT = 60, 6 * 3600
@@ -81,7 +81,7 @@ class Delivery:
 
     def _vouched(self, batch: dict[str, int]) -> dict[str, int]:
         """The URLs that a good key file covers. The rest stay in the outbox, and are tried again at the next run."""
-        from pipelines.indexnow.client import check_key_file
+        from indexwhen.pipelines.indexnow.client import check_key_file
 
         now, first = self.job.clock(), next(iter(batch))
         key_url = self.account.key_url(first)
@@ -103,7 +103,7 @@ class Delivery:
         return inside
 
     def _send(self, batch: dict[str, int]) -> None:
-        from pipelines.indexnow.client import submit
+        from indexwhen.pipelines.indexnow.client import submit
 
         # URLs that have failed most go last, so that one which is always refused soon travels alone.
         pending = deque([sorted(batch, key=batch.__getitem__)] if batch else [])

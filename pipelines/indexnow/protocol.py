@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from pipelines.dates import parse_date
-from pipelines.site import host_of, origin_of, path_of
+from indexwhen.pipelines.dates import parse_date
+from indexwhen.pipelines.site import host_of, origin_of, path_of
 
 BATCH_LIMIT = 10_000
 KEY = re.compile(r"[A-Za-z0-9-]{8,128}")

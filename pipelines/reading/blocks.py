@@ -9,8 +9,8 @@ from unicodedata import normalize
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from pipelines.reading.details import CELLS, CODE, MEDIA, Details
-from pipelines.reading.structure import text_of
+from indexwhen.pipelines.reading.details import CELLS, CODE, MEDIA, Details
+from indexwhen.pipelines.reading.structure import text_of
 
 _BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd", "details", "div", "dl"),

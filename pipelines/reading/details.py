@@ -6,8 +6,8 @@ from hashlib import sha256
 
 from lxml.etree import _Element as Element
 
-from pipelines.reading.addresses import asset, decode_email, target
-from pipelines.reading.structure import drop, text_of
+from indexwhen.pipelines.reading.addresses import asset, decode_email, target
+from indexwhen.pipelines.reading.structure import drop, text_of
 
 MEDIA = ("img", "iframe", "video", "audio", "source", "embed")
 CELLS = ("td", "th")

@@ -10,17 +10,17 @@ from urllib.parse import urljoin
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from pipelines.errors import Unreadable
-from pipelines.reading import rules as versioned
-from pipelines.reading.blocks import Block, as_one, blocks_of, essence, squeeze
-from pipelines.reading.commerce import offers
-from pipelines.reading.details import Details
-from pipelines.reading.pdf import pdf_as_html
-from pipelines.reading.robots import ENGINES, says_noindex
-from pipelines.reading.rules import Rules, Selectors, compile_selector
-from pipelines.reading.source import PDF, trim, unhighlighted
-from pipelines.reading.structure import drop, parse, prune
-from pipelines.site import normal_url
+from indexwhen.pipelines.errors import Unreadable
+from indexwhen.pipelines.reading import rules as versioned
+from indexwhen.pipelines.reading.blocks import Block, as_one, blocks_of, essence, squeeze
+from indexwhen.pipelines.reading.commerce import offers
+from indexwhen.pipelines.reading.details import Details
+from indexwhen.pipelines.reading.pdf import pdf_as_html
+from indexwhen.pipelines.reading.robots import ENGINES, says_noindex
+from indexwhen.pipelines.reading.rules import Rules, Selectors, compile_selector
+from indexwhen.pipelines.reading.source import PDF, trim, unhighlighted
+from indexwhen.pipelines.reading.structure import drop, parse, prune
+from indexwhen.pipelines.site import normal_url
 
 NOTHING_TO_READ = "it has nothing to read"
 

@@ -5,7 +5,7 @@ from html import escape
 from importlib.util import find_spec
 from io import BytesIO
 
-from pipelines.reading.source import describe_file
+from indexwhen.pipelines.reading.source import describe_file
 
 MAX_PAGES = 1000  # Reading more would take minutes.
 

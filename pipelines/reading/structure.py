@@ -5,9 +5,9 @@ import re
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from pipelines.errors import Unreadable
-from pipelines.reading.addresses import decode_email
-from pipelines.reading.commerce import PRICE, STOCK
+from indexwhen.pipelines.errors import Unreadable
+from indexwhen.pipelines.reading.addresses import decode_email
+from indexwhen.pipelines.reading.commerce import PRICE, STOCK
 
 MAX_TAGS = 600_000  # The one-page HTML standard has fewer; more would take over 200 MB to parse.
 MAX_DEPTH = 2048  # libxml2's own limit. Browsers stop nesting at 512.

@@ -2,18 +2,18 @@
 
 from collections.abc import Collection
 
-from pipelines.audit import masked
-from pipelines.job import Job
-from pipelines.outcomes import SENT_OUTCOMES, Event, Outcome
-from pipelines.review.impostors import Look, expose_impostors
-from pipelines.review.second_look import SecondLook
-from pipelines.review.weighing import Scales, gather_evidence
+from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Event, Outcome
+from indexwhen.pipelines.review.impostors import Look, expose_impostors
+from indexwhen.pipelines.review.second_look import SecondLook
+from indexwhen.pipelines.review.weighing import Judge, gather_evidence
 
 _IDENTICAL_PAGES = 5
 _MOST_REASONS = 10_000  # In the summary, which is held in memory. The log has them all.
 
 
-async def conclude(job: Job, look: Look | None, slips: Collection[str]) -> None:
+async def conclude(job: Job, look: Look | None, ignored_canonicals: Collection[str]) -> None:
     store = job.store
     store.pages.withdraw_identical_baseline(
         _IDENTICAL_PAGES, "most pages read exactly alike, as a wall or an empty shell does"
@@ -21,13 +21,13 @@ async def conclude(job: Job, look: Look | None, slips: Collection[str]) -> None:
     if store.candidates.count(*SENT_OUTCOMES, Outcome.DELISTED):
         checked = store.pages.count_checked()
         await expose_impostors(job, look, checked)
-        scales = Scales(job, await gather_evidence(job, checked)) if store.candidates.count(Outcome.CHANGED) else None
-        if scales:
-            await scales.weigh_all()
+        judge = Judge(job, await gather_evidence(job, checked)) if store.candidates.count(Outcome.CHANGED) else None
+        if judge:
+            await judge.weigh_all()
         if look:
-            await SecondLook(job, look, scales, slips).take()
+            await SecondLook(job, look, judge, ignored_canonicals).take()
         _commit(job)
-        job.summary.site_wide = scales.site_wide() if scales else []
+        job.summary.site_wide = judge.site_wide() if judge else []
     store.history.note_setbacks(job.run, job.started)
     _log(job)
 

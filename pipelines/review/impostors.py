@@ -4,15 +4,15 @@ from collections.abc import Awaitable, Callable
 from itertools import islice
 from secrets import token_hex
 
-from pipelines.dating.moments import DAY
-from pipelines.examine import unpack
-from pipelines.items import Page, Visit
-from pipelines.job import Job
-from pipelines.outcomes import SENT_OUTCOMES, Outcome, State
-from pipelines.reading.page import read
-from pipelines.site import origin_of
-from pipelines.verdict.profile import MANY
-from pipelines.verdict.walls import likeness
+from indexwhen.pipelines.dating.moments import DAY
+from indexwhen.pipelines.examine import unpack
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
+from indexwhen.pipelines.reading.page import read
+from indexwhen.pipelines.site import origin_of
+from indexwhen.pipelines.verdict.profile import MANY
+from indexwhen.pipelines.verdict.walls import likeness
 
 Look = Callable[[Page], Awaitable[Visit]]
 
@@ -83,16 +83,20 @@ async def _expose_soft_404s(job: Job, look: Look) -> None:
     probe = await look(Page(0, f"{home}indexwhen-no-such-page-{token_hex(4)}"))
     if probe.failure or probe.status >= 429:
         _doubt_like_last_soft_404(job)
-    sight = probe.sight
-    if sight is None or sight.fingerprint is None:
+    examined = probe.examined
+    if examined is None or examined.fingerprint is None:
         return
-    job.store.memory.set("soft_404", sight.likeness)
-    for each in candidates.each(*_LIVE, likeness=sight.likeness):
+    job.store.memory.set("soft_404", examined.likeness)
+    for each in candidates.each(*_LIVE, likeness=examined.likeness):
         # Some hosts answer every unknown address with the home page.
         is_known = each.outcome != Outcome.ADDED
-        if each.url != home and not (is_known and _old_likeness(job, each.page, each.url) == sight.likeness):
+        if each.url != home and not (is_known and _old_likeness(job, each.page, each.url) == examined.likeness):
             outcome = Outcome.REMOVED if is_known else Outcome.SKIPPED
-            if is_known or each.fingerprint == sight.fingerprint or _same_title(job, each.page, each.url, sight.source):
+            if (
+                is_known
+                or each.fingerprint == examined.fingerprint
+                or _same_title(job, each.page, each.url, examined.source)
+            ):
                 candidates.settle_gone(each.page, outcome, "it answers 200 with the site's page for unknown addresses")
 
 

@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 
-from pipelines.concurrently import for_each
-from pipelines.examine import unpack
-from pipelines.items import Visit
-from pipelines.job import Job
-from pipelines.outcomes import SENT_OUTCOMES, Outcome, State
-from pipelines.reading.rules import Rules
-from pipelines.review.impostors import Look
-from pipelines.review.staging import stage
-from pipelines.review.weighing import Scales
-from pipelines.store.candidates import Candidate
-from pipelines.verdict.life import Step, next_step
-from pipelines.verdict.marks import Extent, Mark
-from pipelines.verdict.profile import MANY
-from pipelines.verdict.volatile import find_marks
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.examine import unpack
+from indexwhen.pipelines.items import Visit
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.review.impostors import Look
+from indexwhen.pipelines.review.staging import stage
+from indexwhen.pipelines.review.weighing import Judge
+from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.verdict.life import Step, next_step
+from indexwhen.pipelines.verdict.marks import Extent, Mark
+from indexwhen.pipelines.verdict.profile import MANY
+from indexwhen.pipelines.verdict.volatile import find_marks
 
 # A pick from three survives two looks one time in three, and seven looks one time in 729.
 _DOUBTFUL_LOOKS = 7
@@ -30,8 +30,8 @@ def _marks(url: str, looks: list[bytes], rules: Rules) -> set[Mark]:
 
 
 class SecondLook:
-    def __init__(self, job: Job, look: Look, scales: Scales | None, slips: Collection[str]) -> None:
-        self.job, self.look, self.scales, self.slips = job, look, scales, slips
+    def __init__(self, job: Job, look: Look, judge: Judge | None, ignored_canonicals: Collection[str]) -> None:
+        self.job, self.look, self.judge, self.ignored_canonicals = job, look, judge, ignored_canonicals
         self.candidates = job.store.candidates
         self.doubts_left = _MOST_DOUBTFUL
         self.marked = Counter[Mark]()
@@ -39,14 +39,14 @@ class SecondLook:
 
     async def take(self) -> None:
         await for_each(self.candidates.each(Outcome.REMOVED), self._confirm_removal)
-        if self.scales:
+        if self.judge:
             await for_each(self.candidates.each(Outcome.CHANGED), self._confirm_change)
-            await self._lend_marks(self.scales)
+            await self._lend_marks(self.judge)
 
     async def _again(self, candidate: Candidate) -> tuple[Visit, Step]:
         # Without the quick digest, every look brings its source.
         visit = await self.look(self.job.store.pages.get(candidate.page)._replace(quick=None))
-        return visit, next_step(visit, self.slips)
+        return visit, next_step(visit, self.ignored_canonicals)
 
     async def _confirm_removal(self, candidate: Candidate) -> None:
         """A page can be missing for a moment while a deploy lands."""
@@ -57,8 +57,8 @@ class SecondLook:
             self._doubt(candidate, f"{candidate.reason}, but not on a second look")
 
     async def _confirm_change(self, candidate: Candidate) -> None:
-        assert self.scales
-        own = self.scales.own_edits(self.scales.comparison(candidate))
+        assert self.judge
+        own = self.judge.own_edits(self.judge.comparison(candidate))
         self.edited.update(place for place in {edit.place for edit in own} if len(self.edited) < _MOST_MARKS)
         wanted = 2
         if self.doubts_left and all(edit.rewritten for edit in own):
@@ -67,13 +67,13 @@ class SecondLook:
         last = None
         while len(seen) < wanted or _switches(seen) == 1 == seen.count(seen[-1]):
             visit, step = await self._again(candidate)
-            if step.state != State.LIVE or step.outcome == Outcome.UNKNOWN or not visit.sight:
+            if step.state != State.LIVE or step.outcome == Outcome.UNKNOWN or not visit.examined:
                 if len(seen) == 1:
                     return self._doubt(candidate, f"it seems to have changed, but on a second look {step.reason}")
                 break
             last = visit, step
-            seen.append(visit.sight.fingerprint)
-            sources.append(visit.sight.source)
+            seen.append(visit.examined.fingerprint)
+            sources.append(visit.examined.source)
             if _switches(seen) > 1:
                 break
         if last and _switches(seen):
@@ -82,7 +82,7 @@ class SecondLook:
 
     async def _reconsider(self, candidate: Candidate, visit: Visit, step: Step, unsteady: list[bytes]) -> None:
         """Judge the last look instead of the first. One switch that then holds is a deploy landing, and marks nothing."""
-        assert self.scales
+        assert self.judge
         job = self.job
         if unsteady:
             marks = await job.workers.run(_marks, candidate.url, unsteady, job.rules)
@@ -92,9 +92,9 @@ class SecondLook:
             reason = "it differed on one fetch, and then read as before"
             return self.candidates.settle(candidate.page, Outcome.VOLATILE, reason, accept=False)
         stage(job, visit, step)
-        return self.scales.judge(candidate, await self.scales.compare(candidate))
+        return self.judge.judge(candidate, await self.judge.compare(candidate))
 
-    async def _lend_marks(self, scales: Scales) -> None:
+    async def _lend_marks(self, judge: Judge) -> None:
         """A place that was caught moving on many pages moves on the others too, if it happened to look still."""
         common = [
             mark
@@ -103,10 +103,10 @@ class SecondLook:
         ]
 
         async def lend(candidate: Candidate) -> None:
-            places = {edit.place for edit in scales.own_edits(scales.comparison(candidate))}
+            places = {edit.place for edit in judge.own_edits(judge.comparison(candidate))}
             if lent := [mark for mark in common if mark.place in places]:
                 self.job.store.memory.add_marks(candidate.page, lent, self.job.run)
-                scales.judge(candidate, await scales.compare(candidate))
+                judge.judge(candidate, await judge.compare(candidate))
 
         if common:
             await for_each(self.candidates.each(Outcome.CHANGED), lend)

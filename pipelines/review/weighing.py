@@ -8,20 +8,20 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from os.path import commonprefix
 
-from pipelines.concurrently import for_each
-from pipelines.examine import unpack
-from pipelines.job import Job
-from pipelines.outcomes import Outcome
-from pipelines.reading.addresses import target
-from pipelines.reading.rules import Rules
-from pipelines.reading.source import FILE
-from pipelines.store.candidates import Candidate
-from pipelines.verdict.claims import Edit, Rule
-from pipelines.verdict.edits import Comparison, Evidence, compare
-from pipelines.verdict.marks import Mark
-from pipelines.verdict.neighbours import moved_key
-from pipelines.verdict.parts import TITLE
-from pipelines.verdict.profile import SAMPLE_SIZE, Profile, Traits, traits_of
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.examine import unpack
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.reading.addresses import target
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.reading.source import FILE
+from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.verdict.claims import Edit, Rule
+from indexwhen.pipelines.verdict.edits import Comparison, Evidence, compare
+from indexwhen.pipelines.verdict.marks import Mark
+from indexwhen.pipelines.verdict.neighbours import moved_key
+from indexwhen.pipelines.verdict.parts import TITLE
+from indexwhen.pipelines.verdict.profile import SAMPLE_SIZE, Profile, Traits, traits_of
 
 _KEPT_EDITS, _KEPT_IGNORED = 20, 3  # For `why`.
 _WORD = re.compile(r"\[(?:link|image|alt) [^\]]*\]|\S+")
@@ -46,7 +46,7 @@ async def gather_evidence(job: Job, checked: int) -> Evidence:
     return Evidence(job.rules, Profile.of(checked, traits), datetime.fromtimestamp(job.started, UTC).date())
 
 
-class Scales:
+class Judge:
     def __init__(self, job: Job, evidence: Evidence) -> None:
         self.job, self.evidence, self.store = job, evidence, job.store
         self.support = lru_cache(maxsize=4096)(job.store.memory.support)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from pipelines.store.candidates import Candidates
-from pipelines.store.database import connect, explained
-from pipelines.store.history import History
-from pipelines.store.listing import Listing
-from pipelines.store.memory import Memory
-from pipelines.store.outbox import Outbox
-from pipelines.store.pages import Pages
+from indexwhen.pipelines.store.candidates import Candidates
+from indexwhen.pipelines.store.database import connect, explained
+from indexwhen.pipelines.store.history import History
+from indexwhen.pipelines.store.listing import Listing
+from indexwhen.pipelines.store.memory import Memory
+from indexwhen.pipelines.store.outbox import Outbox
+from indexwhen.pipelines.store.pages import Pages
 
 SUFFIX = ".sqlite3"
 

@@ -1,11 +1,13 @@
 """Pages that may have changed. They wait in working tables until the verdict commits them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from pipelines.outcomes import Outcome, State
-from pipelines.store.pages import BATCH, Version
+from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.store.pages import BATCH, Version
+from indexwhen.pipelines.verdict.cause import Cause
 
 _SENT = "outcome IN ('added', 'changed', 'removed')"
 
@@ -77,23 +79,32 @@ class Candidates:
     def comparison(self, page: int) -> bytes:
         return bytes(self.db.execute("SELECT comparison FROM comparisons WHERE page = ?", (page,)).fetchone()[0])
 
-    def settle(self, page: int, outcome: Outcome, reason: str, *, accept: bool, edits: str | None = None) -> None:
+    def settle(
+        self,
+        page: int,
+        outcome: Outcome,
+        reason: Reason | str,
+        *,
+        accept: bool,
+        edits: str | None = None,
+        causes: Sequence[Cause] = (),
+    ) -> None:
         """Without `accept`, what is stored of the page stays, and the next run compares with it again."""
         with self.db:
             self.db.execute(
                 "UPDATE candidates SET outcome = ?, reason = ?, accept = ?, edits = ? WHERE page = ?",
-                (outcome, reason, accept, edits, page),
+                (outcome, str(reason), accept, edits, page),
             )
 
-    def settle_gone(self, page: int, outcome: Outcome, reason: str) -> None:
+    def settle_gone(self, page: int, outcome: Outcome, reason: Reason | str) -> None:
         with self.db:
             self.db.execute(
                 """UPDATE candidates SET outcome = ?, reason = ?, state = 'gone', fingerprint = NULL, quick = NULL,
                 accept = 1 WHERE page = ?""",
-                (outcome, reason, page),
+                (outcome, str(reason), page),
             )
 
-    def settle_unwalled(self, fewest: int, reason: str) -> None:
+    def settle_unwalled(self, fewest: int, reason: Reason | str) -> None:
         """Make a baseline of many pages of which all that was ever seen is a redirect to one and the same place."""
         with self.db:
             self.db.execute(
@@ -103,7 +114,7 @@ class Candidates:
                     WHERE c.outcome = 'added' AND p.state = 'redirect' AND p.changed IS NULL AND NOT p.announce)
                 UPDATE candidates SET outcome = 'baseline', reason = ?2 WHERE page IN (
                     SELECT page FROM freed WHERE place IN (SELECT place FROM freed GROUP BY place HAVING count(*) >= ?1))""",
-                (fewest, reason),
+                (fewest, str(reason)),
             )
 
     def commit(self, run: int, now: float, rules: str, *, announce: bool, hold: bool) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from pipelines.errors import StoreError
-from pipelines.store.schema import APPLICATION_ID, MIGRATIONS
+from indexwhen.pipelines.errors import StoreError
+from indexwhen.pipelines.store.schema import APPLICATION_ID, MIGRATIONS
 
 _BUSY_SECONDS = 60
 
@@ -46,7 +46,7 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
     if version > len(MIGRATIONS):
         raise StoreError(f"{path} was written by a newer release of indexwhen: upgrade to use it.")
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
+        db.executescript(f"BEGIN IMMEDIATE; {script.read_text('utf-8')} PRAGMA user_version = {number}; COMMIT")
 
 
 def copy(source: Path, destination: Path) -> None:

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from sqlite3 import Connection
 
-from pipelines.dating.moments import DAY
-from pipelines.verdict.marks import STILL_RUNS
+from indexwhen.pipelines.dating.moments import DAY
+from indexwhen.pipelines.verdict.marks import STILL_RUNS
 
 KEEP_HISTORY = 400 * DAY
 KEEP_RUNS = 5_000

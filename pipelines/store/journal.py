@@ -12,12 +12,12 @@ from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipelines.audit import masked
-from pipelines.outcomes import SENT_OUTCOMES, Outcome
-from pipelines.site import matches
-from pipelines.store import Store
-from pipelines.store.database import connect, explained
-from pipelines.summary import EXIT_HELD
+from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
+from indexwhen.pipelines.site import matches
+from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.store.database import connect, explained
+from indexwhen.pipelines.summary import EXIT_HELD
 
 _RESULTS = {None: "unfinished", 0: "done", EXIT_HELD: "held"}
 _WITHIN = "BETWEEN :since AND :until"

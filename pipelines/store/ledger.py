@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from pipelines.dating.honesty import Fault, Movements, fault_of
+from indexwhen.pipelines.dating.honesty import Fault, Movements, fault_of
 
 _LAST_LISTING = "(SELECT max(listed) FROM pages)"
 

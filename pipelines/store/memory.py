@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 
-from pipelines.verdict.marks import STILL_RUNS, Extent, Mark
+from indexwhen.pipelines.verdict.marks import STILL_RUNS, Extent, Mark
 
 
 class Memory:

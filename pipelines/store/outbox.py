@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from pipelines.site import matches
+from indexwhen.pipelines.site import matches
 
 
 class Backlog(NamedTuple):

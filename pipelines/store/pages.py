@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from pipelines.items import Page
-from pipelines.outcomes import Outcome, State
-from pipelines.store.schema import WORKING_TABLES
+from indexwhen.pipelines.items import Page
+from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.store.schema import WORKING_TABLES
 
 BATCH = 500
 

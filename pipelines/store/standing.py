@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipelines.errors import StoreError
-from pipelines.store import Store, open_store
-from pipelines.store.journal import Journal
+from indexwhen.pipelines.errors import StoreError
+from indexwhen.pipelines.store import Store, open_store
+from indexwhen.pipelines.store.journal import Journal
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
-from pipelines.dating.moments import DAY
-from pipelines.store.database import explained
+from indexwhen.pipelines.dating.moments import DAY
+from indexwhen.pipelines.store.database import explained
 
 KEEP_DELIVERIES = 7 * DAY  # Longer than any sender goes on repeating one.
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from pipelines.verdict.layout import Layout, Zone
-from pipelines.verdict.parts import Part, name_of
+from indexwhen.pipelines.verdict.layout import Layout, Zone
+from indexwhen.pipelines.verdict.parts import Part, name_of
 
 # Names are only ever a second witness: none of them excuses an edit by itself.
 _FURNITURE_NAME = re.compile(

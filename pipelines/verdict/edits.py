@@ -6,22 +6,22 @@ from datetime import date
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
-from pipelines.reading.addresses import target
-from pipelines.reading.blocks import essence, squeeze
-from pipelines.reading.page import read
-from pipelines.reading.rules import Rules
-from pipelines.verdict.change import Change
-from pipelines.verdict.claims import Claim, Edit, Rule
-from pipelines.verdict.facts import is_fact, is_own_price
-from pipelines.verdict.furniture import furniture_claims
-from pipelines.verdict.layout import Layout, Zone, is_price_tag
-from pipelines.verdict.marks import Mark
-from pipelines.verdict.neighbours import neighbour_claims
-from pipelines.verdict.noise import noise_claims
-from pipelines.verdict.order import order_claims
-from pipelines.verdict.parts import DESCRIPTION, OFFER, Part, by_place, name_of, parts_of
-from pipelines.verdict.profile import Profile
-from pipelines.verdict.volatile import leave_out
+from indexwhen.pipelines.reading.addresses import target
+from indexwhen.pipelines.reading.blocks import essence, squeeze
+from indexwhen.pipelines.reading.page import read
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.verdict.change import Change
+from indexwhen.pipelines.verdict.claims import Claim, Edit, Rule
+from indexwhen.pipelines.verdict.facts import is_fact, is_own_price
+from indexwhen.pipelines.verdict.furniture import furniture_claims
+from indexwhen.pipelines.verdict.layout import Layout, Zone, is_price_tag
+from indexwhen.pipelines.verdict.marks import Mark
+from indexwhen.pipelines.verdict.neighbours import neighbour_claims
+from indexwhen.pipelines.verdict.noise import noise_claims
+from indexwhen.pipelines.verdict.order import order_claims
+from indexwhen.pipelines.verdict.parts import DESCRIPTION, OFFER, Part, by_place, name_of, parts_of
+from indexwhen.pipelines.verdict.profile import Profile
+from indexwhen.pipelines.verdict.volatile import leave_out
 
 _MOST_ALIGNED = 5000  # Blocks. Aligning more takes too long; the stretch then counts as one edit.
 _SHOWN = 600  # Characters of each side of an edit that are kept for `why`.

@@ -2,11 +2,11 @@
 
 from datetime import date
 
-from pipelines.reading.commerce import PRICE, STOCK
-from pipelines.verdict import clocks
-from pipelines.verdict.change import Change
-from pipelines.verdict.layout import Layout, Zone, is_price_tag
-from pipelines.verdict.parts import OFFER, is_named_offer
+from indexwhen.pipelines.reading.commerce import PRICE, STOCK
+from indexwhen.pipelines.verdict import clocks
+from indexwhen.pipelines.verdict.change import Change
+from indexwhen.pipelines.verdict.layout import Layout, Zone, is_price_tag
+from indexwhen.pipelines.verdict.parts import OFFER, is_named_offer
 
 
 def is_own_price(change: Change) -> bool:

@@ -1,11 +1,11 @@
 """Rules for a change at one place of a page: is it the site's furniture?"""
 
-from pipelines.reading.addresses import is_internal
-from pipelines.verdict import clocks
-from pipelines.verdict.change import Change
-from pipelines.verdict.claims import Claim, Rule
-from pipelines.verdict.layout import Layout, Zone
-from pipelines.verdict.profile import Profile, dateless_key, digest, value_of
+from indexwhen.pipelines.reading.addresses import is_internal
+from indexwhen.pipelines.verdict import clocks
+from indexwhen.pipelines.verdict.change import Change
+from indexwhen.pipelines.verdict.claims import Claim, Rule
+from indexwhen.pipelines.verdict.layout import Layout, Zone
+from indexwhen.pipelines.verdict.profile import Profile, dateless_key, digest, value_of
 
 
 def furniture_claims(change: Change, profile: Profile) -> list[Claim]:

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from lxml.etree import _Element as Element
 
-from pipelines.reading.commerce import PRICE
-from pipelines.verdict.parts import Part, name_of
+from indexwhen.pipelines.reading.commerce import PRICE
+from indexwhen.pipelines.verdict.parts import Part, name_of
 
 _RUNNING_TEXT = {"p", "ul", "ol", "dl", "h2", "h3", "h4", "h5", "h6", "blockquote", "figure", "section", "details"}
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from pipelines.items import Page, Visit
-from pipelines.outcomes import Outcome, State
-from pipelines.reading.addresses import target
-from pipelines.site import normal_url, origin_of, path_of
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.reading.addresses import target
+from indexwhen.pipelines.site import normal_url, origin_of, path_of
 
 REDIRECTS = (301, 302, 303, 307, 308)
 PERMANENT_REDIRECTS = (301, 308)
@@ -19,12 +19,12 @@ class Step(NamedTuple):
     target: str | None = None
 
 
-def next_step(visit: Visit, slips: Collection[str]) -> Step:
+def next_step(visit: Visit, ignored_canonicals: Collection[str]) -> Step:
     """`changed`, `added` and `removed` are provisional: the verdict at the end of the crawl may overrule them."""
     page = visit.page
     if problem := _why_unknown(visit):
         return Step(Outcome.UNKNOWN, problem, page.state, page.target)
-    state, reason, leads_to = _observe(visit, slips)
+    state, reason, leads_to = _observe(visit, ignored_canonicals)
     if state != State.LIVE:
         return Step(Outcome.REMOVED if page.state == State.LIVE else Outcome.SKIPPED, reason, state, leads_to)
     if not page.listed:
@@ -33,7 +33,7 @@ def next_step(visit: Visit, slips: Collection[str]) -> Step:
         if page.state == State.NEW and not page.announce:
             return Step(Outcome.BASELINE, "first sight of a page that may have been there before", state, leads_to)
         return Step(Outcome.ADDED, _ARRIVALS[page.state], state, leads_to)
-    if visit.sight is None or visit.sight.fingerprint == page.fingerprint:
+    if visit.examined is None or visit.examined.fingerprint == page.fingerprint:
         return Step(
             Outcome.UNCHANGED,
             "the server says so (304)" if visit.status == 304 else "it reads the same",
@@ -53,28 +53,28 @@ _ARRIVALS = {
 
 
 def _why_unknown(visit: Visit) -> str | None:
-    sight = visit.sight
+    examined = visit.examined
     if visit.failure:
-        return visit.failure
+        return str(visit.failure)
     if visit.status in (404, 410):
         return None
     if visit.status in REDIRECTS and visit.location:
         return "it redirects to itself, perhaps to set a cookie" if _bounces(visit, visit.location) else None
     if visit.status == 304 and visit.page.conditional:
         return None
-    if sight is None:
+    if examined is None:
         return f"it answered {visit.status}"
     # A wall is judged before its noindex. A known page that still reads the same is no wall, whatever its words.
-    if sight.like_wall and sight.fingerprint != visit.page.fingerprint:
+    if examined.like_wall and examined.fingerprint != visit.page.fingerprint:
         return "it reads like a bot wall or a maintenance page"
     # So is an empty shell, which may be a wall without words.
     if _refresh_target(visit):
         return None
-    if sight.like_shell:
+    if examined.like_shell:
         return "it has nothing to read, even in a browser"
-    if visit.missing and sight.fingerprint != visit.page.fingerprint and not sight.like_404:
+    if visit.missing and examined.fingerprint != visit.page.fingerprint and not examined.like_404:
         return next(iter(visit.missing.values()))
-    return sight.problem
+    return str(examined.problem) if examined.problem else None
 
 
 def _bounces(visit: Visit, location: str) -> bool:
@@ -85,23 +85,23 @@ def _bounces(visit: Visit, location: str) -> bool:
     return location == page.url
 
 
-def _observe(visit: Visit, slips: Collection[str]) -> tuple[State, str, str | None]:
-    page, sight = visit.page, visit.sight
+def _observe(visit: Visit, ignored_canonicals: Collection[str]) -> tuple[State, str, str | None]:
+    page, examined = visit.page, visit.examined
     if visit.status in (404, 410):
         return State.GONE, f"it answers {visit.status}", None
     if leads_to := visit.location if visit.status in REDIRECTS else _refresh_target(visit):
         if page.state == State.REDIRECT and page.target and _only_stamped_anew(page.target, leads_to):
             leads_to = page.target
         return State.REDIRECT, f"it redirects to {leads_to}", leads_to
-    if visit.noindex or (sight and sight.noindex):
+    if visit.noindex or (examined and examined.noindex):
         return State.NOINDEX, "it is marked noindex", None
-    if sight is None or (sight.quick == page.quick and not visit.canonical):
+    if examined is None or (examined.quick == page.quick and not visit.canonical):
         return State.LIVE, "", page.target
-    if sight.like_404 and sight.fingerprint != page.fingerprint:
+    if examined.like_404 and examined.fingerprint != page.fingerprint:
         return State.GONE, "it answers 200 but says that it was not found", None
-    canonical = sight.canonical or visit.canonical
+    canonical = examined.canonical or visit.canonical
     other = other_canonical(page, canonical)
-    if other and other not in slips and not (page.state == State.LIVE and other == page.target):
+    if other and other not in ignored_canonicals and not (page.state == State.LIVE and other == page.target):
         return State.CANONICAL, f"it names another page as canonical: {canonical}", other
     return State.LIVE, "", other
 
@@ -112,7 +112,7 @@ def _only_stamped_anew(old: str, new: str) -> bool:
 
 
 def _refresh_target(visit: Visit) -> str | None:
-    url = normal_url(visit.sight.refresh) if visit.sight and visit.sight.refresh else None
+    url = normal_url(visit.examined.refresh) if visit.examined and visit.examined.refresh else None
     return url if url != visit.page.url else None
 
 

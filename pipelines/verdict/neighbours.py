@@ -2,11 +2,11 @@
 
 import re
 
-from pipelines.reading.addresses import is_internal
-from pipelines.verdict.change import Change
-from pipelines.verdict.claims import Claim, Rule
-from pipelines.verdict.layout import Zone
-from pipelines.verdict.profile import Profile, digest, kind_of
+from indexwhen.pipelines.reading.addresses import is_internal
+from indexwhen.pipelines.verdict.change import Change
+from indexwhen.pipelines.verdict.claims import Claim, Rule
+from indexwhen.pipelines.verdict.layout import Zone
+from indexwhen.pipelines.verdict.profile import Profile, digest, kind_of
 
 _NAME = re.compile(r"related|similar|recommend|prev|next|pager|older|newer|popular|recent", re.I)
 _MOST_CAUSES = 20

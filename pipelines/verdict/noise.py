@@ -3,13 +3,13 @@
 import re
 from datetime import date
 
-from pipelines.reading.addresses import is_internal
-from pipelines.reading.blocks import squeeze
-from pipelines.verdict import clocks
-from pipelines.verdict.claims import Claim, Rule
-from pipelines.verdict.parts import Part, hints, is_sentence
-from pipelines.verdict.profile import Profile, digest
-from pipelines.verdict.stamps import field_edit, stamp_claims
+from indexwhen.pipelines.reading.addresses import is_internal
+from indexwhen.pipelines.reading.blocks import squeeze
+from indexwhen.pipelines.verdict import clocks
+from indexwhen.pipelines.verdict.claims import Claim, Rule
+from indexwhen.pipelines.verdict.parts import Part, hints, is_sentence
+from indexwhen.pipelines.verdict.profile import Profile, digest
+from indexwhen.pipelines.verdict.stamps import field_edit, stamp_claims
 
 _LINE = 200  # Characters. Stamps and counters stand in short lines; anything longer is prose.
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("‘’“”„«»'\"`"), **dict.fromkeys("–—−", "-")})

@@ -4,10 +4,10 @@ import re
 
 from lxml.etree import _Element as Element
 
-from pipelines.verdict.change import Change
-from pipelines.verdict.claims import Claim, Rule
-from pipelines.verdict.layout import Layout
-from pipelines.verdict.parts import name_of
+from indexwhen.pipelines.verdict.change import Change
+from indexwhen.pipelines.verdict.claims import Claim, Rule
+from indexwhen.pipelines.verdict.layout import Layout
+from indexwhen.pipelines.verdict.parts import name_of
 
 _LONGEST_ENTRY = 800  # Characters.
 _DEEPEST_IN_ENTRY = 4

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from lxml.etree import _Element as Element
 
-from pipelines.reading.blocks import Block, essence
-from pipelines.reading.page import Reading
+from indexwhen.pipelines.reading.blocks import Block, essence
+from indexwhen.pipelines.reading.page import Reading
 
 TITLE, DESCRIPTION, OFFER = "title", "description", "offer"
 

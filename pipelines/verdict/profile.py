@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from math import ceil
 
-from pipelines.reading.addresses import target
-from pipelines.reading.blocks import squeeze
-from pipelines.reading.page import read
-from pipelines.reading.rules import Rules
-from pipelines.verdict.clocks import without_dates
-from pipelines.verdict.layout import Layout
-from pipelines.verdict.parts import Part, by_place, name_of, parts_of
+from indexwhen.pipelines.reading.addresses import target
+from indexwhen.pipelines.reading.blocks import squeeze
+from indexwhen.pipelines.reading.page import read
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.verdict.clocks import without_dates
+from indexwhen.pipelines.verdict.layout import Layout
+from indexwhen.pipelines.verdict.parts import Part, by_place, name_of, parts_of
 
 SAMPLE_SIZE = 200  # A box on a tenth of the site is then seen some twenty times.
 MANY = 3

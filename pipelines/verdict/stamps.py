@@ -5,12 +5,12 @@ from collections import Counter
 from datetime import date
 from os.path import commonprefix
 
-from pipelines.reading.addresses import is_internal
-from pipelines.reading.commerce import PRICE, STOCK
-from pipelines.verdict import clocks
-from pipelines.verdict.claims import Claim, Rule
-from pipelines.verdict.parts import Part, hints, is_sentence
-from pipelines.verdict.profile import Profile, digest
+from indexwhen.pipelines.reading.addresses import is_internal
+from indexwhen.pipelines.reading.commerce import PRICE, STOCK
+from indexwhen.pipelines.verdict import clocks
+from indexwhen.pipelines.verdict.claims import Claim, Rule
+from indexwhen.pipelines.verdict.parts import Part, hints, is_sentence
+from indexwhen.pipelines.verdict.profile import Profile, digest
 
 _CELL = re.compile(r"(?<!\S)t[dh]\b")
 _OCCASION = re.compile(

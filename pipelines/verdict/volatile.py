@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from pipelines.reading.blocks import Block
-from pipelines.reading.commerce import PRICE, STOCK
-from pipelines.reading.page import read
-from pipelines.reading.rules import Rules
-from pipelines.verdict.marks import Extent, Mark
-from pipelines.verdict.parts import OFFER, Part, by_place, is_named_offer, name_of, parts_of
-from pipelines.verdict.profile import digest
+from indexwhen.pipelines.reading.blocks import Block
+from indexwhen.pipelines.reading.commerce import PRICE, STOCK
+from indexwhen.pipelines.reading.page import read
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.verdict.marks import Extent, Mark
+from indexwhen.pipelines.verdict.parts import OFFER, Part, by_place, is_named_offer, name_of, parts_of
+from indexwhen.pipelines.verdict.profile import digest
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\d[\d.,:]*\d(?!\w)|[^\W\u3040-\u9fff]+|\S")
 _STOCK_LEVEL = re.compile(rf"\d* ?(?:in )?(?:{STOCK.pattern})", re.I)

@@ -2,9 +2,9 @@
 
 import re
 
-from pipelines.reading.blocks import Block, squeeze
-from pipelines.reading.page import NOTHING_TO_READ, Reading
-from pipelines.verdict.profile import digest
+from indexwhen.pipelines.reading.blocks import Block, squeeze
+from indexwhen.pipelines.reading.page import NOTHING_TO_READ, Reading
+from indexwhen.pipelines.verdict.profile import digest
 
 _LIKE_WORDS = 100
 _ASCII = re.compile(r"[!-~]+")

@@ -15,7 +15,7 @@ PAGES = 1000
 
 _CALL = """
 import pathlib, sys
-from pipelines.fingerprint import fingerprint
+from indexwhen import fingerprint
 for file in sorted(pathlib.Path("site").glob("*/*/*.html"))[: int(sys.argv[1])]:
     assert fingerprint(file.read_bytes(), f"https://example.com/{file}")
 """

@@ -11,8 +11,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import time
 
-from pipelines.store import open_store
-from pipelines.store.history import KEEP_RUNS
+from indexwhen.pipelines.store import open_store
+from indexwhen.pipelines.store.history import KEEP_RUNS
 from tests.bench.measure import heading, measure, row
 from tests.rig import BIN
 

@@ -1,0 +1,49 @@
+"""When a run stops asking for pages: at --max-time, or before the site's allowance of requests is spent."""
+
+from math import inf
+from time import monotonic
+
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.pipelines.compare import ComparePipeline
+from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.store.memory import Memory
+
+
+class CrawlBudget:
+    def __init__(self, fetcher: Fetcher, compare: ComparePipeline, memory: Memory) -> None:
+        self.fetcher, self.compare, self.memory = fetcher, compare, memory
+        self.asked = 0  # Pages that have been answered.
+        self.began = self.visits_began = monotonic()
+        self._max_time = fetcher.config.max_time
+        self._allowance = memory.time("allowance") or inf  # As many as the site let the last run ask for.
+
+    @property
+    def apply(self) -> bool:
+        return bool(self._max_time) or self._allowance < inf
+
+    def is_over(self) -> bool:
+        """Never before the first answer: however short --max-time is, each run gets further."""
+        if self.fetcher.halted or self._is_allowance_spent():
+            return True
+        if not (self._max_time and self.asked):
+            return False
+        now = monotonic()
+        for_verdict = 2 * self.compare.staged * (now - self.visits_began) / self.asked
+        return now + for_verdict > max(self.began + 0.9 * self._max_time, self.visits_began + 0.25 * self._max_time)
+
+    def why_unvisited(self) -> tuple[Outcome, str]:
+        if self.fetcher.halted or not self.is_over():
+            return Outcome.UNKNOWN, self.fetcher.halted or "it redirects too many times"
+        cause = "the site allows only so many requests (429)" if self._is_allowance_spent() else "--max-time ran out"
+        return Outcome.POSTPONED, f"{cause}; the next run starts with it"
+
+    def remember(self) -> None:
+        """Keep for the next run what the site has asked."""
+        if self.fetcher.not_before:
+            self.memory.set("site_not_before", self.fetcher.not_before)
+        if self.fetcher.not_before or self._allowance < inf:
+            self.memory.set("allowance", self.asked if self.fetcher.not_before else 0)
+
+    def _is_allowance_spent(self) -> bool:
+        """A run that the site cuts off can confirm no change, so the next one stops in time for its second looks."""
+        return self.asked + 3 * self.compare.staged > 0.5 * self._allowance

@@ -1,0 +1,114 @@
+"""Read a site as if it stood at another address, so that two copies of it can share one store."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.internet.defer import Deferred
+
+from indexwhen.crawler.fetching import replies
+from indexwhen.crawler.fetching.downloader import DirectDownloader
+from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.fetcher import MAX_REDIRECTS
+from indexwhen.crawler.sitemaps import robots
+from indexwhen.crawler.sitemaps.compression import expand
+from indexwhen.pipelines.reading.addresses import target
+from indexwhen.pipelines.reading.source import PDF
+from indexwhen.pipelines.site import Site, origin_of, path_of
+from indexwhen.pipelines.verdict.life import REDIRECTS
+
+Download = Callable[[Request], Awaitable[Response]]
+
+_ROBOTS_TAG = re.compile(rb"<meta\s(?=[^<>]*bot)(?=[^<>]*(?:noindex|none))[^<>]*+>", re.I)
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """Each site here is a folder's address."""
+
+    real: Site  # Where the pages are.
+    shown: Site  # Where they seem to be.
+    aliases: tuple[Site, ...]  # The addresses of both copies. Whichever a page names, it seems to name `shown`.
+    ignores_noindex: bool = False
+
+    def show(self, url: str) -> str:
+        return self._rename(url.encode()).decode()
+
+    async def fetch(self, request: Request, download: Download) -> Response:
+        response = await (download(request) if "build" in request.meta else self._from_host(request, download))
+        body = response.body
+        if len(self.aliases) > 1 and not body.startswith(PDF):
+            body = self._rename(self._opened(request.url, body))
+        if self.ignores_noindex:
+            body = _ROBOTS_TAG.sub(b"", body)
+        if response.status in REDIRECTS and (onward := replies.location(response)):
+            response.headers["Location"] = self.show(onward)
+        response.headers.pop("X-Robots-Tag", None)  # Hosts put it on every preview, and a folder has no headers.
+        return response.replace(url=request.url, body=body)
+
+    async def _from_host(self, request: Request, download: Download) -> Response:
+        """Follow a redirect that only respells the address, such as /a to /a/, since a folder answers to both."""
+        url = self._locate(request.url)
+        for _ in range(MAX_REDIRECTS):
+            response = await download(request.replace(url=url))
+            onward = replies.location(response) if response.status in REDIRECTS else None
+            if onward is None or not (is_own := self.real.has_host(onward)) or target(url, onward) != target(url, url):
+                break
+            if url.startswith("https:") and onward.startswith("http:"):  # The request may hold a password.
+                onward = origin_of(url) + path_of(onward)
+            url = onward
+        if onward and not is_own and self.show(onward) == request.url:
+            raise FetchError(f"it redirects to {onward}", unreachable=True)
+        return response
+
+    def _locate(self, url: str) -> str:
+        if self.real == self.shown or not self.shown.has_host(url):
+            return url
+        if self.shown.has_page(url) and not (path_of(url) == "/robots.txt" and self.shown.folder == "/"):
+            return self.real.url + path_of(url)[len(self.shown.folder) :]
+        return self.real.origin + path_of(url)
+
+    def _opened(self, url: str, body: bytes) -> bytes:
+        """Staging is often closed to engines, which says nothing of its pages."""
+        if path_of(url) == "/robots.txt":
+            named = robots.Robots(robots.decode(body), f"{self.real.origin}/").sitemaps
+            return "".join(f"Sitemap: {sitemap}\n" for sitemap in named).encode()
+        data, damage = expand(body)
+        return body if damage else data
+
+    def _rename(self, text: bytes) -> bytes:
+        shown = self.shown.origin if self._share_folder else self.shown.url.removesuffix("/")
+        text = self._addresses.sub(shown.encode(), text)
+        if self.real.folder != self.shown.folder:
+            link = rb"""(\s(?:href|src)=["']?)%s(?!/)""" % re.escape(self.real.folder.encode())
+            text = re.sub(link, rb"\g<1>" + self.shown.folder.encode(), text)
+        return text
+
+    @cached_property
+    def _share_folder(self) -> bool:
+        return len({alias.folder for alias in self.aliases}) == 1
+
+    @cached_property
+    def _addresses(self) -> re.Pattern[bytes]:
+        names = {each.host + ("" if self._share_folder else each.folder.removesuffix("/")) for each in self.aliases}
+        longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        return re.compile(rf"https?://(?:www\.)?(?:{longest_first})(?![\w-]|[.:]\w)".encode())
+
+
+class MirrorDownloader(DirectDownloader):
+    """For a spider that was given a `mirror`."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.mirror: Mirror = crawler.spider.mirror  # type: ignore[union-attr]
+
+    def fetch(self, request: Request) -> Deferred[Response]:
+        return Deferred.fromFuture(asyncio.ensure_future(self.mirror.fetch(request, self._download)))
+
+    def _download(self, request: Request) -> Awaitable[Response]:
+        return super().fetch(request).asFuture(asyncio.get_running_loop())

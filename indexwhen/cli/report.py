@@ -1,0 +1,48 @@
+"""`indexwhen report`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from indexwhen.cli.flags import COMMON, flags
+from indexwhen.cli.output import say, say_json
+from indexwhen.config.loading import load
+from indexwhen.explain.words import moment, plain
+from indexwhen.pipelines.errors import UsageError
+
+_DEFAULT = "indexwhen-report.html"
+
+
+@click.command()
+@click.argument("site", required=False)
+@click.option("--out", metavar="FILE", help=f"The file to write; - for standard output. [default: {_DEFAULT}]")
+@click.option("--since", metavar="WHEN", help="From a date, or from this long ago, such as 30d.")
+@flags(*COMMON, "key")  # The key is only masked.
+def report(site: str | None, out: str | None, since: str | None, **given: Any) -> None:
+    """Write one HTML page on what changed and what was sent.
+
+    It covers SITE, or every stored site. With --json, the same facts are printed, and a file is written
+    only if --out names one.
+
+    Example: indexwhen report --out report.html --since 30d
+    """
+    from indexwhen.explain.page import render
+    from indexwhen.explain.report import reports_of
+    from indexwhen.explain.sites import open_sites
+    from indexwhen.pipelines.store.journal import Span
+
+    config, configured = load(given)
+    if out == "-" and config.json:
+        raise UsageError("--json and `--out -` both print to standard output: choose one.")
+    with open_sites(config, configured, site) as sites:
+        reports = reports_of(sites, Span(moment(since, "--since")))
+    if out == "-":
+        return click.echo(render(reports).encode())
+    path = Path(out or _DEFAULT).expanduser() if out or not config.json else None
+    if path:
+        try:
+            path.write_bytes(render(reports).encode())
+        except OSError as error:
+            raise UsageError(f"{path} cannot be written ({error.strerror}): name another file with --out.") from None
+    return say_json({"file": path and str(path), "sites": plain(reports)}) if config.json else say(f"Wrote {path}.")

@@ -1,0 +1,28 @@
+"""`indexwhen serve`."""
+
+from typing import Any
+
+import click
+
+from indexwhen.cli.flags import RUNNING, flags
+from indexwhen.config.loading import load_sites
+
+_SERVING = ("listen", "every", "settle", "recheck_after", "environment", "branch", "workflow", "project")
+
+
+@click.command()
+@click.argument("url", required=False)
+@flags(*RUNNING, *_SERVING)
+def serve(**given: Any) -> None:
+    """Run after each deploy's webhook, and on a schedule.
+
+    Webhooks go to /hooks/SENDER, or to /hooks/SENDER/SITE when several sites are configured. SENDER is github, gitlab,
+    netlify, vercel, cloudflare, render or generic. Their secret is INDEXWHEN_WEBHOOK_SECRET, or webhook_secret in the
+    settings file. /healthz and /metrics show how each site is doing.
+
+    Example: INDEXWHEN_WEBHOOK_SECRET=... indexwhen serve example.com --every 6h
+    """
+    sites = load_sites(given)
+    from indexwhen.server.app import serve_sites
+
+    serve_sites(sites)

@@ -1,0 +1,89 @@
+"""`indexwhen why`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from indexwhen.cli.flags import COMMON, flags
+from indexwhen.cli.output import say, say_json
+from indexwhen.config.loading import load
+from indexwhen.explain.words import clock, one_line, plain, when
+from indexwhen.pipelines.audit import printable
+
+if TYPE_CHECKING:
+    from indexwhen.explain.diff import Edit
+    from indexwhen.explain.why import Story
+
+_MARKS = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
+
+
+@click.command()
+@click.argument("page")
+@flags(*COMMON, "key")  # The key is only masked.
+def why(page: str, **given: Any) -> None:
+    """Explain why a page was or was not sent.
+
+    PAGE is a URL as you would paste it, or a path. It shows the words that changed, what was ignored,
+    the endpoint's reply and the page's history.
+
+    Example: indexwhen why example.com/pricing
+    """
+    from indexwhen.explain.finding import find_page
+    from indexwhen.explain.sites import open_sites
+    from indexwhen.explain.why import story_of
+
+    config, configured = load(given)
+    with open_sites(config, configured) as sites:
+        story = story_of(*find_page(sites, page))
+    if config.json:
+        say_json(plain(story))
+    else:
+        _show(story)
+
+
+def _show(story: "Story") -> None:
+    say(story.url)
+    say(one_line(story.answer))
+    if story.outcome and story.checked:
+        say(f"\nLast checked {when(story.checked)}: {story.outcome}")
+    if story.similar:
+        say("\nKnown pages with a like name")
+        for url in story.similar:
+            say(f"  {url}")
+    if story.ignored_at:
+        say(f"\nLast edit that did not count {when(story.ignored_at)}")
+        _show_ignored(story.ignored)
+    if story.volatile:
+        say("\nLeft out as volatile, since it differs between two fetches")
+        for each in story.volatile:
+            say(f"  {each.extent} in {one_line(each.place)}")
+    if change := story.last_change:
+        say(f"\nLast change {when(change.at)}: {change.fate}")
+        if not change.edits:
+            say(f"  {change.outcome}: {one_line(change.reason)}")
+        for edit in change.edits:
+            show_edit(f"In {edit.place}", edit)
+        _show_ignored(change.ignored)
+    if reply := story.reply:
+        say(f"\nLast sent {when(reply.at)}")
+        say(one_line(f"  {reply.endpoint} answered {reply.status} {reply.reply}".rstrip()))
+    if story.history:
+        say("\nHistory")
+    for entry in story.history:
+        say(f"  {clock(entry.at)}  {entry.outcome:<9} {one_line(entry.reason)}")
+    if story.first_seen:
+        say(f"\nFirst listed {when(story.first_seen)}")
+
+
+def _show_ignored(edits: list["Edit"]) -> None:
+    for edit in edits:
+        show_edit(f"Ignored in {edit.place} ({edit.ignored})", edit)
+
+
+def show_edit(heading: str, edit: "Edit") -> None:
+    say(f"  {one_line(heading)}:")
+    pieces = (
+        click.style(_MARKS[piece.kind][0].format(printable(piece.text)), fg=_MARKS[piece.kind][1])
+        for piece in edit.diff
+    )
+    click.echo("    " + "".join(pieces).replace("\n", "\n    "))

@@ -1,0 +1,69 @@
+"""The report as one HTML page, with no script and nothing to load."""
+
+from datetime import UTC, datetime
+from functools import partial
+from urllib.parse import unquote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from indexwhen.cli.output import counted
+from indexwhen.explain.report import Column, Report
+from indexwhen.explain.words import clock, sentence
+from indexwhen.pipelines.audit import printable
+from indexwhen.pipelines.site import host_of, normal_url, path_of
+
+
+def render(reports: list[Report]) -> str:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "clock": clock,
+        "counted": counted,
+        "day": _day,
+        "name": _name,
+        "number": "{:,}".format,
+        "path": lambda url: "Home page" if path_of(url) == "/" else unquote(path_of(url)),
+        "sentence": lambda text: sentence(text[:1].upper() + text[1:]),
+        "short": _short,
+        "with_code": _with_code,
+    }
+    environment.tests["address"] = normal_url
+    page = environment.get_template("report.html").render(reports=reports, now=datetime.now(UTC), axis=_axis)
+    return printable(page)
+
+
+def _day(at: datetime, *, year: bool = True) -> str:
+    return f"{at.day} {at:%b}" + (f" {at.year}" if year else "")
+
+
+def _name(url: str) -> str:
+    return host_of(url) + unquote(path_of(url)).rpartition("/")[0]
+
+
+def _short(number: int) -> str:
+    """At most four characters, to fit above a bar."""
+    for size, unit in ((1e6, "M"), (1e3, "k")):
+        if number >= size * 0.9995:
+            return f"{number / size:.{int(number < size * 9.95)}f}{unit}"
+    return str(number)
+
+
+def _with_code(message: str) -> Markup:
+    """Messages mark commands with backticks."""
+    pieces = message.split("`")
+    return Markup().join(
+        Markup("<code>{}</code>").format(piece) if number % 2 else piece for number, piece in enumerate(pieces)
+    )
+
+
+def _axis(chart: list[Column]) -> list[str]:
+    """Days; or times, if it all took place within one."""
+    within_a_day = (chart[-1].last - chart[0].first).days < 1
+    label = "{:%H:%M}".format if within_a_day else partial(_day, year=False)
+    return [label(column.last) for column in chart]

@@ -1,0 +1,165 @@
+"""The facts of the report. Every list is cut to a fixed length, so its size does not grow with the site's."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from math import ceil
+
+from indexwhen.explain.changes import Change, latest_changes
+from indexwhen.explain.diff import Piece, word_diff
+from indexwhen.explain.sites import Stored
+from indexwhen.explain.status import Status, status_of
+from indexwhen.pipelines.dating.honesty import Fault
+from indexwhen.pipelines.store.journal import Group, Journal, Post, Queued, Run, Span
+from indexwhen.pipelines.store.ledger import Ledger
+
+_COLUMNS = 14  # As many as a phone can show.
+_CHANGES, _FEWEST_CHANGES = 60, 10  # Several sites share the first.
+_EDITS = 5
+_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Column:
+    """One run, or several in a row."""
+
+    first: datetime
+    last: datetime
+    runs: int
+    bytes_changed: int
+    changed: int
+    sent: int
+
+
+@dataclass(frozen=True)
+class SiteWide:
+    at: datetime
+    reason: str
+    pages: int
+    places: list[str]
+    example: str
+    diff: list[Piece]
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    runs: int
+    last: datetime
+    is_error: bool
+    is_current: bool  # Whether the last finished run still had it.
+
+
+@dataclass(frozen=True)
+class FalseDate:
+    url: str
+    lastmod: str
+    changed: datetime | None
+
+
+@dataclass(frozen=True)
+class FalseDates:
+    fault: str
+    pages: int
+    examples: list[FalseDate]
+
+
+@dataclass(frozen=True)
+class Report:
+    site: str
+    status: Status
+    total: Column | None
+    chart: list[Column]
+    changes: list[Change]
+    site_wide: list[SiteWide]
+    site_wide_total: int
+    held: list[Queued]
+    problems: list[Problem]
+    dead: list[Group]
+    false_dates: list[FalseDates]
+
+
+def reports_of(sites: list[Stored], span: Span) -> list[Report]:
+    return [_report(each, span, max(_FEWEST_CHANGES, _CHANGES // len(sites))) for each in sites]
+
+
+def _report(stored: Stored, span: Span, most_changes: int) -> Report:
+    journal = stored.journal
+    runs = journal.runs(span)
+    chart = _chart(runs[::-1], journal.posts(span, accepted=True))
+    events = [(run, event) for run in runs for event in run.site_wide]
+    return Report(
+        stored.site.url,
+        status_of(stored),
+        _total(chart) if chart else None,
+        chart,
+        _changes(journal, span, most_changes),
+        [
+            SiteWide(
+                run.started,
+                event["reason"],
+                event["pages"],
+                event["places"],
+                event["example"]["url"],
+                word_diff(event["example"]["old"], event["example"]["new"]),
+            )
+            for run, event in events[:_LISTED]
+        ],
+        len(events),
+        journal.outbox(_LISTED, held=True),
+        _problems(runs),
+        journal.dead()[:_LISTED],
+        _false_dates(stored),
+    )
+
+
+def _chart(runs: list[Run], posts: list[Post]) -> list[Column]:
+    """What was sent between runs, as by the server, counts with the run before."""
+    size = ceil(len(runs) / _COLUMNS) or 1
+    columns = []
+    for end in range(len(runs), 0, -size):
+        some = runs[max(0, end - size) : end]
+        mine = [post for post in posts if post.at >= some[0].started or end <= size]
+        posts = posts[len(mine) :]
+        bytes_changed, changed = sum(run.bytes_changed for run in some), sum(run.changed for run in some)
+        sent = sum(post.urls for post in mine)
+        columns.append(Column(some[0].started, some[-1].started, len(some), bytes_changed, changed, sent))
+    return columns[::-1]
+
+
+def _total(chart: list[Column]) -> Column:
+    sums = (sum(getattr(each, name) for each in chart) for name in ("runs", "bytes_changed", "changed", "sent"))
+    return Column(chart[0].first, chart[-1].last, *sums)
+
+
+def _changes(journal: Journal, span: Span, most: int) -> list[Change]:
+    changes = latest_changes(journal, span, most)
+    for change in changes:
+        del change.edits[_EDITS:]
+    return changes
+
+
+def _problems(runs: list[Run]) -> list[Problem]:
+    finished = [run for run in runs if run.exit_code is not None]
+    counts = Counter(message for run in finished for message in (*run.problems, *run.warnings))
+    found: dict[str, Problem] = {}
+    for run in finished:
+        # A warning that has passed is of no more use to anyone; an error explains a gap in the chart.
+        for message in (*run.problems, *(run.warnings if run is finished[0] else ())):
+            if message not in found and len(found) < 2 * _LISTED:
+                is_error = message in run.problems
+                found[message] = Problem(message, counts[message], run.started, is_error, run is finished[0])
+    return list(found.values())
+
+
+def _false_dates(stored: Stored) -> list[FalseDates]:
+    found = Ledger(stored.store.db).false_dates()
+    groups = []
+    for fault in Fault:
+        if pages := [each for each in found if each.fault == fault]:
+            examples = [
+                FalseDate(url, lastmod[:100], datetime.fromtimestamp(changed, UTC) if changed else None)
+                for url, _, lastmod, changed in pages[:_LISTED]
+            ]
+            groups.append(FalseDates(fault, len(pages), examples))
+    return groups

@@ -1,0 +1,59 @@
+"""The sites that a command can speak of: those in the state folder, and those that are only configured so far."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from indexwhen.config.options import Config
+from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.store import SUFFIX, Store
+from indexwhen.pipelines.store.journal import Journal, read_store
+from indexwhen.state import SiteFiles, state_folder, stored_site, stored_sites
+
+
+@dataclass(frozen=True)
+class Stored:
+    files: SiteFiles
+    site: Site
+    config: Config | None  # None for a site that is in no configuration file.
+    store: Store
+    journal: Journal
+
+
+@contextmanager
+def open_sites(
+    shared: Config, configured: list[Config], wanted: str | None = None, *, required: bool = True
+) -> Iterator[list[Stored]]:
+    """The stored sites; with `wanted`, those that it names."""
+    everyone = [shared, *configured]
+    secrets = [secret for config in everyone for secret in config.secrets]
+    by_files = {SiteFiles.of(config): config for config in configured}
+    for config in everyone:
+        SiteFiles(state_folder(config), "any").check_reachable()
+    any_stored = any(any(state_folder(config).glob(f"*{SUFFIX}")) for config in everyone)
+    with ExitStack() as stack:
+        sites = []
+        for files in stored_sites(shared, configured) if required or any_stored else ():
+            store = stack.enter_context(read_store(files.store, secrets))
+            settings, site = by_files.get(files), stored_site(store)
+            if settings:  # It may since have redirected to another host.
+                site = Site(site.url, former_host=settings.site.host)
+            sites.append(Stored(files, site, settings, store, Journal(store.db)))
+        chosen = sites if wanted is None else _named(sites, Site.parse(wanted))
+        if required and not chosen:
+            raise not_stored(str(wanted), sites)
+        yield chosen
+
+
+def _named(sites: list[Stored], wanted: Site) -> list[Stored]:
+    exact = [each for each in sites if wanted.name in (each.files.name, each.site.name)]
+    return exact or [each for each in sites if overlap(each.site, wanted)]
+
+
+def overlap(one: Site, other: Site) -> bool:
+    return one.has_page(other.url) or other.has_page(one.url)
+
+
+def not_stored(typed: str, sites: list[Stored]) -> UsageError:
+    return UsageError(f"{typed} is on no stored site. These are stored: {', '.join(each.site.url for each in sites)}")

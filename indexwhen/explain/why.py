@@ -1,0 +1,126 @@
+"""All that is known of one page, and the sentence that sums it up."""
+
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from urllib.parse import urlsplit
+
+from indexwhen.explain.changes import Change, latest_changes
+from indexwhen.explain.diff import Edit, edits_of
+from indexwhen.explain.sites import Stored
+from indexwhen.explain.words import clock, sentence, when
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
+from indexwhen.pipelines.store.journal import ALWAYS, Delivery, Post, Queued, Verdict
+
+_HISTORY = 20
+_SUGGESTIONS = 5
+
+_NOT_SENT: dict[str, str] = {
+    Outcome.BASELINE: "Not sent: this was its baseline, and only changes from here on are sent.",
+    Outcome.UNCHANGED: "Not sent: what a reader sees of it has not changed.",
+    Outcome.TEMPLATE: "Not sent: its own content is the same, and {}.",
+    Outcome.UNKNOWN: "Not sent: it could not be read, because {}. The next run tries again, so no change is lost.",
+    Outcome.SKIPPED: "Not sent: it is skipped, because {}.",
+}
+
+
+@dataclass(frozen=True)
+class Volatile:
+    place: str
+    extent: str
+
+
+@dataclass(frozen=True)
+class Story:
+    url: str
+    site: str
+    answer: str = ""
+    outcome: str | None = None  # In the last run that reached it.
+    reason: str | None = None
+    checked: datetime | None = None
+    first_seen: datetime | None = None
+    ignored: list[Edit] = field(default_factory=list)  # The last edits that were all excused.
+    ignored_at: datetime | None = None
+    volatile: list[Volatile] = field(default_factory=list)
+    last_change: Change | None = None
+    outbox: Queued | None = None
+    last_sent: datetime | None = None
+    reply: Post | None = None
+    history: list[Verdict] = field(default_factory=list)
+    similar: list[str] = field(default_factory=list)  # For a URL that is not known.
+
+
+def story_of(stored: Stored, url: str) -> Story:
+    journal = stored.journal
+    delivery = journal.delivery(url)
+    story = Story(
+        url,
+        stored.site.url,
+        last_change=next(iter(latest_changes(journal, ALWAYS, 1, url)), None),
+        outbox=journal.queued(url),
+        last_sent=delivery.at if delivery else None,
+        reply=delivery.post if delivery else None,
+        history=journal.verdicts(ALWAYS, _HISTORY, url=url),
+    )
+    if page := journal.page(url):
+        marks = stored.store.memory.marks(page.id, max((run.id for run in journal.runs(most=1)), default=0))
+        story = replace(
+            story,
+            outcome=page.outcome,
+            reason=page.reason,
+            checked=page.checked,
+            first_seen=page.first_seen,
+            ignored=edits_of(page.ignored),
+            ignored_at=page.ignored_at if page.ignored else None,
+            volatile=list(dict.fromkeys(Volatile(mark.place, mark.extent) for mark in marks)),
+        )
+    elif not journal.knows(url) and len(name := urlsplit(url).path.rstrip("/").rpartition("/")[2]) > 2:
+        story = replace(story, similar=journal.resembling(name, _SUGGESTIONS))
+    return replace(story, answer=_answer(stored, story, delivery))
+
+
+def _answer(stored: Stored, story: Story, delivery: Delivery | None) -> str:
+    if story.outbox:
+        return _why_queued(stored, story.outbox, story.last_sent)
+    change = story.last_change
+    is_quiet = story.outcome in (None, Outcome.UNCHANGED, *SENT_OUTCOMES) and not _was_excused(story)
+    if change and change.fate == "discarded" and is_quiet:
+        return f"Not sent: its change of {clock(change.at)} was dropped with `indexwhen discard`."
+    if delivery and (is_quiet or story.checked is None or delivery.at >= story.checked):
+        since = story.checked and story.checked > delivery.at
+        outcome, _, reason = delivery.reason.partition(": ")
+        cause = f"it changed: {reason}" if outcome == Outcome.CHANGED else reason or outcome
+        return sentence(f"Sent {when(delivery.at)}, because {cause}") + (" It has not changed since." if since else "")
+    if story.outcome == Outcome.UNCHANGED and _was_excused(story):
+        rules = "; ".join(dict.fromkeys(str(edit.ignored) for edit in story.ignored))
+        return _NOT_SENT[Outcome.TEMPLATE].format(rules)
+    if story.outcome:
+        return _NOT_SENT.get(story.outcome, "Not sent: {}.").format(story.reason)
+    if story.first_seen:
+        return "Not sent: it is listed, but no run has reached it yet."
+    if not stored.site.has_page(story.url):
+        return f"Not sent: it is outside {stored.site.url}, which is the folder that is tracked."
+    return "Not sent: no sitemap listed it in the last run. Add it to one, or send it with `indexwhen submit`."
+
+
+def _was_excused(story: Story) -> bool:
+    """Whether the last thing that happened to the page was an edit that did not count."""
+    return bool(story.ignored_at and not (story.last_sent and story.last_sent > story.ignored_at))
+
+
+def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:
+    if row.held:
+        return (
+            "Held: so many pages changed at once that a person must decide. "
+            "Send it with `indexwhen approve`, or drop it with `indexwhen discard`."
+        )
+    waiting = f"Waiting in the outbox since {clock(row.queued)}"
+    now = datetime.now(UTC)
+    if row.error:
+        later = f"after {clock(row.not_before)}" if row.not_before and row.not_before > now else "by the next run"
+        return f"{sentence(f'{waiting}: {row.error}')} It is tried again {later}."
+    if (until := stored.store.memory.time("endpoint_not_before")) > now.timestamp():
+        return f"{waiting}: delivery is deferred until {clock(datetime.fromtimestamp(until, UTC))}."
+    if any("There is no key" in warning for run in stored.journal.runs(most=1) for warning in run.warnings):
+        return f"{waiting}: the last run had no key. `indexwhen init` makes one."
+    spacing = ", once --resend-after has passed since it was last sent" if last_sent else ""
+    return f"{waiting}: the next run sends it{spacing}."

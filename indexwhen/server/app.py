@@ -1,0 +1,99 @@
+"""Start the server, and stop it."""
+
+import asyncio
+import logging
+import os
+import re
+import signal
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from indexwhen.alerts import notifiers
+from indexwhen.config.options import Config
+from indexwhen.pipelines.errors import UsageError
+from indexwhen.server.output import Output
+from indexwhen.server.routes import Routes
+from indexwhen.server.served_site import ServedSite
+
+_RUNS_AT_ONCE = 4
+_BACKLOG = 2048  # A connection that finds the queue full waits a second before it tries again.
+_ADDRESS = re.compile(r"(?:(?:\[(?P<v6>[^\]]+)\]|(?P<host>[\w.-]*)):)?(?P<port>[0-9]{1,5})", re.ASCII)
+
+
+def serve_sites(sites: Sequence[Config]) -> None:
+    """Until SIGINT or SIGTERM."""
+    _check(sites)
+    host, port = _address(sites[0].listen)
+    output = Output(as_json=sites[0].json)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        served_sites = [ServedSite(config, output) for config in sites]
+        for served in served_sites:
+            stack.enter_context(closing(served.triggers))
+        asyncio.run(_serve(served_sites, host, port, output))
+
+
+def _check(sites: Sequence[Config]) -> None:
+    if len({config.listen for config in sites}) > 1:
+        raise UsageError("One server has one address: put `listen` above the [[site]] tables.")
+    if len({config.site.name for config in sites}) < len(sites):
+        raise UsageError("One site is configured twice, and a webhook could not tell the two apart.")
+    for config in sites:
+        if config.dry_run:
+            raise UsageError("The server has no dry run: remove the dry_run setting, or use `indexwhen run`.")
+        notifiers(config)
+
+
+def _address(listen: str) -> tuple[str, int]:
+    found = _ADDRESS.fullmatch(listen)
+    if not found or int(found["port"]) > 65535:
+        raise UsageError(f"--listen must be HOST:PORT, such as 127.0.0.1:8787, and not {listen!r}.")
+    return found["v6"] or found["host"] or "127.0.0.1", int(found["port"])
+
+
+async def _serve(served_sites: Sequence[ServedSite], host: str, port: int, output: Output) -> None:
+    stopped = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # On Windows.
+            asyncio.get_running_loop().add_signal_handler(number, stopped.set)
+    logging.getLogger("aiohttp.server").addFilter(_is_own_fault)
+    # Signatures cover the bytes that were sent.
+    runner = web.AppRunner(
+        Routes(served_sites).application(), access_log=None, auto_decompress=False, shutdown_timeout=2
+    )
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port, backlog=_BACKLOG).start()
+        except (OSError, UnicodeError) as error:
+            code = getattr(error, "errno", None) or 0  # The resolver's codes are below zero.
+            why = os.strerror(code) if code > 0 else "no such host"
+            raise UsageError(f"The server cannot listen on {host}:{port} ({why}): choose another --listen.") from None
+        _greet(served_sites, f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}", output)
+        turns = asyncio.Semaphore(_RUNS_AT_ONCE)
+        async with asyncio.TaskGroup() as group:
+            keeping = [group.create_task(served.keep(turns)) for served in served_sites]
+            await stopped.wait()
+            for task in keeping:
+                task.cancel()
+    finally:
+        await runner.cleanup()
+    output.say("stopped", None, "Stopped. What is unfinished goes on at the next start.")
+
+
+def _is_own_fault(record: logging.LogRecord) -> bool:
+    """aiohttp's report of a malformed request quotes it, tokens and all."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | web.RequestPayloadError))
+
+
+def _greet(served_sites: Sequence[ServedSite], url: str, output: Output) -> None:
+    output.say("listening", None, f"Listening on {url}", url=url)
+    for served in served_sites:
+        if served.config.webhook_secret:
+            path = f"/hooks/SENDER/{served.name}" if len(served_sites) > 1 else "/hooks/SENDER"
+            output.say("ready", served.name, f"Webhooks go to {url}{path}")
+        elif not served.config.every:
+            message = "Warning: no hook is accepted and nothing is scheduled: set INDEXWHEN_WEBHOOK_SECRET or --every."
+            output.say("warning", served.name, message)

@@ -1,0 +1,130 @@
+"""Check one site's set-up: first this machine's part, then the site's, in a store that is thrown away."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from indexwhen.cli.output import counted
+from indexwhen.config.options import Config
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.fetching.single import with_fetcher
+from indexwhen.crawler.jobs import Task, open_job
+from indexwhen.crawler.scope import why_skipped
+from indexwhen.crawler.sitemaps.walk import Walk
+from indexwhen.explain.words import sentence
+from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.errors import IndexwhenError
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.store.journal import Journal, read_store
+from indexwhen.pipelines.summary import Summary
+from indexwhen.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
+from indexwhen.setup.key_file import check_key
+from indexwhen.setup.sample import check_pages
+from indexwhen.state import SiteFiles
+
+# By the words of a problem with the sitemaps.
+_CURES = {
+    "bot wall": LET_THROUGH,
+    "`auth`": f"If the site needs a login, set `auth`. Otherwise: {LET_THROUGH}",
+    "TLS": "Renew the certificate, or name its authority's file in SSL_CERT_FILE.",
+    "cannot be reached": "Check the address, and that this machine can reach it.",
+    "staging": "Build the sitemap with the site's public address, or set `url` to the host that it lists.",
+    "No pages": "Publish a sitemap that lists the pages, and name it in robots.txt or in the `url` setting.",
+    "": "Make that address answer 200 with the whole file, or stop naming it in robots.txt and the sitemap index.",
+}
+
+
+def check_site(config: Config) -> list[Check]:
+    checks = [*_check_settings(config), *_check_state(config)]
+    with TemporaryDirectory(prefix="indexwhen-") as scratch:
+        trial = replace(config, expect_state=False, dry_run=False, max_time=None)
+        task = Task(trial, files=SiteFiles(Path(scratch), config.site.name))
+        checks += with_fetcher(task, lambda fetcher: _check_live(task, fetcher))
+    return [replace(check, message=masked(check.message, config.secrets)) for check in checks]
+
+
+def _check_settings(config: Config) -> Iterator[Check]:
+    source = f"Read from {config.file}" if config.file else "There is no file, so flags and variables alone count"
+    yield Check("settings", OK, f"{source}. Changes go to {config.endpoint}")
+    if config.dry_run:
+        yield Check("settings", WARNING, "`dry_run` is set, so nothing is ever sent.", "Remove that setting.")
+    if config.notify and not find_spec("apprise"):
+        yield Check("settings", FAILED, "`notify` is set, but nothing can be told.", "Install the `notify` extra.")
+
+
+def _check_state(config: Config) -> Iterator[Check]:
+    files = SiteFiles.of(config)
+    elsewhere = "Give this user write access to it, or choose another folder with `state`."
+    try:
+        files.check_reachable()
+    except IndexwhenError as error:
+        yield Check("state", FAILED, str(error), elsewhere)
+        return
+    nearest = next(path for path in (files.folder.absolute(), *files.folder.absolute().parents) if path.exists())
+    locked = [path for path in (nearest, files.store, files.log) if path.exists() and not os.access(path, os.W_OK)]
+    if locked or not nearest.is_dir():
+        yield Check("state", FAILED, f"{(locked or [nearest])[0]} is {'read-only' if locked else 'a file'}.", elsewhere)
+    elif files.store.exists():
+        yield from _check_store(files, config)
+    elif config.expect_state or files.log.exists():
+        cure = "Restore the state folder. A run without `expect_state` starts a new baseline, and misses earlier edits."
+        yield Check("state", FAILED if config.expect_state else WARNING, f"The store {files.store} is missing.", cure)
+    else:
+        yield Check("state", OK, f"The first run takes the baseline, and keeps it in {files.folder}")
+
+
+def _check_store(files: SiteFiles, config: Config) -> Iterator[Check]:
+    restore = "Restore a backup, or move the store away to start a new baseline."
+    try:
+        with read_store(files.store, config.secrets) as store:
+            damage, pages, backlog = Journal(store.db).damage(), store.pages.count_live(), store.outbox.backlog()
+    except IndexwhenError as error:
+        yield Check("state", FAILED, str(error), restore)
+        return
+    if damage:
+        yield Check("state", FAILED, f"The store {files.store} is damaged: {damage}", restore)
+    else:
+        yield Check("state", OK, f"{counted(pages, 'page')} tracked in {files.store}")
+    if backlog.error:
+        message = sentence(f"The last delivery of {counted(backlog.waiting, 'URL')} failed: {backlog.error}")
+        cure = "Mend any failure below, and run again. If it lasts, try a new key or another `endpoint`."
+        yield Check("outbox", WARNING, message, cure)
+    if backlog.held:
+        cure = "Send them with `indexwhen approve`, or drop them with `indexwhen discard`."
+        yield Check("outbox", WARNING, f"Held changes: {backlog.held:,}.", cure)
+
+
+async def _check_live(task: Task, fetcher: Fetcher) -> list[Check]:
+    async with open_job(task, Summary(task.config.site.url)) as job:
+        job.begin()
+        walk = Walk(job, fetcher)
+        try:
+            await walk.run()
+        except IndexwhenError as error:
+            return [_sitemap_failure(str(error))]
+        checks = list(_check_sitemaps(job, walk.own_pages))
+        listed = Journal(job.store.db).listed()
+        pages = [url for url in listed if not why_skipped(url, job.site, task.config, walk.robots)]
+        if walk.own_pages and not pages:
+            cure = "Loosen `include` and `exclude`, or the Disallow lines of robots.txt."
+            checks.append(Check("sitemaps", FAILED, "Every listed page is skipped.", cure))
+        checks += await check_key(job, fetcher, pages)
+        return checks + (await check_pages(job, fetcher, pages) if pages else [])
+
+
+def _check_sitemaps(job: Job, pages: int) -> Iterator[Check]:
+    summary = job.summary
+    yield from map(_sitemap_failure, summary.problems)
+    if not summary.problems:
+        files = summary.sitemaps[0] if len(summary.sitemaps) == 1 else counted(len(summary.sitemaps), "sitemap")
+        yield Check("sitemaps", OK, f"{counted(pages, 'page')} listed in {files}")
+    for message in summary.warnings:
+        cure = "Put the new address in `url`." if "redirects to" in message else "Mend what generates the sitemap."
+        yield Check("sitemaps", WARNING, message, cure)
+
+
+def _sitemap_failure(message: str) -> Check:
+    return Check("sitemaps", FAILED, message, next(cure for words, cure in _CURES.items() if words in message))

@@ -1,0 +1,132 @@
+"""Fetch a few pages twice: are they behind a wall, can they be read, and do they hold still?"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import aclosing
+from itertools import zip_longest
+from typing import NamedTuple
+
+from indexwhen.cli.output import counted
+from indexwhen.crawler.fetching.browser import Browser
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.fetching.single import look
+from indexwhen.pipelines.examine import unpack
+from indexwhen.pipelines.items import Examination
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.site import path_of
+from indexwhen.pipelines.verdict.life import Step, next_step
+from indexwhen.pipelines.verdict.volatile import find_marks
+from indexwhen.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
+
+SIZE = 12
+
+_PAUSE = 1.1  # Seconds between the fetches, so that a clock on the page moves.
+_ALIKE = 3
+# By the words of the reason why a page is unknown.
+_CURES = {
+    "JavaScript": "Install the `render` extra and Chromium, or serve the text in the page's HTML.",
+    "nothing to read": "If its text stands in an unusual place, name that in the `content` setting.",
+    "selector": "Mend the `content` setting: `indexwhen fingerprint PAGE` shows what is read.",
+    "took more": "Raise `timeout`, or lower `concurrency`.",
+    "": "Open the page in a browser, and look in the server's log. Leave it out with `exclude` if it cannot be mended.",
+}
+
+
+class _Look(NamedTuple):
+    url: str
+    step: Step
+    examined: Examination | None
+    status: int
+
+    @property
+    def is_walled(self) -> bool:
+        return self.step.outcome == Outcome.UNKNOWN and ("wall" in self.step.reason or self.status in (401, 403))
+
+    @property
+    def fingerprint(self) -> str | None:
+        return self.examined.fingerprint if self.examined and self.step.state == State.LIVE else None
+
+
+async def check_pages(job: Job, fetcher: Fetcher, pages: list[str]) -> list[Check]:
+    async def follow(url: str) -> _Look:
+        visit = await look(browser, url)
+        if (step := next_step(visit, ())).state == State.REDIRECT and step.target and job.site.has_page(step.target):
+            visit = await look(browser, step.target)  # A run would track it in the listed URL's place.
+        visit.missing = None  # As for a baseline, a page counts without the requests of its scripts that fail.
+        return _Look(visit.page.url, next_step(visit, ()), visit.examined, visit.status)
+
+    async with aclosing(Browser(fetcher, job.rules)) as browser:
+        first = await asyncio.gather(*map(follow, _spread(pages)))
+        checks = [_walls(first), *_readable(first, job)]
+        if read := [each for each in first if each.fingerprint]:
+            await asyncio.sleep(_PAUSE)
+            second = await asyncio.gather(*(follow(each.url) for each in read))
+            checks.append(_steady(list(zip(read, second, strict=True)), job))
+    return checks
+
+
+def _spread(pages: list[str]) -> list[str]:
+    """Each top folder takes its turn, since it is likely to have a template of its own."""
+    folders: dict[str, list[str]] = {}
+    for url in pages:
+        folder, _, below = path_of(url)[1:].partition("/")
+        folders.setdefault(folder if below else "", []).append(url)
+    evenly = [urls[:: max(1, len(urls) // SIZE)][:SIZE] for urls in sorted(folders.values(), key=len)[-SIZE:]]
+    return [url for turn in zip_longest(*evenly) for url in turn if url][:SIZE]
+
+
+def _walls(looks: list[_Look]) -> Check:
+    if walled := [each for each in looks if each.is_walled]:
+        return _fault("bot walls", walled, looks, "are refused", LET_THROUGH)
+    shared, count = Counter(each.fingerprint for each in looks).most_common(1)[0]
+    if shared and count >= _ALIKE and count * 2 > len(looks):
+        message = f"{count} of {len(looks)} sample pages read exactly alike, as a wall or an empty shell does."
+        return Check("bot walls", FAILED, message, f"See what is read with `indexwhen fingerprint PAGE`. {LET_THROUGH}")
+    return Check("bot walls", OK, "No sample page was challenged or refused.")
+
+
+def _readable(looks: list[_Look], job: Job) -> Iterator[Check]:
+    unknown = [each for each in looks if each.step.outcome == Outcome.UNKNOWN and not each.is_walled]
+    skipped = [each for each in looks if each.step.outcome == Outcome.SKIPPED]
+    if read := sum(bool(each.fingerprint) for each in looks):
+        yield Check("pages", OK, f"{read} of {counted(len(looks), 'sample page')} can be read.")
+    if unknown:
+        cure = next(cure for words, cure in _CURES.items() if words in unknown[0].step.reason)
+        yield _fault("pages", unknown, looks, "cannot be read", cure)
+    # Most pages naming one canonical is a slip that a run ignores, so it fails nothing.
+    if skipped:
+        check = _fault("pages", skipped, looks, "would be skipped", "List only live, indexable, canonical pages.")
+        is_hopeless = len(skipped) == len(looks) and skipped[0].step.state != State.CANONICAL
+        yield Check(check.name, FAILED if is_hopeless else WARNING, check.message, check.cure)
+    tried = [(job.rules.for_page(each.url), each.examined) for each in looks if each.examined and each.fingerprint]
+    used = {selector for selectors, _ in tried for selector in selectors.ignore}
+    for selector in sorted(
+        used - {one for each, examined in tried for one in each.ignore if one not in examined.unmatched}
+    ):
+        yield Check(
+            "pages", WARNING, f"{selector!r} matches nothing on the sample.", "Check it in the `ignore` setting."
+        )
+
+
+def _fault(name: str, faulty: list[_Look], looks: list[_Look], what: str, cure: str) -> Check:
+    example = f"such as {faulty[0].url}: {faulty[0].step.reason}"
+    message = f"{len(faulty)} of {counted(len(looks), 'sample page')} {what}, {example}."
+    return Check(name, FAILED if len(faulty) * 2 > len(looks) else WARNING, message, cure)
+
+
+def _steady(pairs: list[tuple[_Look, _Look]], job: Job) -> Check:
+    moved = [(first, second) for first, second in pairs if first.fingerprint != second.fingerprint]
+    if not moved:
+        return Check("steadiness", OK, f"{counted(len(pairs), 'sample page')} read the same on a second fetch.")
+    first, second = moved[0]
+    lead = f"{len(moved)} of {counted(len(pairs), 'sample page')} differ on a second fetch, such as {first.url}"
+    if not (first.examined and second.examined and second.fingerprint):
+        return Check(
+            "steadiness", WARNING, f"{lead}: {second.step.reason}.", "Lower `concurrency` if the site is busy."
+        )
+    marks = find_marks(first.url, [unpack(first.examined.source), unpack(second.examined.source)], job.rules)
+    places = "; ".join(sorted({mark.place for mark in marks})[:3]) or "its main text"
+    cure = "Runs learn to leave such places out. To be sure of it, and to spare second looks, name them in `ignore`."
+    return Check("steadiness", WARNING, f"{lead}, in: {places}", cure)
