@@ -16,7 +16,7 @@ from indexwhen.pipelines.reading.blocks import Block, as_one, blocks_of, essence
 from indexwhen.pipelines.reading.commerce import offers
 from indexwhen.pipelines.reading.details import Details
 from indexwhen.pipelines.reading.pdf import pdf_as_html
-from indexwhen.pipelines.reading.robots import ENGINES, says_noindex
+from indexwhen.pipelines.reading.robots import CRAWLERS, says_noindex
 from indexwhen.pipelines.reading.rules import Rules, Selectors, compile_selector
 from indexwhen.pipelines.reading.source import PDF, trim, unhighlighted
 from indexwhen.pipelines.reading.structure import drop, parse, prune
@@ -103,8 +103,8 @@ def _read_head(reading: Reading, root: Element, url: str) -> str:
         content = tag.get("content", "")
         if name == "description":
             reading.description = reading.description or " ".join(content.split())
-        elif name in ENGINES:
-            reading.noindex |= says_noindex(content)
+        elif name in CRAWLERS:
+            reading.noindex |= says_noindex(f"{name}: {content}")
         elif name == "canonical" and reading.canonical is None and tag.get("href"):
             reading.canonical = _absolute(base, tag.get("href", ""))
         elif name == "refresh" and (refresh := _REFRESH.match(content)) and int(refresh[1]) <= _REDIRECT_DELAY:

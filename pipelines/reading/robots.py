@@ -1,18 +1,38 @@
-"""`noindex`, in a meta tag or an X-Robots-Tag header."""
+"""Robots rules, from meta tags and X-Robots-Tag headers. One engine's rules say nothing to the others."""
 
-# Rules for everyone, and for the engines that take part in IndexNow. Google's say nothing to them.
-ENGINES = ("robots", "bingbot", "msnbot", "yandex", "yandexbot", "seznambot", "yeti")
+from collections.abc import Iterable, Iterator
 
+EVERYONE = "robots"
+# The engines that take part in IndexNow, each with the names that it answers to.
+_ENGINES = (
+    {"bingbot", "msnbot"},
+    {"yandex", "yandexbot"},
+    {"seznambot"},
+    {"yeti"},
+    {"yepbot", "ahrefsbot"},
+    {"amazonbot"},
+)
+CRAWLERS = {EVERYONE}.union(*_ENGINES)
 _RULES_WITH_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 
 
-def says_noindex(rules: str) -> bool:
-    """Read one tag's content or one header line. A `crawler:` prefix holds until the next one."""
-    applies = True
-    for rule in rules.lower().replace(";", ",").split(","):
+def binding_rules(lines: Iterable[str]) -> list[str]:
+    """The rules that hold for every engine, sorted. A line is a header's, or a meta tag as `name: content`."""
+    given = [rule for line in lines for rule in _rules(line)]
+    for_each = ({rule for name, rule in given if name == EVERYONE or name in names} for names in _ENGINES)
+    return sorted(set.intersection(*for_each)) if given else []
+
+
+def says_noindex(*lines: str) -> bool:
+    return "noindex" in binding_rules(lines)
+
+
+def _rules(line: str) -> Iterator[tuple[str, str]]:
+    """Each rule with the crawler that it is for. A `crawler:` prefix holds until the next one."""
+    crawler = EVERYONE
+    for rule in line.lower().replace(";", ",").split(","):
         name, colon, rest = rule.strip().partition(":")
-        if colon and name not in _RULES_WITH_A_VALUE and not name[:1].isdigit():
-            applies, rule = name.strip() in ENGINES, rest
-        if applies and ":" not in rule and not {"noindex", "none"}.isdisjoint(rule.split()):
-            return True
-    return False
+        if colon and name.strip() not in _RULES_WITH_A_VALUE and not name[:1].isdigit():
+            crawler, rule = name.strip(), rest
+        for word in ["".join(rule.split())] if ":" in rule else rule.split():
+            yield from ((crawler, each) for each in (("noindex", "nofollow") if word == "none" else (word,)))

@@ -11,6 +11,7 @@ from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.site import origin_of
+from indexwhen.pipelines.verdict.codes import Finding
 from indexwhen.pipelines.verdict.profile import MANY
 from indexwhen.pipelines.verdict.walls import likeness
 
@@ -23,7 +24,7 @@ _LIVE = (Outcome.CHANGED, Outcome.ADDED, Outcome.DELISTED)
 
 async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
     candidates = job.store.candidates
-    candidates.settle_unwalled(MANY, "first sight of a page that was behind a redirect, as to a login form")
+    candidates.settle_unwalled(MANY, Finding.WAS_BEHIND_REDIRECT())
     _replace_walled_baseline(job, checked)
     groups = [
         (alike, count) for alike, count in candidates.alike(min(MANY, max(checked, 2))) if _were_unlike(job, alike)
@@ -51,7 +52,7 @@ def _replace_walled_baseline(job: Job, checked: int) -> None:
     if len(walls := {_old_likeness(job, each.page, each.url) for each in some}) == 1:
         for each in candidates.each(Outcome.CHANGED):
             if was_bare(each.page) and _old_likeness(job, each.page, each.url) in walls:
-                reason = "first sight of a page that was behind a wall"
+                reason = Finding.WAS_BEHIND_WALL()
                 candidates.settle(each.page, Outcome.BASELINE, reason, accept=True)
 
 
@@ -66,7 +67,7 @@ def _old_likeness(job: Job, page: int, url: str) -> int:
 
 def _set_aside(job: Job, alike: int, count: int, *, patient: bool) -> None:
     candidates = job.store.candidates
-    reason = f"{count:,} different pages suddenly answer alike, as behind a bot wall or during maintenance"
+    reason = Finding.ONE_NOTICE(pages=count)
     for each in candidates.each(*SENT_OUTCOMES, likeness=alike):
         since = candidates.unknown_since(each.page) or job.started
         if each.state != State.GONE and not (patient and job.started - since > PATIENCE):
@@ -97,12 +98,12 @@ async def _expose_soft_404s(job: Job, look: Look) -> None:
                 or each.fingerprint == examined.fingerprint
                 or _same_title(job, each.page, each.url, examined.source)
             ):
-                candidates.settle_gone(each.page, outcome, "it answers 200 with the site's page for unknown addresses")
+                candidates.settle_gone(each.page, outcome, Finding.SOFT_404())
 
 
 def _doubt_like_last_soft_404(job: Job) -> None:
     if last := job.store.memory.get("soft_404"):
-        reason = "it reads like the site's page for unknown addresses, which could not be fetched this time"
+        reason = Finding.LIKE_SOFT_404()
         for each in job.store.candidates.each(Outcome.CHANGED, Outcome.ADDED, likeness=int(last)):
             job.store.candidates.settle(each.page, Outcome.UNKNOWN, reason, accept=False)
 

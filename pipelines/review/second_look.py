@@ -10,10 +10,12 @@ from indexwhen.pipelines.items import Visit
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.review.impostors import Look
 from indexwhen.pipelines.review.staging import stage
 from indexwhen.pipelines.review.weighing import Judge
 from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.verdict.codes import Finding
 from indexwhen.pipelines.verdict.life import Step, next_step
 from indexwhen.pipelines.verdict.marks import Extent, Mark
 from indexwhen.pipelines.verdict.profile import MANY
@@ -54,7 +56,7 @@ class SecondLook:
             return
         _, step = await self._again(candidate)
         if step.state == State.LIVE and step.outcome != Outcome.UNKNOWN:
-            self._doubt(candidate, f"{candidate.reason}, but not on a second look")
+            self._doubt(candidate, Finding.REMOVAL_UNCONFIRMED(first=candidate.reason))
 
     async def _confirm_change(self, candidate: Candidate) -> None:
         assert self.judge
@@ -69,7 +71,7 @@ class SecondLook:
             visit, step = await self._again(candidate)
             if step.state != State.LIVE or step.outcome == Outcome.UNKNOWN or not visit.examined:
                 if len(seen) == 1:
-                    return self._doubt(candidate, f"it seems to have changed, but on a second look {step.reason}")
+                    return self._doubt(candidate, Finding.CHANGE_UNCONFIRMED(then=step.reason))
                 break
             last = visit, step
             seen.append(visit.examined.fingerprint)
@@ -89,7 +91,7 @@ class SecondLook:
             job.store.memory.add_marks(candidate.page, marks, job.run)
             self.marked.update(mark for mark in marks if mark in self.marked or len(self.marked) < _MOST_MARKS)
         if step.outcome not in SENT_OUTCOMES:
-            reason = "it differed on one fetch, and then read as before"
+            reason = Finding.PASSING_CHANGE()
             return self.candidates.settle(candidate.page, Outcome.VOLATILE, reason, accept=False)
         stage(job, visit, step)
         return self.judge.judge(candidate, await self.judge.compare(candidate))
@@ -111,7 +113,7 @@ class SecondLook:
         if common:
             await for_each(self.candidates.each(Outcome.CHANGED), lend)
 
-    def _doubt(self, candidate: Candidate, reason: str) -> None:
+    def _doubt(self, candidate: Candidate, reason: Reason) -> None:
         self.candidates.settle(candidate.page, Outcome.UNKNOWN, reason, accept=False)
 
 

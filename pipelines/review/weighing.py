@@ -16,12 +16,14 @@ from indexwhen.pipelines.reading.addresses import target
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.source import FILE
 from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.verdict.cause import Cause
 from indexwhen.pipelines.verdict.claims import Edit, Rule
+from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.edits import Comparison, Evidence, compare
 from indexwhen.pipelines.verdict.marks import Mark
 from indexwhen.pipelines.verdict.neighbours import moved_key
 from indexwhen.pipelines.verdict.parts import TITLE
-from indexwhen.pipelines.verdict.profile import SAMPLE_SIZE, Profile, Traits, traits_of
+from indexwhen.pipelines.verdict.profile import SAMPLE_SIZE, Profile, Traits, digest, traits_of
 
 _KEPT_EDITS, _KEPT_IGNORED = 20, 3  # For `why`.
 _WORD = re.compile(r"\[(?:link|image|alt) [^\]]*\]|\S+")
@@ -101,9 +103,15 @@ class Judge:
         kept = [_record(edit, None, 1000) for edit in own[:_KEPT_EDITS]]
         kept += [_record(edit, rule, 80) for edit, rule in ignored[:_KEPT_IGNORED]]
         # A volatile page keeps its old source: if the place settles on something new, that is still found.
+        causes = [_cause(edit, rule) for edit, rule in ignored + [(edit, None) for edit in own]]
         accept = outcome != Outcome.VOLATILE
         self.store.candidates.settle(
-            candidate.page, outcome, reason, accept=accept, edits=json.dumps(kept, ensure_ascii=False)
+            candidate.page,
+            outcome,
+            reason,
+            accept=accept,
+            edits=json.dumps(kept, ensure_ascii=False),
+            causes=list({each.id: each for each in causes}.values()),
         )
 
     def _count(self, url: str, ignored: list[tuple[Edit, Rule]]) -> None:
@@ -132,6 +140,16 @@ def testimony(url: str, edits: list[Edit]) -> dict[int, bool]:
     if any(edit.place == TITLE for edit in edits):
         keys[moved_key(target(url, url))] = False
     return keys
+
+
+def _cause(edit: Edit, rule: Rule | None) -> Cause:
+    key = (
+        digest(edit.place, rule)
+        if rule
+        else digest(edit.place, *re.sub(r"\d+|\[link .*?\]", "", f"{edit.old} > {edit.new}").split())
+    )
+    excuse = Excuse[rule.name]() if rule else None
+    return Cause(f"{key % 2**32:08x}", rule or _describe([edit]), edit.place, edit.old, edit.new, excuse)
 
 
 def _record(edit: Edit, rule: Rule | None, length: int) -> dict[str, str | None]:

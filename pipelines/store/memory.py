@@ -47,7 +47,7 @@ class Memory:
         """Count a page for each key. The flag says whether the count also holds in later runs."""
         with self.db:
             self.db.executemany(
-                "INSERT INTO witnesses VALUES (?, 1, ?, ?) ON CONFLICT DO UPDATE SET pages = pages + 1",
+                "INSERT INTO witnesses VALUES (?, 1, ?, ?) ON CONFLICT (key) DO UPDATE SET pages = pages + 1",
                 ((key, page, lasting) for key, lasting in keys.items()),
             )
 
@@ -64,6 +64,6 @@ class Memory:
         with self.db:
             self.db.execute(
                 """INSERT INTO evidence SELECT key, pages, page, ? FROM witnesses WHERE lasting
-                ON CONFLICT DO UPDATE SET pages = pages + excluded.pages - (page = excluded.page), at = excluded.at""",
+                ON CONFLICT (key) DO UPDATE SET pages = pages + excluded.pages - (page = excluded.page), at = excluded.at""",
                 (now,),
             )
