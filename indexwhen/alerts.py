@@ -1,12 +1,13 @@
 """Tell people of a failed run or a hold, and a monitor of a good one."""
 
+import asyncio
 import json
 import logging
 import re
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from indexwhen.config.options import Config
 from indexwhen.pipelines.audit import masked, printable
@@ -18,11 +19,30 @@ from indexwhen.state import SiteFiles
 
 if TYPE_CHECKING:
     from apprise import Apprise
+    from scrapy import Spider
+    from scrapy.crawler import Crawler
 
 _PING_TIMEOUT = 10
 # Counts, times, examples and quoted replies differ from run to run while the cause stays the same.
 _PARTICULARS = re.compile(r"such as .*|\(.*\)|\S*\d\S*|\S+://\S+")
 _MENTION = re.compile(r"@(?=\w)|<(?=[!@#])")
+
+
+class AlertsExtension:
+    """Raises the alerts of each run that announces, however Scrapy was started."""
+
+    @classmethod
+    def from_crawler(cls, crawler: "Crawler") -> Self:
+        from scrapy import signals
+
+        extension = cls()
+        crawler.signals.connect(extension.spider_closed, signals.spider_closed)
+        return extension
+
+    async def spider_closed(self, spider: "Spider") -> None:
+        task, summary = getattr(spider, "task", None), getattr(spider, "summary", None)
+        if task and summary and task.announce and not task.config.dry_run:
+            await asyncio.to_thread(alert, task.config, summary)
 
 
 def alert(config: Config, summary: Summary) -> None:

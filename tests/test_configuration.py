@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from indexwhen.config.loading import load_sites
+from indexwhen.config.locations import is_url, names_file
 from indexwhen.config.options import SETTINGS
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.site import Site
@@ -177,3 +178,37 @@ def test_a_site_that_does_not_answer_is_one_sentence_and_exit_1(rig):
         result = rig.cli("run", f"127.0.0.1:{deaf.getsockname()[1]}", *rig.flags)
     assert result.code == 1
     assert re.fullmatch(r"Error: \S+ cannot be reached: [^\n]+\n", result.err)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "example.com",
+        "www.example.co.uk/a.html",
+        "пример.рф?a",
+        "localhost",
+        "db:8000/a",
+        "[::1]:80",
+        "10.0.0.1",
+        "x://a",
+    ],
+)
+def test_what_starts_with_a_scheme_or_a_host_is_a_url(typed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert (is_url(typed), names_file(typed)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "typed", ["public", "about.html", "sitemap.xml.gz", "v1.2/notes", "./a.b", "/go?to=https://a.b", "C:\\a", "Help:Me"]
+)
+def test_anything_else_is_a_path(typed):
+    assert (is_url(typed), names_file(typed)) == (False, True)
+
+
+def test_a_folder_named_after_its_site_is_a_build_but_no_obstacle_to_a_run(settings, tmp_path):
+    (tmp_path / "example.com").mkdir()
+    (tmp_path / "public").mkdir()
+    assert settings(url="example.com")[0].site.url == URL
+    assert names_file("example.com")
+    with pytest.raises(UsageError, match="is on this machine"):
+        settings(url="public")

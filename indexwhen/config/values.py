@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from indexwhen.config.locations import is_url
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.indexnow.protocol import ENGINES, KEY
 from indexwhen.pipelines.reading.rules import compile_selector
@@ -89,10 +90,8 @@ def path(value: object) -> Path:
 
 def site(value: object) -> Site:
     written = text(value)
-    first = written.partition("/")[0]
     # A folder may well be named after its site, as example.com is.
-    is_host = first == "localhost" or (re.search(r"\w[.:]", first) and not os.path.isfile(first))  # noqa: PTH113
-    if not is_host and os.path.exists(written):  # noqa: PTH110 (these never raise)
+    if os.path.isfile(written) or (os.path.isdir(written) and not is_url(written)):  # noqa: PTH112, PTH113 (these never raise)
         raise UsageError(
             f"{written} is on this machine: give a web address, such as https://example.com/. "
             "Only `stamp` and `diff` read a build folder."

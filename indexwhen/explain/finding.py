@@ -1,33 +1,15 @@
 """From a page as a person pastes it to the URL under which it is stored."""
 
-import re
 from itertools import product
 from urllib.parse import urlsplit
 
+from indexwhen.config.locations import address_on as address_on
+from indexwhen.config.locations import unwrapped as unwrapped
 from indexwhen.explain.sites import Stored, not_stored
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.reading.addresses import SAME_PAGE, target
-from indexwhen.pipelines.site import Site, page_url
 
 _ENDINGS = ("", "/", ".html", ".htm", "/index.html", "/index.htm", "/index.php")
-_FILE_NAME = re.compile(r"\.(?:html?|php|aspx?|pdf)$")
-
-
-def unwrapped(typed: str) -> str:
-    """Mail and chat put brackets and quotes around an address."""
-    return typed.strip().strip("<>\"'`“”‘’").strip()
-
-
-def address_on(site: Site, typed: str) -> str:
-    """A URL as it is; a path as it would be on `site`."""
-    text = unwrapped(typed)
-    first = re.split("[/?#]", text)[0]
-    if text.startswith("//"):
-        return page_url(text[2:])
-    if not text or first == "localhost" or ":" in first or ("." in first and not _FILE_NAME.search(first)):
-        return page_url(text)
-    path = text if text.startswith("/") else f"/{text}"
-    return page_url(site.origin + (path if site.has_page(site.origin + path) else site.folder + path[1:]))
 
 
 def stored_spelling(stored: Stored, url: str) -> str | None:

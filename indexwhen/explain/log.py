@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from indexwhen.explain.finding import places, unwrapped
+from indexwhen.config.locations import unwrapped
+from indexwhen.explain.finding import places
 from indexwhen.explain.sites import Stored
 from indexwhen.pipelines.site import check_pattern, page_url
 from indexwhen.pipelines.store.journal import Post, Run, Span, Verdict
