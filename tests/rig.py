@@ -12,14 +12,19 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from tests.warm import WarmProcess
+
 KEY = "5f1c9e0b7a3d4c28b6e1f0a9d8c7b6a5"
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parent.parent
 
+# The user's settings, and what tells of a CI job, in which the suite itself may be running.
+_NOT_INHERITED = ("INDEXWHEN_", "GITHUB_", "GITLAB_", "CI_", "NETLIFY", "VERCEL", "CF_PAGES", "RENDER")
+
 
 def guarded_environment(home):
     """Every address but loopback goes to a proxy that is not there, so nothing can reach a real site."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("INDEXWHEN_")}
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)}
     kept = {name: value for name, value in kept.items() if not name.lower().endswith("_proxy")}
     kept.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every command would compile the project again.
     proxies = dict.fromkeys(("http_proxy", "https_proxy"), "http://127.0.0.1:1") | {"no_proxy": "127.0.0.1,localhost"}
@@ -185,8 +190,12 @@ class Rig:
         sent, self.accepted = sorted(url.removeprefix(self.url) for url in self.accepted), []
         return Result(process.returncode, out, err, sent)
 
-    def cli(self, *arguments, **options):
-        return self.finish(self.start(*arguments, **options))
+    def cli(self, *arguments, env=None, cwd=None, **options):
+        """Whatever bears on the start of Python itself gets a new interpreter."""
+        if options or any(name.startswith(("PYTHON", "LC_", "LANG", "TZ", "TMP", "SSL_")) for name in env or ()):
+            return self.finish(self.start(*arguments, env=env, cwd=cwd, **options))
+        env = {name: str(value) for name, value in (self.env | (env or {})).items()}
+        return self.finish(WarmProcess(list(map(str, arguments)), env, cwd or self.folder))
 
     def run(self, *flags, path="/", code=0, **options):
         """`indexwhen run` on the site. It must exit with `code`, unless that is None."""

@@ -1,0 +1,93 @@
+"""Start the real command by forking a process that has its imports behind it, since they are most of a short run."""
+
+import gc
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from functools import cache
+from importlib import import_module
+from tempfile import TemporaryFile
+
+_PRELOADED = (
+    "indexwhen.cli.run",
+    "indexwhen.crawler.runner",
+    "indexwhen.crawler.settings",
+    "aiohttp",
+    "jinja2",
+    "requests",
+    "tldextract",
+)
+
+
+class WarmProcess:
+    """As much of `Popen` as a command that runs to its end needs."""
+
+    returncode = None
+
+    def __init__(self, arguments, env, cwd):
+        self._files = TemporaryFile("w+"), TemporaryFile("w+")  # noqa: SIM115 (`communicate` closes them)
+        self._news, far = socket.socketpair()
+        with far:
+            request = json.dumps([arguments, env, str(cwd)]).encode()
+            socket.send_fds(_server()[0], [request], [each.fileno() for each in (*self._files, far)])
+        self.pid = int(self._news.recv(8))
+
+    def communicate(self, timeout):
+        out, err = self._files
+        with self._news, out, err:
+            self._news.settimeout(timeout)
+            self.returncode = int(self._news.recv(8))
+            out.seek(0)
+            err.seek(0)
+            return out.read(), err.read()
+
+    def kill(self):
+        if self.returncode is None:
+            os.kill(self.pid, signal.SIGKILL)
+
+
+@cache
+def _server():
+    near, far = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with far:
+        return near, subprocess.Popen([sys.executable, "-P", __file__], stdin=far, stdout=subprocess.DEVNULL)
+
+
+def _await_command():
+    """Returns in a new process for each command. Its parent reports its id and its exit code."""
+    requests = socket.socket(fileno=os.dup(0))
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    while True:
+        request, files, *_ = socket.recv_fds(requests, 2**17, 3)
+        if not request:
+            sys.exit()
+        if not os.fork():
+            break
+        for file in files:
+            os.close(file)
+    requests.close()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    if pid := os.fork():
+        os.write(files[2], b"%8d" % pid)
+        os.write(files[2], b"%8d" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+        os._exit(0)
+    for number, file in enumerate([os.open(os.devnull, os.O_RDONLY), *files[:2]]):
+        os.dup2(file, number)
+    return json.loads(request)
+
+
+if __name__ == "__main__":
+    from indexwhen.cli.main import main
+
+    for name in _PRELOADED:
+        import_module(name)
+    gc.freeze()
+    arguments, env, cwd = _await_command()
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.argv = ["indexwhen", *arguments]
+    main()
