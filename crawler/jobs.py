@@ -1,7 +1,7 @@
 """Open a site's job: take its lock, open its store and audit log, and close them whatever happens."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +31,9 @@ class Task:
     build: Path | None = None  # Read the site's pages from this folder, with no network.
     files: SiteFiles | None = None  # In place of the site's own store and log.
     announce: bool = True  # Whether changes go through the outbox to IndexNow.
+    holds: bool = False  # Whether waves and incidents are looked for, even so, when nothing is announced.
+    relist: bool = False  # With named pages: also read the sitemaps, and check what came or went, and its listings.
+    lenient: bool = False  # A hook named the pages: they may be patterns, and need not be on the site.
 
     @property
     def site_files(self) -> SiteFiles:
@@ -70,13 +73,18 @@ async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
             files.log.unlink(missing_ok=True)
 
 
-def send_outbox(task: Task) -> Summary:
-    """Deliver what is due, with no crawl. It waits for any run on the site."""
-    summary = Summary(task.config.site.url)
+def send_outbox(
+    task: Task, is_stopped: Callable[[], bool] = bool, queue: Callable[[Job], object] | None = None
+) -> Summary:
+    """Deliver what is due, with no crawl. It waits for any run on the site, and then lets `queue` add to the outbox."""
+    summary = Summary(task.config.site.url, dry_run=task.config.dry_run)
 
     async def send() -> None:
         async with open_job(task, summary) as job:
-            deliver(job)
+            if queue:
+                queue(job)
+            deliver(job, is_stopped)
+            job.count_backlog()
 
     asyncio.run(send())
     return summary

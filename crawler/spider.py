@@ -20,6 +20,8 @@ from indexwhen.pipelines.outcomes import Event, Outcome
 from indexwhen.pipelines.submit import IndexNowPipeline
 from indexwhen.pipelines.summary import Summary
 
+run_finished = object()  # A signal, sent with the `spider` once its summary is final. Handlers may add to that.
+
 _INTERRUPTED = "The run was stopped before it finished. Nothing was lost: the next run finds the same changes."
 
 
@@ -57,6 +59,7 @@ class SiteSpider(Spider):
             from indexwhen.alerts import alert
 
             await asyncio.to_thread(alert, task.config, self.summary)
+        await self.crawler.signals.send_catch_log_async(run_finished, spider=self)
         stats = self.crawler.stats
         for outcome in Outcome:
             stats.set_value(f"outcome/{outcome}", self.summary.counts.get(outcome, 0))

@@ -24,6 +24,16 @@ class Page(NamedTuple):
     conditional: bool = False  # Whether this run may believe a 304.
 
 
+class Signals(NamedTuple):
+    """What a page's markup tells search engines, besides its canonical."""
+
+    robots: str = ""  # The rules that bind them, sorted.
+    title: str = ""
+    description: str = ""
+    hreflang: tuple[tuple[str, str], ...] = ()  # Each language, with its address.
+    types: tuple[str, ...] = ()  # Of its structured data.
+
+
 class Examination(NamedTuple):
     """What a reply's body turned out to be."""
 
@@ -40,6 +50,7 @@ class Examination(NamedTuple):
     like_wall: bool = False
     like_404: bool = False
     like_shell: bool = False  # Empty until its scripts have run.
+    signals: Signals | None = None  # None if it was not parsed.
 
 
 @dataclass(slots=True)
@@ -53,6 +64,7 @@ class Visit:
     content_type: str = ""
     location: str | None = None
     noindex: bool = False
+    robots: str = ""  # The rules of X-Robots-Tag that bind the engines.
     canonical: str | None = None  # From a Link header.
     etag: str | None = None
     modified: str | None = None

@@ -54,11 +54,15 @@ class Job:
     def finish(self) -> None:
         now, summary = self.clock(), self.summary
         summary.seconds = round(now - self.started, 2)
-        summary.waiting, summary.held, *_ = self.store.outbox.backlog()
-        due = self.store.outbox.next_due(self.account.resend_after) if self.account else None
-        summary.next_try = timestamp(due) if due and due > now else None
+        self.count_backlog()
         self.store.history.finish_run(self.run, now, summary.exit_code, summary.brief())
         self.log.write(Event.RUN_FINISHED, **summary.brief() | {"site": self.log.site})
+
+    def count_backlog(self) -> None:
+        summary = self.summary
+        summary.waiting, summary.held, *_ = self.store.outbox.backlog()
+        due = self.store.outbox.next_due(self.account.resend_after) if self.account else None
+        summary.next_try = timestamp(due) if due and due > self.clock() else None
 
     def warn(self, message: Reason | str) -> None:
         self._say(Event.WARNING, self.summary.warnings, message)

@@ -18,6 +18,10 @@ class Summary:
     counts: dict[Outcome, int] = field(default_factory=dict)
     bytes_changed: int = 0  # Known pages whose bytes differ from the last run's.
     changed: dict[str, str] = field(default_factory=dict)  # Each URL to be sent, with its outcome and reason.
+    withheld: set[str] = field(default_factory=set)  # Those of them that are held.
+    named: dict[str, Outcome] = field(default_factory=dict)  # The pages of `only`.
+    causes: list[dict[str, Any]] = field(default_factory=list)
+    incidents: list[dict[str, Any]] = field(default_factory=list)
     site_wide: list[dict[str, Any]] = field(default_factory=list)
     sent: list[str] = field(default_factory=list)
     would_send: list[str] = field(default_factory=list)
@@ -43,7 +47,9 @@ class Summary:
     def brief(self) -> dict[str, Any]:
         """For the store and the audit log, which have the URLs elsewhere."""
         fields = {
-            name: value for name, value in vars(self).items() if name not in ("misused", "would_send", "sitemaps")
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("misused", "would_send", "sitemaps", "withheld", "named")
         }
         return fields | {
             "exit_code": self.exit_code,
