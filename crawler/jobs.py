@@ -34,6 +34,8 @@ class Task:
     holds: bool = False  # Whether waves and incidents are looked for, even so, when nothing is announced.
     relist: bool = False  # With named pages: also read the sitemaps, and check what came or went, and its listings.
     lenient: bool = False  # A hook named the pages: they may be patterns, and need not be on the site.
+    pausable: bool = False  # Being stopped is no fault, since the caller will resume it.
+    resume: int | None = None  # The stopped run to go on from.
 
     @property
     def site_files(self) -> SiteFiles:

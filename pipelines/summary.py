@@ -31,6 +31,8 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # Why the job was not fully done.
     codes: dict[str, str] = field(default_factory=dict)  # Of the warnings and problems, by their text.
+    stopped: bool = False
+    left: int | None = None  # The pages that were still due then, if they had been listed.
     misused: bool = False
     sitemaps: list[str] = field(default_factory=list)  # The files that were read.
 

@@ -19,7 +19,21 @@ BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parent.parent
 
 # The user's settings, and what tells of a CI job, in which the suite itself may be running.
-_NOT_INHERITED = ("INDEXWHEN_", "GITHUB_", "GITLAB_", "CI_", "NETLIFY", "VERCEL", "CF_PAGES", "RENDER")
+_NOT_INHERITED = (
+    "INDEXWHEN_",
+    "GITHUB_",
+    "GITLAB_",
+    "CI_",
+    "NETLIFY",
+    "VERCEL",
+    "CF_PAGES",
+    "WORKERS_CI",
+    "RENDER",
+    "CONTEXT",
+    "COMMIT_REF",
+    "DEPLOY_ID",
+    "IS_PULL_REQUEST",
+)
 
 
 def guarded_environment(home):

@@ -77,14 +77,24 @@ class Config:
     heartbeat: str | None = _setting(v.address, "URL", "Ping this address after a successful run.")
 
     listen: str = _setting(v.text, "HOST:PORT", "Where the server listens.", "127.0.0.1:8787")
-    every: float | None = _setting(v.positive_duration, "DURATION", "Also run on this schedule.")
+    every: float | None = _setting(
+        v.positive_duration, "DURATION", "Also run on this schedule. With a sweep: a tenth of it, at most 10m."
+    )
     settle: float = _setting(v.duration, "DURATION", "How long a webhook waits for others before its run.", "30s")
     recheck_after: float = _setting(v.duration, "DURATION", "When a deploy is looked at again; 0 for never.", "10m")
     webhook_secret: str | None = _setting(v.text, "SECRET", "Signs webhooks. Without it, none is accepted.")
     environment: tuple[str, ...] = _setting(
-        v.name, "NAME...", "Deploys to these are live.", ("production", "github-pages")
+        v.name,
+        "PATTERN...",
+        "Deploys to these environments are live.",
+        ("production", "production *", "production/*", "* (production)", "prod", "github-pages"),
     )
-    branch: tuple[str, ...] = _setting(v.name, "NAME...", "Builds of these are live.", ("main", "master"))
+    branch: tuple[str, ...] = _setting(
+        v.name,
+        "PATTERN...",
+        "Builds of these branches or tags are live.",
+        ("main", "master", "gh-pages", "production", "refs/tags/*", "v[0-9]*.*", "[0-9]*.[0-9]*"),
+    )
     workflow: tuple[str, ...] = _setting(v.text, "NAME...", "GitHub workflows that deploy the site.")
     project: str | None = _setting(v.text, "ID", "Take only this project's or service's webhooks.")
     console_password: str | None = _setting(v.text, "PASSWORD", "Switches the web console on.")
