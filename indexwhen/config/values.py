@@ -6,26 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import durationpy
+
 from indexwhen.config.locations import is_url
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.indexnow.protocol import ENGINES, KEY
 from indexwhen.pipelines.reading.rules import compile_selector
 from indexwhen.pipelines.site import Site, check_pattern, normal_url
 
-_UNITS = {
-    "s": 1,
-    "sec": 1,
-    "second": 1,
-    "m": 60,
-    "min": 60,
-    "minute": 60,
-    "h": 3600,
-    "hour": 3600,
-    "d": 86400,
-    "day": 86400,
-}
 _MOST_DAYS = 3650
-_AMOUNT = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([a-z]*) ?")
+_UNIT_IN_WORDS = re.compile(r" ?((?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week)s?|[a-z]) ?")
 _BETWEEN_PATTERNS = re.compile(r"[,\s]\s?(?=/|\*[./?])")
 _BETWEEN_NAMES = re.compile(",")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -61,14 +51,15 @@ def share(value: object) -> float:
 def duration(value: object) -> float:
     """Seconds. A bare number is seconds too."""
     written = str(value).strip().lower()
-    pieces = [(amount, unit if len(unit) < 3 else unit.removesuffix("s")) for amount, unit in _AMOUNT.findall(written)]
-    if (
-        not pieces
-        or _AMOUNT.sub("", written)
-        or any(unit not in _UNITS and (unit or len(pieces) > 1) for _, unit in pieces)
-    ):
-        raise ValueError("must be a duration such as 30s, 10m, 2h or 1d")
-    if (seconds := sum(float(amount) * _UNITS.get(unit, 1) for amount, unit in pieces)) > _MOST_DAYS * _UNITS["d"]:
+    compact = _UNIT_IN_WORDS.sub(lambda unit: unit[1][0], written)
+    try:
+        # The parser would take 5ms and 5mm, which are slips for minutes here, for milliseconds and months.
+        if re.search(r"-|[^\W\d]{2}", compact):
+            raise ValueError
+        seconds = durationpy.from_str(compact if re.search("[a-z]", compact) else f"{compact}s").total_seconds()
+    except ValueError:
+        raise ValueError("must be a duration such as 30s, 10m, 2h or 1d") from None
+    if seconds > _MOST_DAYS * 86_400:
         raise ValueError(f"must be at most {_MOST_DAYS:,} days")
     return seconds
 
