@@ -19,8 +19,9 @@ from indexwhen.state import SiteFiles
 
 if TYPE_CHECKING:
     from apprise import Apprise
-    from scrapy import Spider
     from scrapy.crawler import Crawler
+
+    from indexwhen.crawler.spider import SiteSpider
 
 _PING_TIMEOUT = 10
 # Counts, times, examples and quoted replies differ from run to run while the cause stays the same.
@@ -33,16 +34,16 @@ class AlertsExtension:
 
     @classmethod
     def from_crawler(cls, crawler: "Crawler") -> Self:
-        from scrapy import signals
+        from indexwhen.crawler.spider import run_finished
 
         extension = cls()
-        crawler.signals.connect(extension.spider_closed, signals.spider_closed)
+        crawler.signals.connect(extension.run_finished, run_finished)
         return extension
 
-    async def spider_closed(self, spider: "Spider") -> None:
-        task, summary = getattr(spider, "task", None), getattr(spider, "summary", None)
-        if task and summary and task.announce and not task.config.dry_run:
-            await asyncio.to_thread(alert, task.config, summary)
+    async def run_finished(self, spider: "SiteSpider") -> None:
+        task = spider.task
+        if task and task.announce and not task.config.dry_run:
+            await asyncio.to_thread(alert, task.config, spider.summary)
 
 
 def alert(config: Config, summary: Summary) -> None:
@@ -56,7 +57,7 @@ def alert(config: Config, summary: Summary) -> None:
     except UsageError as error:  # Better found on a good day than when the alert is needed.
         summary.misused = summary.misused or not summary.problems
         note(config, summary, Event.PROBLEM, str(error))
-    if config.heartbeat and summary.run and not summary.exit_code:
+    if config.heartbeat and _speaks_for_site(config, summary) and not summary.exit_code:
         _ping(config, config.heartbeat, summary)
 
 
@@ -82,13 +83,18 @@ def note(config: Config, summary: Summary, event: Event, message: str) -> None:
     SiteFiles.of(config).log_afterwards(config, summary.run, event, message=message)
 
 
+def _speaks_for_site(config: Config, summary: Summary) -> bool:
+    """A delivery with no crawl, or a check of named pages, shows nothing about the rest."""
+    return bool(summary.run) and not config.only
+
+
 def _notify(config: Config, summary: Summary) -> None:
     files, causes = SiteFiles.of(config), _causes(config, summary)
     # Not in the store, whose loss or damage is itself a cause. Child sitemaps of one site each have their own.
     record = files.folder / f"{files.name}.{_digest(config.site.url)}.alerts"
     before = _read(record)
     # Only a good run shows that a fault has passed: one failure may hide another.
-    told = set() if summary.run and not summary.problems else set(before)
+    told = set() if _speaks_for_site(config, summary) and not summary.problems else set(before)
     for number, (url, notifier) in enumerate(notifiers(config).items(), 1):
         keys = {_digest(url, cause) for cause in causes}
         if keys <= before or _send(notifier, config, summary, causes):
