@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from indexwhen.demo.site import Shop
+from indexwhen.demo.shop import Shop
 from tests.browser import opened
 from tests.rig import ROOT, Rig, page
 

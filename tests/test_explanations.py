@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexwhen.config.options import Config
-from indexwhen.explain.diff import word_diff
+from indexwhen.explain.edit_marks import word_diff
 from indexwhen.explain.finding import find_page
 from indexwhen.explain.sites import open_sites
 from indexwhen.pipelines.errors import UsageError

@@ -5,13 +5,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from indexwhen.cli.flags import COMMON, flags
-from indexwhen.cli.output import counted, say, say_json
+from indexwhen.cli.output import say, say_json
 from indexwhen.config.loading import load
-from indexwhen.explain.words import clock, moment, one_line, plain, tally
+from indexwhen.explain.words import clock, one_line, period, plain
+from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 
 if TYPE_CHECKING:
-    from indexwhen.explain.log import Log
+    from indexwhen.explain.log_entries import Log
+
+_CUT = "Earlier entries are left out: raise --limit to see them."
+_COLOURS = {"warning": "yellow", "problem": "red", "not sent": "red"} | dict.fromkeys(SENT_OUTCOMES, "green")
 
 
 @click.command()
@@ -35,9 +39,10 @@ if TYPE_CHECKING:
     metavar="N",
     help="The latest N runs, verdicts and submissions. [default: 50]",
 )
+@click.option("--csv", is_flag=True, help="Print the same rows as CSV.")
 @flags(*COMMON, "key")  # The key is only masked.
 def log(
-    page: str | None, url: str | None, site: str | None, outcomes: tuple[str, ...], limit: int, **given: Any
+    page: str | None, url: str | None, site: str | None, outcomes: tuple[str, ...], limit: int, csv: bool, **given: Any
 ) -> None:
     """List past runs, verdicts and submissions, the latest last.
 
@@ -45,14 +50,20 @@ def log(
 
     Example: indexwhen log '/blog/*' --outcome changed --since 7d
     """
-    from indexwhen.explain.log import logs_of
+    from indexwhen.explain.log_entries import logs_of
     from indexwhen.explain.sites import open_sites
-    from indexwhen.pipelines.store.journal import Span
+    from indexwhen.explain.spreadsheet import as_csv
 
-    span = Span(moment(given.pop("since"), "--since"), moment(given.pop("until"), "--until", end=True))
+    span = period(given.pop("since"), given.pop("until"))
     config, configured = load(given)
+    if csv and given["json"]:
+        raise UsageError("Choose one of --csv and --json.")
     with open_sites(config, configured, site) as sites:
         logs = logs_of(sites, span, outcomes, page or url, limit)
+    if csv:
+        if any(each.more for each in logs):
+            say(_CUT, err=True)
+        return click.echo(as_csv(logs).encode(), nl=False)
     if config.json:
         return say_json({"sites": plain(logs)})
     shown = [each for each in logs if each.runs or each.verdicts or each.submissions]
@@ -63,20 +74,11 @@ def log(
 
 
 def _show(log: "Log") -> None:
+    from indexwhen.explain.log_entries import lines_of
+
     if log.more:
-        say("Earlier entries are left out: raise --limit to see them.")
-    lines: list[tuple[Any, str, str | None]] = []
-    for run in reversed(log.runs):
-        text = f"run {run.id}: {run.result}{tally(run.counts, ', with ')}; {run.sent:,} sent"
-        lines.append((run.started, text + (f", {run.held:,} held" if run.held else ""), None))
-        lines += [(run.started, f"  {'warning':<9} {message}", "yellow") for message in run.warnings]
-        lines += [(run.started, f"  {'problem':<9} {message}", "red") for message in run.problems]
-    for each in reversed(log.verdicts):
-        colour = "green" if each.outcome in SENT_OUTCOMES else None
-        lines.append((each.at, f"  {each.outcome:<9} {each.url}  {each.reason}", colour))
-    for post in reversed(log.submissions):
-        what = f"{counted(post.urls, 'URL')} to {post.endpoint}{'' if post.run else ', outside a run'}"
-        text = f"  {'sent' if post.accepted else 'not sent':<9} {what}: {post.status or 'no answer'} {post.reply}"
-        lines.append((post.at, text.rstrip(), None if post.accepted else "red"))
-    for at, text, colour in sorted(lines, key=lambda line: line[0]):
-        say(f"{clock(at)}  {one_line(text)}", colour=colour)
+        say(_CUT)
+    for line in lines_of(log):
+        text = "  ".join(filter(None, (line.url, line.reason)))
+        text = text if line.kind == "run" else f"  {line.outcome:<9} {text}"
+        say(f"{clock(line.at)}  {one_line(text)}", colour=_COLOURS.get(line.outcome))

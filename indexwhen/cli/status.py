@@ -1,5 +1,6 @@
 """`indexwhen status`."""
 
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -7,36 +8,56 @@ import click
 from indexwhen.cli.flags import COMMON, flags
 from indexwhen.cli.output import counted, say, say_json
 from indexwhen.config.loading import load
-from indexwhen.explain.words import one_line, plain, tally, when
+from indexwhen.explain.words import ago, one_line, plain, tally, when
 
 if TYPE_CHECKING:
-    from indexwhen.explain.status import Status
+    from indexwhen.explain.site_status import Status
+
+_NOTE = 70  # Characters.
+_COLOURS = {"incident": "red", "failing": "red", "held": "yellow", "attention": "yellow"}
 
 
 @click.command()
 @click.argument("site", required=False)
 @flags(*COMMON)
 def status(site: str | None, **given: Any) -> None:
-    """Show each site's last run and backlog.
+    """Show how each site stands, what needs attention first.
 
-    The backlog is what is waiting, held or unreadable.
+    Each site has one row. With SITE, or if there is only one, its incidents, causes and backlog follow.
 
     Example: indexwhen status
     """
+    from indexwhen.explain.site_status import never_run, status_of, urgency
     from indexwhen.explain.sites import open_sites
-    from indexwhen.explain.status import never_run, status_of
 
     config, configured = load(given)
     with open_sites(config, configured, site, required=not configured or site is not None) as sites:
         statuses = list(map(status_of, sites))
     if site is None:
         statuses += [never_run(each.site.url) for each in configured if not any(one.config is each for one in sites)]
+    statuses.sort(key=urgency)
     if config.json:
         return say_json({"sites": plain(statuses)})
-    for number, each in enumerate(statuses):
-        say(f"\n{each.site}" if number else each.site)
-        _show(each)
+    _show_rows(statuses)
+    if len(statuses) == 1:
+        say()
+        _show(statuses[0])
+    elif any(each.attention for each in statuses):
+        say("\n`indexwhen status SITE` tells more.")
     return None
+
+
+def _show_rows(statuses: list["Status"]) -> None:
+    rows: list[tuple[str, ...]] = [("Site", "State", "Last run", "Pages", "Waiting", "Held", "")]
+    for each in statuses:
+        counts = (f"{count:,}" for count in (each.pages, each.waiting, each.held))
+        first = one_line(each.attention[0]) if each.attention and len(statuses) > 1 else ""
+        last_run = ago(each.last_run.started) if each.last_run else "never"
+        rows.append((each.site, each.condition, last_run, *counts, shorten(first, _NOTE, placeholder=" …")))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<<>>><", widths, strict=True))
+        say("  ".join(cells).rstrip(), colour=_COLOURS.get(row[1]))
 
 
 def _show(status: "Status") -> None:

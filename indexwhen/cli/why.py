@@ -11,8 +11,8 @@ from indexwhen.explain.words import clock, one_line, plain, when
 from indexwhen.pipelines.audit import printable
 
 if TYPE_CHECKING:
-    from indexwhen.explain.diff import Edit
-    from indexwhen.explain.why import Story
+    from indexwhen.explain.edit_marks import MarkedEdit
+    from indexwhen.explain.story import Story
 
 _MARKS = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
@@ -30,7 +30,7 @@ def why(page: str, **given: Any) -> None:
     """
     from indexwhen.explain.finding import find_page
     from indexwhen.explain.sites import open_sites
-    from indexwhen.explain.why import story_of
+    from indexwhen.explain.story import story_of
 
     config, configured = load(given)
     with open_sites(config, configured) as sites:
@@ -75,12 +75,12 @@ def _show(story: "Story") -> None:
         say(f"\nFirst listed {when(story.first_seen)}")
 
 
-def _show_ignored(edits: list["Edit"]) -> None:
+def _show_ignored(edits: list["MarkedEdit"]) -> None:
     for edit in edits:
         show_edit(f"Ignored in {edit.place} ({edit.ignored})", edit)
 
 
-def show_edit(heading: str, edit: "Edit") -> None:
+def show_edit(heading: str, edit: "MarkedEdit") -> None:
     say(f"  {one_line(heading)}:")
     pieces = (
         click.style(_MARKS[piece.kind][0].format(printable(piece.text)), fg=_MARKS[piece.kind][1])

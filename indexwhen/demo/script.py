@@ -10,8 +10,8 @@ from indexwhen.cli.output import counted, say, show_messages, show_summary
 from indexwhen.cli.run import run_with_progress
 from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import Task
-from indexwhen.demo.server import Host
-from indexwhen.demo.site import Shop
+from indexwhen.demo.host import Host
+from indexwhen.demo.shop import Shop
 from indexwhen.pipelines.site import Site
 
 

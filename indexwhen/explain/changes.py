@@ -3,28 +3,30 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from indexwhen.explain.diff import Edit, edits_of
+from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.pipelines.store.journal import Journal, Span
 
 
 @dataclass(frozen=True)
-class Change:
+class PastChange:
     url: str
     at: datetime
     outcome: str
     reason: str
+    code: str | None
+    deploy: str | None
     fate: str  # sent, waiting, held or discarded
-    edits: list[Edit]
-    ignored: list[Edit]
+    edits: list[MarkedEdit]
+    ignored: list[MarkedEdit]
 
 
-def latest_changes(journal: Journal, span: Span, most: int, url: str = "") -> list[Change]:
+def latest_changes(journal: Journal, span: Span, most: int, url: str = "") -> list[PastChange]:
     changes = []
     for verdict, stored in journal.changes(span, most, url):
         edits = edits_of(stored)
         own, ignored = [each for each in edits if not each.ignored], [each for each in edits if each.ignored]
         fate = _fate(journal, verdict.url, verdict.at)
-        changes.append(Change(verdict.url, verdict.at, verdict.outcome, verdict.reason, fate, own, ignored))
+        changes.append(PastChange(**vars(verdict), fate=fate, edits=own, ignored=ignored))
     return changes
 
 

@@ -1,6 +1,6 @@
 """The sites that a command can speak of: those in the state folder, and those that are only configured so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -33,17 +33,23 @@ def open_sites(
         SiteFiles(state_folder(config), "any").check_reachable()
     any_stored = any(any(state_folder(config).glob(f"*{SUFFIX}")) for config in everyone)
     with ExitStack() as stack:
-        sites = []
-        for files in stored_sites(shared, configured) if required or any_stored else ():
-            store = stack.enter_context(read_store(files.store, secrets))
-            settings, site = by_files.get(files), stored_site(store)
-            if settings:  # It may since have redirected to another host.
-                site = Site(site.url, former_host=settings.site.host)
-            sites.append(Stored(files, site, settings, store, Journal(store.db)))
+        sites = [
+            stack.enter_context(open_site(files, by_files.get(files), secrets))
+            for files in (stored_sites(shared, configured) if required or any_stored else ())
+        ]
         chosen = sites if wanted is None else _named(sites, Site.parse(wanted))
         if required and not chosen:
             raise not_stored(str(wanted), sites)
         yield chosen
+
+
+@contextmanager
+def open_site(files: SiteFiles, config: Config | None, secrets: Sequence[str]) -> Iterator[Stored]:
+    with read_store(files.store, secrets) as store:
+        site = stored_site(store)
+        if config:  # It may since have redirected to another host.
+            site = Site(site.url, former_host=config.site.host)
+        yield Stored(files, site, config, store, Journal(store.db))
 
 
 def _named(sites: list[Stored], wanted: Site) -> list[Stored]:

@@ -1,15 +1,19 @@
 """Times and records, as people type and read them."""
 
 import re
+from calendar import monthrange
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime, timedelta
 from time import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from indexwhen.cli.output import counted
 from indexwhen.config.values import duration
 from indexwhen.pipelines.errors import UsageError
+
+if TYPE_CHECKING:
+    from indexwhen.pipelines.store.journal import Span
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
@@ -19,13 +23,31 @@ def clock(at: datetime) -> str:
 
 
 def when(at: datetime) -> str:
+    return f"{clock(at)} ({ago(at)})"
+
+
+def ago(at: datetime) -> str:
     seconds = (datetime.now(UTC) - at).total_seconds()
-    ago = next((f"{counted(int(seconds // size), unit)} ago" for unit, size in _UNITS if seconds >= size), "just now")
-    return f"{clock(at)} ({ago})"
+    return f"{lasting(seconds)} ago" if seconds >= 60 else "just now"
 
 
-def moment(typed: str | None, flag: str, *, end: bool = False) -> float | None:
-    """A date, or a duration before now. With `end`, a bare day counts whole."""
+def lasting(seconds: float) -> str:
+    """In its largest unit of which it has two, rounded down: 90 minutes, but 2 hours."""
+    unit, size = next((each for each in _UNITS if seconds >= 2 * each[1] or seconds == each[1]), ("second", 1))
+    return counted(int(seconds // size), unit)
+
+
+def period(since: str | None, until: str | None) -> "Span":
+    from indexwhen.pipelines.store.journal import Span
+
+    span = Span(_moment(since, "--since"), _moment(until, "--until", end=True))
+    if span.bounds["since"] > span.bounds["until"]:
+        raise UsageError("--since must be earlier than --until.")
+    return span
+
+
+def _moment(typed: str | None, flag: str, *, end: bool = False) -> float | None:
+    """A date, or a duration before now. With `end`, a bare day, month or year counts whole."""
     from indexwhen.pipelines.dates import parse_date
 
     if typed is None:
@@ -34,13 +56,21 @@ def moment(typed: str | None, flag: str, *, end: bool = False) -> float | None:
     if (days := {"today": 0, "yesterday": 1}.get(text.lower())) is not None:
         text = str(datetime.now(UTC).date() - timedelta(days))
     if date := parse_date(text):
-        return date.timestamp() + (86_399.999 if end and re.fullmatch(r"\d{4}-\d\d-\d\d", text) else 0)
+        return (_end_of(date, text) if end else date).timestamp()
     try:
         if not text.isdigit():  # 7 could be days as well as seconds.
             return time() - duration(text)
     except ValueError:
         pass
     raise UsageError(f"{flag} must be a date such as 2026-03-31, or a duration such as 2h or 7d.")
+
+
+def _end_of(date: datetime, typed: str) -> datetime:
+    if not re.fullmatch(r"\d{4}(?:-\d\d){0,2}", typed):
+        return date
+    month = date.month if "-" in typed else 12
+    day = date.day if typed.count("-") == 2 else monthrange(date.year, month)[1]
+    return date.replace(month=month, day=day, hour=23, minute=59, second=59, microsecond=999_000)
 
 
 def tally(counts: Mapping[str, int], lead: str = "") -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.mirror import Mirror
-from indexwhen.explain.diff import Edit, edits_of
+from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.lastmod.crawling import checked, crawl, scratch, task_for
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.site import Site, is_local, origin_of, path_of
@@ -35,7 +35,7 @@ class Difference(NamedTuple):
     path: str
     outcome: Outcome
     reason: str
-    edits: list[Edit]
+    edits: list[MarkedEdit]
 
 
 class Comparison(NamedTuple):

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import inf
 from pathlib import Path
+from string import punctuation
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from indexwhen.pipelines.audit import masked
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
@@ -50,14 +52,18 @@ class Run:
     site_wide: list[dict[str, Any]]
     warnings: list[str]
     problems: list[str]
+    codes: dict[str, str]  # Of the warnings and problems, by their text.
+    deploy: str | None
 
 
 @dataclass(frozen=True)
-class Verdict:
+class PastVerdict:
     at: datetime
     url: str
     outcome: str
     reason: str
+    code: str | None = None
+    deploy: str | None = None
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,7 @@ class PageRecord(NamedTuple):
     ignored_at: datetime | None
 
 
-class Delivery(NamedTuple):
+class LastDelivery(NamedTuple):
     at: datetime
     reason: str
     post: Post | None  # Submissions are pruned sooner than deliveries.
@@ -162,7 +168,7 @@ class Journal:
 
     def verdicts(
         self, span: Span, most: int, outcomes: Collection[str] = (), *, url: str = "", pattern: str = ""
-    ) -> list[Verdict]:
+    ) -> list[PastVerdict]:
         """Only turns in a page's life are kept as verdicts. With any filter, each page's present outcome counts too."""
         where = ["url = :url"] if url else [self._matching(pattern)] if pattern else []
         if outcomes:
@@ -175,7 +181,7 @@ class Journal:
                 ORDER BY since DESC LIMIT :most)"""
         values = span.bounds | {"url": url, "outcomes": json.dumps([*outcomes]), "most": most}
         rows = self.db.execute(f"{query} ORDER BY 1 DESC, 2 DESC LIMIT :most", values)
-        return [Verdict(_moment(at), *rest) for at, *rest in rows]
+        return [PastVerdict(_moment(at), *rest) for at, *rest in rows]
 
     def _matching(self, pattern: str) -> str:
         """A condition on `url`. Python sees only the rows that have the pattern's longest plain stretch."""
@@ -183,23 +189,28 @@ class Journal:
         stretches = re.findall(r"[\w/-]+", re.sub(r"^https?://[^/]*|%\w*", " ", pattern), re.ASCII)
         return f"instr(url, '{max(stretches, key=len, default='/')}') AND matches(url)"
 
-    def changes(self, span: Span, most: int, url: str = "") -> list[tuple[Verdict, str | None]]:
+    def changes(self, span: Span, most: int, url: str = "") -> list[tuple[PastVerdict, str | None]]:
         """The verdicts that call for sending, each with its edits as JSON."""
         rows = self.db.execute(
             f"""SELECT at, url, outcome, reason, edits FROM verdicts WHERE {"url = :url AND" if url else ""}
             at {_WITHIN} AND outcome IN ('added', 'changed', 'removed') ORDER BY id DESC LIMIT {most:d}""",
             span.bounds | {"url": url},
         )
-        return [(Verdict(_moment(at), page, outcome, reason), edits) for at, page, outcome, reason, edits in rows]
+        return [(PastVerdict(_moment(at), page, outcome, reason), edits) for at, page, outcome, reason, edits in rows]
 
     def knows(self, url: str) -> bool:
         tables = ("pages", "verdicts", "outbox", "deliveries")
         query = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE url = ?1" for table in tables)
         return bool(self.db.execute(query, (url,)).fetchone())
 
-    def resembling(self, text: str, most: int) -> list[str]:
-        query = "SELECT url FROM pages WHERE instr(lower(url), lower(?)) ORDER BY length(url) LIMIT ?"
-        return [url for (url,) in self.db.execute(query, (text, most))]
+    def resembling(self, words: Sequence[str], most: int) -> list[str]:
+        """The shortest addresses that have all the words, in any case."""
+        parts = [
+            "%" + re.sub("[%_^]", r"^\g<0>", quote(word, punctuation, errors="replace")) + "%" for word in words[:10]
+        ]
+        where = " AND ".join(["true", *["url LIKE ? ESCAPE '^'"] * len(parts)])
+        query = f"SELECT url FROM pages WHERE {where} ORDER BY length(url), url LIMIT {most:d}"
+        return [url for (url,) in self.db.execute(query, parts)]
 
     def page(self, url: str) -> PageRecord | None:
         row = self.db.execute(
@@ -214,13 +225,13 @@ class Journal:
             page, outcome, reason, _maybe(since), _maybe(checked), _moment(first_seen), ignored, _maybe(ignored_at)
         )
 
-    def delivery(self, url: str) -> Delivery | None:
+    def delivery(self, url: str) -> LastDelivery | None:
         row = self.db.execute(
             "SELECT at, coalesce(reason, ''), submission FROM deliveries WHERE url = ?", (url,)
         ).fetchone()
         if row is None:
             return None
-        return Delivery(_moment(row[0]), row[1], next(iter(self._posts("id = :id", {"id": row[2]}, 1)), None))
+        return LastDelivery(_moment(row[0]), row[1], next(iter(self._posts("id = :id", {"id": row[2]}, 1)), None))
 
     def queued(self, url: str) -> Queued | None:
         return next(iter(self._queued("url = ?", url, 1)), None)
@@ -270,4 +281,6 @@ def _run(number: int, started: float, exit_code: int | None, summary: str | None
         facts.get("counts", {}),
         **{name: facts.get(name, 0) for name in ("bytes_changed", "changed", "sent", "held")},
         **{name: facts.get(name, []) for name in ("site_wide", "warnings", "problems")},
+        codes=facts.get("codes", {}),
+        deploy=None,
     )

@@ -1,31 +1,41 @@
-"""The report as one HTML page, with no script and nothing to load."""
+"""Facts as HTML, with no script and nothing to load: the report, and the templates that the console builds on."""
 
 from datetime import UTC, datetime
 from functools import partial
 from urllib.parse import unquote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from indexwhen.cli.output import counted
-from indexwhen.explain.report import Column, Report
-from indexwhen.explain.words import clock, sentence
+from indexwhen.explain.report_facts import Column, Report
+from indexwhen.explain.words import ago, clock, lasting, sentence
 from indexwhen.pipelines.audit import printable
 from indexwhen.pipelines.site import host_of, normal_url, path_of
 
 
-def render(reports: list[Report]) -> str:
+def report_page(reports: list[Report]) -> str:
+    return printable(templates().get_template("report.html").render(reports=reports, now=datetime.now(UTC)))
+
+
+def templates(*packages: str) -> Environment:
+    """The report's, and those of `packages`."""
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=ChoiceLoader([PackageLoader(package) for package in (__package__, *packages)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
     environment.filters |= {
+        "ago": ago,
         "clock": clock,
         "counted": counted,
         "day": _day,
+        "host": host_of,
+        "lasting": lasting,
+        "minute": lambda at: f"{_day(at)}, {at:%H:%M}",
         "name": _name,
         "number": "{:,}".format,
         "path": lambda url: "Home page" if path_of(url) == "/" else unquote(path_of(url)),
@@ -34,8 +44,8 @@ def render(reports: list[Report]) -> str:
         "with_code": _with_code,
     }
     environment.tests["address"] = normal_url
-    page = environment.get_template("report.html").render(reports=reports, now=datetime.now(UTC), axis=_axis)
-    return printable(page)
+    environment.globals["axis"] = _axis
+    return environment
 
 
 def _day(at: datetime, *, year: bool = True) -> str:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import compress
 
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import sentence
 from indexwhen.pipelines.store.journal import Group, Post, Run
+
+CONDITIONS = ("incident", "failing", "held", "attention", "ok")  # The most urgent first.
 
 _REASONS = 5
 _SILENCE = timedelta(days=8)  # Longer than a weekly schedule leaves between runs.
@@ -15,6 +18,7 @@ _LONG_WAIT = timedelta(days=1)
 @dataclass(frozen=True)
 class Status:
     site: str
+    condition: str  # One of CONDITIONS.
     last_run: Run | None = None
     last_success: datetime | None = None
     last_sent: Post | None = None
@@ -28,7 +32,11 @@ class Status:
 
 
 def never_run(url: str) -> Status:
-    return Status(url, attention=["It has never been run: `indexwhen run` takes the baseline."])
+    return Status(url, "attention", attention=["It has never been run: `indexwhen run` takes the baseline."])
+
+
+def urgency(status: Status) -> int:
+    return CONDITIONS.index(status.condition)
 
 
 def status_of(stored: Stored) -> Status:
@@ -48,8 +56,10 @@ def status_of(stored: Stored) -> Status:
         attention.append("URLs have waited for more than a day: `indexwhen doctor` checks the key and its file.")
     if backlog.held:
         attention.append("Send the held changes with `indexwhen approve`, or drop them with `indexwhen discard`.")
+    applies = (False, finished and finished.problems, backlog.held, attention, True)
     return Status(
         stored.site.url,
+        next(compress(CONDITIONS, applies)),
         last_run=runs[0] if runs else None,
         last_success=journal.last_success(),
         last_sent=next(iter(journal.posts(most=1, accepted=True)), None),

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil
 
-from indexwhen.explain.changes import Change, latest_changes
-from indexwhen.explain.diff import Piece, word_diff
+from indexwhen.explain.changes import PastChange, latest_changes
+from indexwhen.explain.edit_marks import Piece, word_diff
+from indexwhen.explain.site_status import Status, status_of
 from indexwhen.explain.sites import Stored
-from indexwhen.explain.status import Status, status_of
 from indexwhen.pipelines.dating.honesty import Fault
 from indexwhen.pipelines.store.journal import Group, Journal, Post, Queued, Run, Span
 from indexwhen.pipelines.store.ledger import Ledger
@@ -51,7 +51,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class FalseDate:
+class FalseDateExample:
     url: str
     lastmod: str
     changed: datetime | None
@@ -61,7 +61,7 @@ class FalseDate:
 class FalseDates:
     fault: str
     pages: int
-    examples: list[FalseDate]
+    examples: list[FalseDateExample]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Report:
     status: Status
     total: Column | None
     chart: list[Column]
-    changes: list[Change]
+    changes: list[PastChange]
     site_wide: list[SiteWide]
     site_wide_total: int
     held: list[Queued]
@@ -132,7 +132,7 @@ def _total(chart: list[Column]) -> Column:
     return Column(chart[0].first, chart[-1].last, *sums)
 
 
-def _changes(journal: Journal, span: Span, most: int) -> list[Change]:
+def _changes(journal: Journal, span: Span, most: int) -> list[PastChange]:
     changes = latest_changes(journal, span, most)
     for change in changes:
         del change.edits[_EDITS:]
@@ -158,7 +158,7 @@ def _false_dates(stored: Stored) -> list[FalseDates]:
     for fault in Fault:
         if pages := [each for each in found if each.fault == fault]:
             examples = [
-                FalseDate(url, lastmod[:100], datetime.fromtimestamp(changed, UTC) if changed else None)
+                FalseDateExample(url, lastmod[:100], datetime.fromtimestamp(changed, UTC) if changed else None)
                 for url, _, lastmod, changed in pages[:_LISTED]
             ]
             groups.append(FalseDates(fault, len(pages), examples))

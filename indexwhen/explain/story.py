@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
-from indexwhen.explain.changes import Change, latest_changes
-from indexwhen.explain.diff import Edit, edits_of
+from indexwhen.explain.changes import PastChange, latest_changes
+from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import clock, sentence, when
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
-from indexwhen.pipelines.store.journal import ALWAYS, Delivery, Post, Queued, Verdict
+from indexwhen.pipelines.store.journal import ALWAYS, LastDelivery, PastVerdict, Post, Queued
 
 _HISTORY = 20
 _SUGGESTIONS = 5
@@ -38,14 +38,14 @@ class Story:
     reason: str | None = None
     checked: datetime | None = None
     first_seen: datetime | None = None
-    ignored: list[Edit] = field(default_factory=list)  # The last edits that were all excused.
+    ignored: list[MarkedEdit] = field(default_factory=list)  # The last edits that were all excused.
     ignored_at: datetime | None = None
     volatile: list[Volatile] = field(default_factory=list)
-    last_change: Change | None = None
+    last_change: PastChange | None = None
     outbox: Queued | None = None
     last_sent: datetime | None = None
     reply: Post | None = None
-    history: list[Verdict] = field(default_factory=list)
+    history: list[PastVerdict] = field(default_factory=list)
     similar: list[str] = field(default_factory=list)  # For a URL that is not known.
 
 
@@ -74,11 +74,11 @@ def story_of(stored: Stored, url: str) -> Story:
             volatile=list(dict.fromkeys(Volatile(mark.place, mark.extent) for mark in marks)),
         )
     elif not journal.knows(url) and len(name := urlsplit(url).path.rstrip("/").rpartition("/")[2]) > 2:
-        story = replace(story, similar=journal.resembling(name, _SUGGESTIONS))
+        story = replace(story, similar=journal.resembling([name], _SUGGESTIONS))
     return replace(story, answer=_answer(stored, story, delivery))
 
 
-def _answer(stored: Stored, story: Story, delivery: Delivery | None) -> str:
+def _answer(stored: Stored, story: Story, delivery: LastDelivery | None) -> str:
     if story.outbox:
         return _why_queued(stored, story.outbox, story.last_sent)
     change = story.last_change

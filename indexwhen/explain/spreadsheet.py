@@ -1,0 +1,24 @@
+"""The log as CSV."""
+
+import csv
+import re
+from collections.abc import Iterable
+from io import StringIO
+
+from indexwhen.explain.log_entries import Log, lines_of
+from indexwhen.explain.words import one_line
+from indexwhen.pipelines.audit import printable
+
+_COLUMNS = ("time", "site", "kind", "outcome", "url", "code", "reason")
+# Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell there too, even amid quotes.
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t]))(?=[\s"]*[=+\-@＝＋－＠])|^(?=\t)""")
+
+
+def as_csv(logs: Iterable[Log]) -> str:
+    writer = csv.writer(text := StringIO())
+    writer.writerow(_COLUMNS)
+    for log in logs:
+        for line in lines_of(log):
+            cells = (line.at.isoformat(timespec="seconds"), log.site, *line[1:])
+            writer.writerow(_FORMULA.sub("'", printable(one_line(cell or ""))) for cell in cells)
+    return text.getvalue()
