@@ -4,8 +4,9 @@ import sys
 from hashlib import sha256
 from zlib import crc32
 
-from indexwhen.pipelines.items import Examination, Page
+from indexwhen.pipelines.items import Examination, Page, Signals
 from indexwhen.pipelines.reading.page import read_relevant, relevant
+from indexwhen.pipelines.reading.robots import binding_rules
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.source import to_source
 from indexwhen.pipelines.verdict.walls import likeness, reads_like_404, reads_like_shell, reads_like_wall
@@ -50,4 +51,11 @@ def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Examina
         like_wall=reads_like_wall(reading, source),
         like_shell=reads_like_shell(reading, source),
         like_404=reads_like_404(reading),
+        signals=Signals(
+            ", ".join(binding_rules(reading.robots)),
+            reading.title,
+            reading.description,
+            tuple(sorted(set(reading.hreflang))),
+            tuple(sorted(set(reading.types))),
+        ),
     )

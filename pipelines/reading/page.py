@@ -38,6 +38,9 @@ class Reading:
     offers: list[str] = field(default_factory=list)
     content: Block = Block("")  # All of it, as one.
     unread: Iterable[Block] = field(default=(), repr=False)
+    robots: list[str] = field(default_factory=list)
+    hreflang: list[tuple[str, str]] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
     noindex: bool = False
     canonical: str | None = None  # Absolute, but not always an http(s) address.
     refresh: str | None = None  # Where a meta refresh leads.
@@ -98,6 +101,7 @@ def _read_head(reading: Reading, root: Element, url: str) -> str:
         base = normal_url(_absolute(url, tag.get("href", ""))) or url
     reading.title = " ".join(root.findtext(".//title", "").split())
     reading.offers = offers(root)
+    reading.types = re.findall(r'"@type"\s*:\s*"(\w+)"', "".join(each.text or "" for each in root.iter("script")))
     for tag in root.iter("meta", "link"):
         name = (tag.get("name") or tag.get("http-equiv") or tag.get("rel") or "").strip().lower()
         content = tag.get("content", "")
@@ -105,6 +109,9 @@ def _read_head(reading: Reading, root: Element, url: str) -> str:
             reading.description = reading.description or " ".join(content.split())
         elif name in CRAWLERS:
             reading.noindex |= says_noindex(f"{name}: {content}")
+            reading.robots.append(f"{name}: {content}")
+        elif name == "alternate" and tag.get("hreflang"):
+            reading.hreflang.append((tag.get("hreflang", "").lower(), _absolute(base, tag.get("href", ""))))
         elif name == "canonical" and reading.canonical is None and tag.get("href"):
             reading.canonical = _absolute(base, tag.get("href", ""))
         elif name == "refresh" and (refresh := _REFRESH.match(content)) and int(refresh[1]) <= _REDIRECT_DELAY:

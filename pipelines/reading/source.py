@@ -24,7 +24,7 @@ _END_TAG = {
     name: re.compile(rb"</(?i:" + name + rb")(?=[\s/>])[^>]*+>?")
     for name in (b"script", b"style", b"title", b"textarea")
 }
-_MATTERS = re.compile(rb"description|bot|refresh|canonical|price|availability|<base", re.I)
+_MATTERS = re.compile(rb"description|bot|refresh|canonical|hreflang|price|availability|<base", re.I)
 _MAIN = re.compile(rb"<main(?=[\s>])")
 _ROLE_MAIN = re.compile(rb"""role=(?:"main"|'main'|main(?=[\s>]))""")
 _TAG_NAME = re.compile(rb"<([a-z][\w-]*)")
@@ -66,7 +66,7 @@ def trim(source: bytes, *, whole: bool) -> bytes:
             if not title and b"<svg" not in pieces[-1]:
                 title = element
         elif name == b"script":
-            if b"ld+json" in element[:200] and b'"offers"' in element:
+            if b"ld+json" in element[:200]:
                 head.append(element)
         elif name == b"textarea":
             pieces.append(element)
