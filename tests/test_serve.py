@@ -153,9 +153,9 @@ def test_the_outbox_drains_with_no_crawl_when_its_rows_fall_due_and_health_shows
         assert (site["outbox_urls"], site["outbox_age_seconds"] // 1000) == (1, 5)
         values = dict(line.rsplit(" ", 1) for line in metrics.splitlines() if not line.startswith("#"))
         label = f'{{site="127.0.0.1_{known.site.server_port}"}}'
-        assert (status, int(values[f"indexwhen_outbox_age_seconds{label}"]) // 1000) == (200, 5)
+        assert (status, float(values[f"indexwhen_outbox_age_seconds{label}"]) // 1000) == (200, 5)
         last_success = known.sql("SELECT max(started) FROM runs")[0][0]
-        assert int(values[f"indexwhen_last_success_timestamp_seconds{label}"]) == int(last_success)
+        assert float(values[f"indexwhen_last_success_timestamp_seconds{label}"]) == int(last_success)
 
         until(lambda: len(known.endpoint.requests) > 1)
         known.endpoint_answer = lambda urls: Reply()

@@ -7,7 +7,7 @@ import click
 from indexwhen.cli.flags import RUNNING, flags
 from indexwhen.config.loading import load_sites
 
-_SERVING = ("listen", "every", "settle", "recheck_after", "environment", "branch", "workflow", "project")
+_SERVING = ("listen", "every", "settle", "recheck_after", "environment", "branch", "workflow", "project", "console_url")
 
 
 @click.command()

@@ -2,10 +2,9 @@
 
 import asyncio
 import logging
-import os
 import re
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 
 from aiohttp import web
@@ -14,17 +13,17 @@ from aiohttp.http import HttpProcessingError
 from indexwhen.alerts import notifiers
 from indexwhen.config.options import Config
 from indexwhen.pipelines.errors import UsageError
+from indexwhen.server.connections import IDLE_SECONDS, Connections, listen
 from indexwhen.server.output import Output
 from indexwhen.server.routes import Routes
 from indexwhen.server.served_site import ServedSite
 
 _RUNS_AT_ONCE = 4
-_BACKLOG = 2048  # A connection that finds the queue full waits a second before it tries again.
 _ADDRESS = re.compile(r"(?:(?:\[(?P<v6>[^\]]+)\]|(?P<host>[\w.-]*)):)?(?P<port>[0-9]{1,5})", re.ASCII)
 
 
-def serve_sites(sites: Sequence[Config]) -> None:
-    """Until SIGINT or SIGTERM."""
+def serve_sites(sites: Sequence[Config], ready: Callable[[str], object] = str) -> None:
+    """Until SIGINT or SIGTERM. `ready` is given the server's address once it listens."""
     _check(sites)
     host, port = _address(sites[0].listen)
     output = Output(as_json=sites[0].json)
@@ -32,7 +31,7 @@ def serve_sites(sites: Sequence[Config]) -> None:
         served_sites = [ServedSite(config, output) for config in sites]
         for served in served_sites:
             stack.enter_context(closing(served.triggers))
-        asyncio.run(_serve(served_sites, host, port, output))
+        asyncio.run(_serve(served_sites, host, port, output, ready))
 
 
 def _check(sites: Sequence[Config]) -> None:
@@ -53,28 +52,31 @@ def _address(listen: str) -> tuple[str, int]:
     return found["v6"] or found["host"] or "127.0.0.1", int(found["port"])
 
 
-async def _serve(served_sites: Sequence[ServedSite], host: str, port: int, output: Output) -> None:
+async def _serve(
+    served_sites: Sequence[ServedSite], host: str, port: int, output: Output, ready: Callable[[str], object]
+) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # On Windows.
             asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     logging.getLogger("aiohttp.server").addFilter(_is_own_fault)
+    application, connections = Routes(served_sites).application(), Connections()
+    application.middlewares.append(connections.note_use)
     # Signatures cover the bytes that were sent.
     runner = web.AppRunner(
-        Routes(served_sites).application(), access_log=None, auto_decompress=False, shutdown_timeout=2
+        application, access_log=None, auto_decompress=False, shutdown_timeout=2, keepalive_timeout=IDLE_SECONDS
     )
     await runner.setup()
+    assert runner.server
     try:
-        try:
-            await web.TCPSite(runner, host, port, backlog=_BACKLOG).start()
-        except (OSError, UnicodeError) as error:
-            code = getattr(error, "errno", None) or 0  # The resolver's codes are below zero.
-            why = os.strerror(code) if code > 0 else "no such host"
-            raise UsageError(f"The server cannot listen on {host}:{port} ({why}): choose another --listen.") from None
-        _greet(served_sites, f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}", output)
+        listeners = await listen(host, port)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listeners[0].getsockname()[1]}"
+        _greet(served_sites, url, output)
+        ready(url)
         turns = asyncio.Semaphore(_RUNS_AT_ONCE)
         async with asyncio.TaskGroup() as group:
-            keeping = [group.create_task(served.keep(turns)) for served in served_sites]
+            keeping = [group.create_task(connections.accept(listener, runner.server)) for listener in listeners]
+            keeping += [group.create_task(served.keep(turns)) for served in served_sites]
             await stopped.wait()
             for task in keeping:
                 task.cancel()

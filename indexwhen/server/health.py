@@ -1,7 +1,11 @@
 """The bodies of /healthz and /metrics. Anyone who reaches the server can read them, so they hold no messages."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from time import time
 from typing import Any
+
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
 
 from indexwhen.pipelines.audit import timestamp
 from indexwhen.server.served_site import ServedSite
@@ -17,38 +21,35 @@ _GAUGES = {
 }
 
 
-def health(served_sites: Sequence[ServedSite], now: float) -> dict[str, Any]:
+def health(served_sites: Sequence[ServedSite]) -> dict[str, Any]:
     sites = {}
     for served in served_sites:
-        gauges = _gauges(served, now)
+        gauges = _gauges(served)
         success = gauges.pop("last_success_timestamp_seconds")
         sites[served.name] = {"last_success": timestamp(success) if success else None, **gauges}
     return {"status": "attention" if any(site["last_exit_code"] for site in sites.values()) else "ok", "sites": sites}
 
 
-def metrics(served_sites: Sequence[ServedSite], now: float) -> str:
-    """Prometheus's text format. No label needs escaping, since a site's name is percent-encoded."""
-    gauges = {served.name: _gauges(served, now) for served in served_sites}
-    lines: list[str] = []
-    for name, text in _GAUGES.items():
-        lines += _family(name, "gauge", text, (({"site": site}, values[name]) for site, values in gauges.items()))
-    hooks = (
-        ({"site": served.name, "sender": sender, "result": result}, count)
-        for served in served_sites
-        for (sender, result), count in served.hooks.items()
-    )
-    runs = (
-        ({"site": served.name, "reason": reason, "exit_code": exit_code}, count)
-        for served in served_sites
-        for (reason, exit_code), count in served.runs.items()
-    )
-    lines += _family("hooks_total", "counter", "Webhooks since the server started.", hooks)
-    lines += _family("runs_total", "counter", "Runs since the server started.", runs)
-    return "".join(f"{line}\n" for line in lines)
+class SiteMetrics(Collector):
+    def __init__(self, served_sites: Sequence[ServedSite]) -> None:
+        self.served_sites = served_sites
+
+    def collect(self) -> Iterator[Metric]:
+        gauges = {name: GaugeMetricFamily(f"indexwhen_{name}", text, labels=["site"]) for name, text in _GAUGES.items()}
+        hooks = CounterMetricFamily("indexwhen_hooks", "Webhooks since the start.", labels=["site", "sender", "result"])
+        runs = CounterMetricFamily("indexwhen_runs", "Runs since the start.", labels=["site", "reason", "exit_code"])
+        for served in self.served_sites:
+            for name, value in _gauges(served).items():
+                if value is not None:
+                    gauges[name].add_metric([served.name], value)
+            for family, counts in ((hooks, served.hooks), (runs, served.runs)):
+                for labels, count in counts.items():
+                    family.add_metric([served.name, *map(str, labels)], count)
+        yield from (*gauges.values(), hooks, runs)
 
 
-def _gauges(served: ServedSite, now: float) -> dict[str, int | None]:
-    standing, pending = served.standing, served.triggers.pending(0)
+def _gauges(served: ServedSite) -> dict[str, int | None]:
+    standing, pending, now = served.standing, served.triggers.pending(0), time()
     return {
         "last_success_timestamp_seconds": int(standing.last_success or 0),
         "last_exit_code": served.last_exit_code,
@@ -58,14 +59,3 @@ def _gauges(served: ServedSite, now: float) -> dict[str, int | None]:
         "waiting_triggers": sum(pending.hooks.values()) if pending else 0,
         "running": int(served.running is not None),
     }
-
-
-def _family(
-    name: str, kind: str, text: str, samples: Iterable[tuple[Mapping[str, object], int | None]]
-) -> Iterator[str]:
-    yield f"# HELP indexwhen_{name} {text}"
-    yield f"# TYPE indexwhen_{name} {kind}"
-    for labels, value in samples:
-        if value is not None:
-            written = ",".join(f'{label}="{each}"' for label, each in labels.items())
-            yield f"indexwhen_{name}{{{written}}} {value}"

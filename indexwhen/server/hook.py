@@ -4,6 +4,7 @@ import hmac
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import parse_qs
@@ -14,6 +15,7 @@ class Deploy(NamedTuple):
 
     delivery: str  # The same when the sender repeats it; empty if that cannot be told.
     projects: tuple[str, ...] = ()  # Each name or id by which the `project` setting may know it.
+    commit: str = ""  # Or else the deploy's own id.
 
 
 class Ignored(NamedTuple):
@@ -65,6 +67,15 @@ class Hook:
 
 def is_among(name: str, names: Iterable[str]) -> bool:
     return name.casefold() in map(str.casefold, names)
+
+
+def fits(name: str, patterns: Iterable[str]) -> bool:
+    """Shell patterns, in any letter case. A name with brackets also fits itself."""
+    return is_among(name, patterns) or any(fnmatchcase(name.casefold(), each.casefold()) for each in patterns)
+
+
+def is_live_ref(name: str, branches: Iterable[str], *, is_tag: bool) -> bool:
+    return fits(name, branches) or (is_tag and fits(f"refs/tags/{name}", branches))
 
 
 def is_same(given: str, expected: str) -> bool:

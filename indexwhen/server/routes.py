@@ -3,15 +3,15 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from time import time
 from urllib.parse import unquote
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
+from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from indexwhen.pipelines.errors import StoreError, UsageError
 from indexwhen.pipelines.site import Site
-from indexwhen.server.health import health, metrics
+from indexwhen.server.health import SiteMetrics, health
 from indexwhen.server.hook import Hook, Ignored
 from indexwhen.server.senders import SENDERS, live_deploy
 from indexwhen.server.served_site import ServedSite
@@ -45,10 +45,11 @@ class Routes:
 
     async def _health(self, _: web.Request) -> web.Response:
         """200 even while a site fails, since restarting the server would not mend it."""
-        return web.json_response(health(self.served_sites, time()))
+        return web.json_response(health(self.served_sites))
 
     async def _metrics(self, _: web.Request) -> web.Response:
-        return web.Response(text=metrics(self.served_sites, time()), content_type="text/plain; version=0.0.4")
+        body = generate_latest(SiteMetrics(self.served_sites))
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
     async def _hook(self, request: web.Request) -> web.Response:
         sender, served = request.match_info["sender"], self._served(request.match_info.get("site", ""))

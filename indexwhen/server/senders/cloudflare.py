@@ -9,7 +9,7 @@ from indexwhen.server.hook import (
     Deploy,
     Hook,
     Ignored,
-    is_among,
+    fits,
     is_same,
 )
 
@@ -26,9 +26,10 @@ def _build(hook: Hook, config: Config) -> Deploy | Ignored:
     build = hook.payload["payload"]
     if not hook.payload["type"].text.endswith(".build.succeeded"):
         return NOT_SUCCEEDED
-    if not is_among(build["buildTriggerMetadata"]["branch"].text, config.branch):
+    if not fits(build["buildTriggerMetadata"]["branch"].text, config.branch):
         return OTHER_BRANCH
-    return Deploy(build["buildUuid"].text, (hook.payload["source"]["workerName"].text,))
+    commit = build["buildTriggerMetadata"]["commitHash"].text or build["buildUuid"].text
+    return Deploy(build["buildUuid"].text, (hook.payload["source"]["workerName"].text,), commit)
 
 
 def _pages(hook: Hook, config: Config) -> Deploy | Ignored:
@@ -39,8 +40,8 @@ def _pages(hook: Hook, config: Config) -> Deploy | Ignored:
         return NO_DEPLOY
     if event and "success" not in event.lower():
         return NOT_SUCCEEDED
-    if environment and not is_among(environment, config.environment):
+    if environment and not fits(environment, config.environment):
         return OTHER_ENVIRONMENT
     # There is no id, but two alerts that are alike to the second are one.
     delivery = hook.payload["ts"].text and hook.body.decode(errors="replace")
-    return Deploy(delivery, (data["project_name"].text,))
+    return Deploy(delivery, (data["project_name"].text,), data["commit_hash"].text or data["deployment_id"].text)

@@ -12,8 +12,10 @@ from indexwhen.server.hook import (
     Hook,
     Ignored,
     Payload,
+    fits,
     hex_hmac,
     is_among,
+    is_live_ref,
     is_same,
 )
 
@@ -30,13 +32,16 @@ def read(hook: Hook, config: Config) -> Deploy | Ignored:
     match hook.header("x-github-event"):
         case "deployment_status":
             ignored = _deployment(payload, config)
+            commit = payload["deployment"]["sha"].text or payload["deployment"]["id"].text
         case "page_build":
             ignored = None if payload["build"]["status"].text == "built" else NOT_SUCCEEDED
+            commit = payload["build"]["commit"].text
         case "workflow_run":
             ignored = _workflow(payload, config)
+            commit = payload["workflow_run"]["head_sha"].text
         case _:
-            ignored = NO_DEPLOY
-    return ignored or Deploy(hook.header("x-github-delivery"), (payload["repository"]["full_name"].text,))
+            return NO_DEPLOY
+    return ignored or Deploy(hook.header("x-github-delivery"), (payload["repository"]["full_name"].text,), commit)
 
 
 def _deployment(payload: Payload, config: Config) -> Ignored | None:
@@ -44,7 +49,7 @@ def _deployment(payload: Payload, config: Config) -> Ignored | None:
     if status["state"].text != "success":
         return NOT_SUCCEEDED
     environment = payload["deployment"]["environment"].text or status["environment"].text
-    return None if is_among(environment, config.environment) else OTHER_ENVIRONMENT
+    return None if fits(environment, config.environment) else OTHER_ENVIRONMENT
 
 
 def _workflow(payload: Payload, config: Config) -> Ignored | None:
@@ -55,7 +60,8 @@ def _workflow(payload: Payload, config: Config) -> Ignored | None:
     is_fork = run["head_repository"]["full_name"].text != payload["repository"]["full_name"].text
     if is_fork or run["event"].text.startswith("pull_request"):
         return Ignored("it is a pull request's or a fork's")
-    if not is_among(run["head_branch"].text, config.branch):
+    # A tag that was pushed stands where a branch would, and only its name shows what it is.
+    if not is_live_ref(run["head_branch"].text, config.branch, is_tag=run["event"].text == "release"):
         return OTHER_BRANCH
     names = (run["name"].text, run["path"].text, run["path"].text.rpartition("/")[2])
     if config.workflow:

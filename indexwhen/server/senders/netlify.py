@@ -6,7 +6,7 @@ from hashlib import sha256
 import jwt
 
 from indexwhen.config.options import Config
-from indexwhen.server.hook import NOT_SUCCEEDED, OTHER_ENVIRONMENT, Deploy, Hook, Ignored, is_among, is_same
+from indexwhen.server.hook import NOT_SUCCEEDED, OTHER_ENVIRONMENT, Deploy, Hook, Ignored, fits, is_same
 
 
 def is_signed(hook: Hook, secret: str) -> bool:
@@ -22,8 +22,10 @@ def read(hook: Hook, config: Config) -> Deploy | Ignored:
     deploy = hook.payload
     if deploy["state"].text != "ready":
         return NOT_SUCCEEDED
-    if not is_among(deploy["context"].text, config.environment):
+    if not fits(deploy["context"].text, config.environment):
         return OTHER_ENVIRONMENT
     # A rollback publishes an old deploy again, under its old id.
     delivery = deploy["id"].text and " ".join(deploy[name].text for name in ("id", "published_at", "updated_at"))
-    return Deploy(delivery, (deploy["site_id"].text, deploy["name"].text))
+    return Deploy(
+        delivery, (deploy["site_id"].text, deploy["name"].text), deploy["commit_ref"].text or deploy["id"].text
+    )

@@ -19,4 +19,5 @@ def read(hook: Hook, config: Config) -> Deploy | Ignored:
         return NOT_SUCCEEDED
     if _PREVIEW.search(data["serviceName"].text):
         return Ignored("it is a pull request's preview")
-    return Deploy(hook.header("webhook-id"), (data["serviceId"].text, data["serviceName"].text))
+    # The event names no commit. Render's API gives the deploy for the event's id.
+    return Deploy(hook.header("webhook-id"), (data["serviceId"].text, data["serviceName"].text), data["id"].text)

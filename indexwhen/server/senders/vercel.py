@@ -1,7 +1,7 @@
 """Vercel: deployment events."""
 
 from indexwhen.config.options import Config
-from indexwhen.server.hook import NO_DEPLOY, OTHER_ENVIRONMENT, Deploy, Hook, Ignored, hex_hmac, is_among, is_same
+from indexwhen.server.hook import NO_DEPLOY, OTHER_ENVIRONMENT, Deploy, Hook, Ignored, fits, hex_hmac, is_same
 
 
 def is_signed(hook: Hook, secret: str) -> bool:
@@ -17,6 +17,8 @@ def read(hook: Hook, config: Config) -> Deploy | Ignored:
             target = event["target"].text or "preview"
         case _:
             return NO_DEPLOY
-    if not is_among(target, config.environment):
+    if not fits(target, config.environment):
         return OTHER_ENVIRONMENT
-    return Deploy(hook.payload["id"].text, (event["project"]["id"].text,))
+    commits = (event["deployment"]["meta"][f"{host}CommitSha"].text for host in ("github", "gitlab", "bitbucket"))
+    commit = next(filter(None, commits), event["deployment"]["id"].text)
+    return Deploy(hook.payload["id"].text, (event["project"]["id"].text,), commit)
