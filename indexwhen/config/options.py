@@ -97,7 +97,7 @@ class Config:
     )
     workflow: tuple[str, ...] = _setting(v.text, "NAME...", "GitHub workflows that deploy the site.")
     project: str | None = _setting(v.text, "ID", "Take only this project's or service's webhooks.")
-    console_password: str | None = _setting(v.text, "PASSWORD", "Switches the web console on.")
+    console_password: str | None = _setting(v.password, "PASSWORD", "Switches the web console on.")
     console_url: str | None = _setting(v.address, "URL", "The console's public address, for the links in alerts.")
 
     selectors: tuple[Selectors, ...] = ()  # The file's [[selectors]] tables.

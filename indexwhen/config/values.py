@@ -15,6 +15,7 @@ from indexwhen.pipelines.reading.rules import compile_selector
 from indexwhen.pipelines.site import Site, check_pattern, normal_url
 
 _MOST_DAYS = 3650
+_SHORTEST_PASSWORD = 8
 _UNIT_IN_WORDS = re.compile(r" ?((?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week)s?|[a-z]) ?")
 _BETWEEN_PATTERNS = re.compile(r"[,\s]\s?(?=/|\*[./?])")
 _BETWEEN_NAMES = re.compile(",")
@@ -119,6 +120,12 @@ def endpoint(value: object) -> str:
 def login(value: object) -> str:
     if ":" not in text(value):
         raise ValueError("must be USER:PASSWORD")
+    return text(value)
+
+
+def password(value: object) -> str:
+    if len(text(value)) < _SHORTEST_PASSWORD:
+        raise ValueError(f"must have at least {_SHORTEST_PASSWORD} characters")
     return text(value)
 
 

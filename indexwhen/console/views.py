@@ -18,7 +18,7 @@ from indexwhen.explain.sites import Stored, open_site
 from indexwhen.explain.story import story_of
 from indexwhen.pipelines.errors import StoreError, UsageError
 from indexwhen.pipelines.site import normal_url
-from indexwhen.pipelines.store.journal import ALWAYS
+from indexwhen.pipelines.store.records import ALWAYS
 
 if TYPE_CHECKING:
     from indexwhen.server.served_site import ServedSite

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
-from indexwhen.pipelines.store.journal import Journal, Span
+from indexwhen.pipelines.store.journal import Journal
+from indexwhen.pipelines.store.records import Span
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from indexwhen.explain.finding import places
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import tally
 from indexwhen.pipelines.site import check_pattern, page_url
-from indexwhen.pipelines.store.journal import PastVerdict, Post, Run, Span
+from indexwhen.pipelines.store.records import PastVerdict, Post, Run, Span
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from indexwhen.explain.edit_marks import Piece, word_diff
 from indexwhen.explain.site_status import Status, status_of
 from indexwhen.explain.sites import Stored
 from indexwhen.pipelines.dating.honesty import Fault
-from indexwhen.pipelines.store.journal import Group, Journal, Post, Queued, Run, Span
+from indexwhen.pipelines.store.journal import Journal
 from indexwhen.pipelines.store.ledger import Ledger
+from indexwhen.pipelines.store.records import Group, Post, Queued, Run, Span
 
 _COLUMNS = 14  # As many as a phone can show.
 _CHANGES, _FEWEST_CHANGES = 60, 10  # Several sites share the first.

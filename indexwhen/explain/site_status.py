@@ -6,7 +6,7 @@ from itertools import compress
 
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import sentence
-from indexwhen.pipelines.store.journal import Group, Post, Run
+from indexwhen.pipelines.store.records import Group, Post, Run
 
 CONDITIONS = ("incident", "failing", "held", "attention", "ok")  # The most urgent first.
 

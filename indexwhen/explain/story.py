@@ -9,7 +9,7 @@ from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import clock, sentence, when
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
-from indexwhen.pipelines.store.journal import ALWAYS, LastDelivery, PastVerdict, Post, Queued
+from indexwhen.pipelines.store.records import ALWAYS, LastDelivery, PastVerdict, Post, Queued
 
 _HISTORY = 20
 _SUGGESTIONS = 5

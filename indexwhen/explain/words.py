@@ -13,7 +13,7 @@ from indexwhen.config.values import duration
 from indexwhen.pipelines.errors import UsageError
 
 if TYPE_CHECKING:
-    from indexwhen.pipelines.store.journal import Span
+    from indexwhen.pipelines.store.records import Span
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
@@ -38,7 +38,7 @@ def lasting(seconds: float) -> str:
 
 
 def period(since: str | None, until: str | None) -> "Span":
-    from indexwhen.pipelines.store.journal import Span
+    from indexwhen.pipelines.store.records import Span
 
     span = Span(_moment(since, "--since"), _moment(until, "--until", end=True))
     if span.bounds["since"] > span.bounds["until"]:

@@ -6,12 +6,10 @@ import re
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from math import inf
+from datetime import datetime
 from pathlib import Path
 from string import punctuation
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 from indexwhen.pipelines.audit import masked
@@ -19,102 +17,23 @@ from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.site import matches
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.database import connect, explained
-from indexwhen.pipelines.summary import EXIT_HELD
+from indexwhen.pipelines.store.records import (
+    ALWAYS,
+    Group,
+    LastDelivery,
+    PageRecord,
+    PastVerdict,
+    Post,
+    Queued,
+    Run,
+    Span,
+    maybe,
+    moment,
+    run_of,
+)
 
-_RESULTS = {None: "unfinished", 0: "done", EXIT_HELD: "held"}
 _WITHIN = "BETWEEN :since AND :until"
 _LISTED = "listed >= (SELECT max(listed) FROM pages)"
-
-
-class Span(NamedTuple):
-    since: float | None = None
-    until: float | None = None
-
-    @property
-    def bounds(self) -> dict[str, float]:
-        return {"since": -inf if self.since is None else self.since, "until": inf if self.until is None else self.until}
-
-
-ALWAYS = Span()
-
-
-@dataclass(frozen=True)
-class Run:
-    id: int
-    started: datetime
-    result: str  # done, held, failed, or unfinished: still running, or killed.
-    exit_code: int | None
-    counts: dict[str, int]
-    bytes_changed: int
-    changed: int
-    sent: int
-    held: int
-    site_wide: list[dict[str, Any]]
-    warnings: list[str]
-    problems: list[str]
-    codes: dict[str, str]  # Of the warnings and problems, by their text.
-    deploy: str | None
-
-
-@dataclass(frozen=True)
-class PastVerdict:
-    at: datetime
-    url: str
-    outcome: str
-    reason: str
-    code: str | None = None
-    deploy: str | None = None
-
-
-@dataclass(frozen=True)
-class Post:
-    at: datetime
-    run: int | None
-    endpoint: str
-    urls: int
-    status: int | None
-    reply: str
-    accepted: bool
-
-
-@dataclass(frozen=True)
-class Queued:
-    """A row of the outbox."""
-
-    url: str
-    reason: str
-    queued: datetime
-    held: bool
-    not_before: datetime | None
-    error: str | None
-
-
-@dataclass(frozen=True)
-class Group:
-    """Pages that share a reason."""
-
-    reason: str
-    pages: int
-    example: str
-
-
-class PageRecord(NamedTuple):
-    """How a page stands. It has no outcome until a run reaches it."""
-
-    id: int
-    outcome: str | None
-    reason: str | None
-    since: datetime | None
-    checked: datetime | None
-    first_seen: datetime
-    ignored: str | None  # Edits, as JSON.
-    ignored_at: datetime | None
-
-
-class LastDelivery(NamedTuple):
-    at: datetime
-    reason: str
-    post: Post | None  # Submissions are pruned sooner than deliveries.
 
 
 @contextmanager
@@ -147,10 +66,10 @@ class Journal:
         query = (
             f"SELECT id, started, exit_code, summary FROM runs WHERE started {_WITHIN} ORDER BY id DESC LIMIT {most:d}"
         )
-        return [_run(*row) for row in self.db.execute(query, span.bounds)]
+        return [run_of(*row) for row in self.db.execute(query, span.bounds)]
 
     def last_success(self) -> datetime | None:
-        return _maybe(self.db.execute("SELECT max(started) FROM runs WHERE exit_code = 0").fetchone()[0])
+        return maybe(self.db.execute("SELECT max(started) FROM runs WHERE exit_code = 0").fetchone()[0])
 
     def posts(self, span: Span = ALWAYS, most: int = -1, *, accepted: bool = False) -> list[Post]:
         where = f"at {_WITHIN}" + (" AND status IN (200, 202)" if accepted else "")
@@ -162,7 +81,7 @@ class Journal:
             values,
         )
         return [
-            Post(_moment(at), run, endpoint, urls, status, reply, status in (200, 202))
+            Post(moment(at), run, endpoint, urls, status, reply, status in (200, 202))
             for at, run, endpoint, urls, status, reply in rows
         ]
 
@@ -181,7 +100,7 @@ class Journal:
                 ORDER BY since DESC LIMIT :most)"""
         values = span.bounds | {"url": url, "outcomes": json.dumps([*outcomes]), "most": most}
         rows = self.db.execute(f"{query} ORDER BY 1 DESC, 2 DESC LIMIT :most", values)
-        return [PastVerdict(_moment(at), *rest) for at, *rest in rows]
+        return [PastVerdict(moment(at), *rest) for at, *rest in rows]
 
     def _matching(self, pattern: str) -> str:
         """A condition on `url`. Python sees only the rows that have the pattern's longest plain stretch."""
@@ -196,7 +115,7 @@ class Journal:
             at {_WITHIN} AND outcome IN ('added', 'changed', 'removed') ORDER BY id DESC LIMIT {most:d}""",
             span.bounds | {"url": url},
         )
-        return [(PastVerdict(_moment(at), page, outcome, reason), edits) for at, page, outcome, reason, edits in rows]
+        return [(PastVerdict(moment(at), page, outcome, reason), edits) for at, page, outcome, reason, edits in rows]
 
     def knows(self, url: str) -> bool:
         tables = ("pages", "verdicts", "outbox", "deliveries")
@@ -222,7 +141,7 @@ class Journal:
             return None
         page, outcome, reason, since, checked, first_seen, ignored, ignored_at = row
         return PageRecord(
-            page, outcome, reason, _maybe(since), _maybe(checked), _moment(first_seen), ignored, _maybe(ignored_at)
+            page, outcome, reason, maybe(since), maybe(checked), moment(first_seen), ignored, maybe(ignored_at)
         )
 
     def delivery(self, url: str) -> LastDelivery | None:
@@ -231,7 +150,7 @@ class Journal:
         ).fetchone()
         if row is None:
             return None
-        return LastDelivery(_moment(row[0]), row[1], next(iter(self._posts("id = :id", {"id": row[2]}, 1)), None))
+        return LastDelivery(moment(row[0]), row[1], next(iter(self._posts("id = :id", {"id": row[2]}, 1)), None))
 
     def queued(self, url: str) -> Queued | None:
         return next(iter(self._queued("url = ?", url, 1)), None)
@@ -242,7 +161,7 @@ class Journal:
     def _queued(self, where: str, value: object, most: int) -> list[Queued]:
         query = f"SELECT url, reason, queued, held, not_before, error FROM outbox WHERE {where} LIMIT ?"
         return [
-            Queued(url, reason, _moment(queued), bool(held), _maybe(not_before or None), error)
+            Queued(url, reason, moment(queued), bool(held), maybe(not_before or None), error)
             for url, reason, queued, held, not_before, error in self.db.execute(query, (value, most))
         ]
 
@@ -261,26 +180,3 @@ class Journal:
         """With `live`, only the pages that are tracked."""
         tracked = "state = 'live' AND outcome NOT IN ('skipped', 'delisted')"
         return (url for (url,) in self.db.execute(f"SELECT url FROM pages WHERE {tracked if live else _LISTED}"))
-
-
-def _moment(seconds: float) -> datetime:
-    return datetime.fromtimestamp(seconds, UTC)
-
-
-def _maybe(seconds: float | None) -> datetime | None:
-    return None if seconds is None else _moment(seconds)
-
-
-def _run(number: int, started: float, exit_code: int | None, summary: str | None) -> Run:
-    facts = json.loads(summary or "{}")
-    return Run(
-        number,
-        _moment(started),
-        _RESULTS.get(exit_code, "failed"),
-        exit_code,
-        facts.get("counts", {}),
-        **{name: facts.get(name, 0) for name in ("bytes_changed", "changed", "sent", "held")},
-        **{name: facts.get(name, []) for name in ("site_wide", "warnings", "problems")},
-        codes=facts.get("codes", {}),
-        deploy=None,
-    )
