@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from indexwhen.config.options import Config
 from indexwhen.pipelines.errors import IndexwhenError, StoreError
-from indexwhen.pipelines.indexnow.delivery import deliver
+from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
 from indexwhen.pipelines.indexnow.protocol import Account
 from indexwhen.pipelines.job import Hold, Job
 from indexwhen.pipelines.reading.rules import Rules
@@ -46,7 +46,16 @@ def account_of(config: Config) -> Account:
     # Engines fetch the key file without a login, so it is checked without one.
     headers = {name: value for name, value in config.header if name.lower() not in ("authorization", "cookie")}
     return Account(
-        config.endpoint, config.key, config.key_location, config.resend_after, headers, host_of(config.site.url)
+        config.endpoint,
+        config.key,
+        config.key_location,
+        config.resend_after,
+        headers,
+        host_of(config.site.url),
+        follow_up=config.follow_up,
+        on_change=config.on_change,
+        on_change_secret=config.on_change_secret,
+        google_key=config.google_key,
     )
 
 
@@ -66,6 +75,7 @@ async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
             account = account_of(config) if task.announce else None
             rules = Rules(_domain(store, config), config.all_selectors)
             job = Job(config.site, store, files.audit_log(config), summary, rules, account, hold, config.secrets)
+            enlist_receivers(job)
             if is_lost:
                 job.fail(f"The store {files.store} is missing, so this is a new baseline: earlier edits are not sent.")
             with closing(job.workers):

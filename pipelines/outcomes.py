@@ -44,6 +44,7 @@ class Event(StrEnum):
     DISCARDED = "discarded"
     QUEUED = "queued"
     SUBMISSION = "submission"
+    ON_CHANGE = "on_change"
     WARNING = "warning"
     PROBLEM = "problem"
     RUN_FINISHED = "run_finished"

@@ -10,10 +10,10 @@ import pytest
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.jobs import account_of
 from indexwhen.pipelines.audit import AuditLog
-from indexwhen.pipelines.indexnow import client
 from indexwhen.pipelines.indexnow.delivery import deliver
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.receivers import web
 from indexwhen.pipelines.store import open_store
 from indexwhen.pipelines.summary import Summary
 from tests.rig import KEY, Reply, Server, page
@@ -116,7 +116,7 @@ def test_any_other_reply_keeps_the_url_for_a_later_try(post, status, body, code,
 
 
 def test_no_answer_in_time_keeps_the_url(post, monkeypatch):
-    monkeypatch.setattr(client, "_TIMEOUT", 0.5)
+    monkeypatch.setattr(web, "TIMEOUT", 0.2)
     released = Event()
     post.rig.endpoint_answer = lambda urls: released.wait(60) and Reply()
     summary = post.deliver()
@@ -135,7 +135,7 @@ def test_the_back_off_doubles_up_to_six_hours(post):
     waits = [0]
     for _ in range(11):
         post.deliver(after=waits[-1])
-        waits.append(post.store.outbox.next_due(600) - post.now)
+        waits.append(post.store.outbox.next_due(600, now=post.now) - post.now)
     assert waits[1:] == [60, 120, 240, 480, 960, 1920, 3840, 7680, 15360, 21600, 21600]
 
 

@@ -75,7 +75,8 @@ def _table_for(wanted: Site, tables: list[Values]) -> Values:
 
 def _merge(shared: Values, table: Values, strong: Values, file: Path | None) -> Config:
     selectors = table.get("selectors", ()) + shared.get("selectors", ())
-    return replace(Config(**(shared | table | strong)), selectors=selectors, file=file)
+    values = shared | table | strong
+    return replace(Config(**values), selectors=selectors, follow_up="resend_after" not in values, file=file)
 
 
 def _checked(config: Config) -> Config:

@@ -101,6 +101,7 @@ class Config:
     console_url: str | None = _setting(v.address, "URL", "The console's public address, for the links in alerts.")
 
     selectors: tuple[Selectors, ...] = ()  # The file's [[selectors]] tables.
+    follow_up: bool = True  # Whether one fix may follow a send at once. A `resend_after` that is given allows none.
     file: Path | None = None  # The file that was read.
 
     @property

@@ -2,36 +2,30 @@
 
 import json
 import re
-import ssl
 from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from time import monotonic
+from dataclasses import astuple, dataclass
 from urllib.parse import urlsplit
 
-import requests
-from urllib3.exceptions import HTTPError
+from requests import PreparedRequest, Response
 
-from indexwhen.pipelines.indexnow.protocol import USER_AGENT, Account
-from indexwhen.pipelines.site import Site, host_of, origin_of, resolve
+from indexwhen.pipelines.indexnow.protocol import Account
+from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.receivers.codes import Setback
+from indexwhen.pipelines.receivers.web import Answer, WebClient
+from indexwhen.pipelines.site import Site, host_of, origin_of
 
-_TIMEOUT = 20
-_MOST_BYTES = 4096  # Keys and error bodies are short.
-_MOST_REDIRECTS = 3
 _WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|!--)", re.I)
 
 
-@dataclass(frozen=True)
-class Reply:
-    status: int | None  # None if there was no answer.
-    text: str = ""
-    retry_after: str | None = None
-    location: str | None = None
-
+class EngineAnswer(Answer):
     @property
     def is_web_page(self) -> bool:
         """A home page or a proxy's login form answers a POST with 200 too, and passes nothing on."""
         return self.status in (200, 202) and bool(_WEB_PAGE.match(self.text))
+
+    @property
+    def is_success(self) -> bool:
+        return self.status in (200, 202) and not self.is_web_page
 
     @property
     def error_code(self) -> str:
@@ -41,74 +35,60 @@ class Reply:
             return ""
 
     def __str__(self) -> str:
-        if self.is_web_page:
-            return f"{self.status} with a web page"
-        return f"{self.status} {self.error_code}".strip() if self.status else f"no answer ({self.text})"
+        return f"{super().__str__()} {'with a web page' if self.is_web_page else self.error_code}".strip()
 
 
 @dataclass(frozen=True)
 class KeyFault:
-    message: str
-    passing: bool = False  # The site failed to answer, which says nothing about the key.
+    reason: Reason
+
+    @property
+    def message(self) -> str:
+        return str(self.reason)
+
+    @property
+    def passing(self) -> bool:
+        """The site failed to answer, which says nothing about the key."""
+        return self.reason.code is Setback.KEY_FILE_UNCHECKED
+
+
+class _KeyFileClient(WebClient):
+    """It stays on the site, and sends the `header` setting only to the site's own host, and never in the clear."""
+
+    def __init__(self, account: Account, url: str) -> None:
+        super().__init__(follows=Site(url).has_host)
+        self._account, self._origin = account, origin_of(url)
+
+    def headers_for(self, url: str) -> dict[str, str]:
+        is_own = host_of(url) == self._account.headers_host and url.startswith(("https://", self._origin))
+        return self._account.headers if is_own else {}
+
+    def rebuild_auth(self, prepared_request: PreparedRequest, response: Response) -> None:
+        for name in self._account.headers:
+            prepared_request.headers.pop(name, None)
+        prepared_request.headers.update(self.headers_for(str(prepared_request.url)))
 
 
 def check_key_file(account: Account, page: str) -> KeyFault | None:
     """Engines answer 202 before they look for the key, so a wrong file would lose URLs silently."""
-    url = first = account.key_url(page)
-    for _ in range(_MOST_REDIRECTS + 1):
-        is_own = host_of(url) == account.headers_host and url.startswith(("https://", origin_of(first)))
-        reply = _request("GET", url, account.headers if is_own else {})
-        onward = reply.location and resolve(url, reply.location)
-        if not onward or not Site(first).has_host(onward):
-            break
-        url = onward
+    url = account.key_url(page)
+    with _KeyFileClient(account, url) as client:
+        reply = client.ask("GET", url, client.headers_for(url))
     if reply.status == 200 and reply.text.strip() == account.key:
         return None
-    if reply.status is None or reply.status == 429 or reply.status >= 500:
-        return KeyFault(f"The key file {first} could not be checked: {reply}.", passing=True)
+    if reply.is_passing:
+        return KeyFault(Setback.KEY_FILE_UNCHECKED(url=url, reply=reply))
     if reply.status == 200 and "\0" in reply.text and account.key and account.key in reply.text.replace("\0", ""):
-        return KeyFault(f"The key file {first} is saved as UTF-16, which engines do not read: save it as UTF-8.")
+        return KeyFault(Setback.KEY_FILE_UTF16(url=url))
     found = "does not hold just the key" if reply.status == 200 else f"answers {reply.status}"
-    return KeyFault(f"The key file {first} {found}: publish a text file there that holds the key and needs no login.")
+    return KeyFault(Setback.KEY_FILE_WRONG(url=url, found=found))
 
 
-def submit(account: Account, urls: Sequence[str]) -> Reply:
+def submit(account: Account, urls: Sequence[str]) -> EngineAnswer:
     """Post URLs that share a host."""
     batch = {"host": urlsplit(urls[0]).hostname, "key": account.key, "urlList": list(urls)}
     if account.key_location:
         batch["keyLocation"] = account.key_url(urls[0])
-    return _request("POST", account.endpoint, {"Content-Type": "application/json; charset=utf-8"}, json.dumps(batch))
-
-
-def _request(method: str, url: str, headers: dict[str, str], body: str | None = None) -> Reply:
-    headers = {"User-Agent": USER_AGENT, **headers}
-    trusted = ssl.get_default_verify_paths().cafile or True  # The authorities that the crawl trusts.
-    try:
-        with closing(_NoRedirects()) as session:
-            session.auth = lambda request: request  # Or requests would send a login from ~/.netrc.
-            response = session.request(
-                method, url, headers=headers, data=body, timeout=_TIMEOUT, stream=True, verify=trusted
-            )
-            with response:
-                text = _read(response).decode("utf-8-sig", "replace")
-    except (requests.RequestException, HTTPError, ValueError) as error:
-        return Reply(None, "timed out" if isinstance(error, requests.Timeout) else type(error).__name__)
-    location = response.headers["Location"] if response.is_redirect else None
-    return Reply(response.status_code, text, response.headers.get("Retry-After"), location)
-
-
-def _read(response: requests.Response) -> bytes:
-    """The start of a body, however long or slow it is."""
-    deadline, body = monotonic() + _TIMEOUT, b""
-    while len(body) < _MOST_BYTES and monotonic() < deadline:
-        if not (chunk := response.raw.read1(_MOST_BYTES, decode_content=True)):
-            break
-        body += chunk
-    return body
-
-
-class _NoRedirects(requests.Session):
-    """With `allow_redirects=False`, requests would still read the whole of a redirect's body."""
-
-    def get_redirect_target(self, resp: requests.Response) -> None:
-        return None
+    with WebClient() as client:
+        headers = {"Content-Type": "application/json; charset=utf-8"}
+        return EngineAnswer(*astuple(client.ask("POST", account.endpoint, headers, json.dumps(batch))))

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
 
 from indexwhen.pipelines.dates import parse_date
 from indexwhen.pipelines.site import host_of, origin_of, path_of
@@ -23,6 +25,12 @@ ENGINES = {
 }
 
 
+class Receiver(StrEnum):
+    INDEXNOW = "indexnow"
+    ON_CHANGE = "on_change"
+    GOOGLE = "google"
+
+
 @dataclass(frozen=True)
 class Account:
     """Where a site's changes are sent, and with which key."""
@@ -33,6 +41,16 @@ class Account:
     resend_after: float
     headers: dict[str, str] = field(default_factory=dict, repr=False)  # For the key file, by the site's host.
     headers_host: str = ""
+    follow_up: bool = False
+    on_change: str | None = field(default=None, repr=False)
+    on_change_secret: str | None = field(default=None, repr=False)
+    google_key: Path | None = None
+
+    @property
+    def receivers(self) -> tuple[Receiver, ...]:
+        """Those that are set up."""
+        settings = {Receiver.INDEXNOW: self.key, Receiver.ON_CHANGE: self.on_change, Receiver.GOOGLE: self.google_key}
+        return tuple(receiver for receiver, setting in settings.items() if setting)
 
     def key_url(self, page: str) -> str:
         """The key file that must vouch for a page. It is always on the page's own host."""

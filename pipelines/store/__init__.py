@@ -12,6 +12,7 @@ from indexwhen.pipelines.store.listing import Listing
 from indexwhen.pipelines.store.memory import Memory
 from indexwhen.pipelines.store.outbox import Outbox
 from indexwhen.pipelines.store.pages import Pages
+from indexwhen.pipelines.store.visits import Visits
 
 SUFFIX = ".sqlite3"
 
@@ -24,6 +25,7 @@ class Store:
         self.candidates = Candidates(db)
         self.memory = Memory(db)
         self.outbox = Outbox(db)
+        self.visits = Visits(db)
         self.history = History(db)
 
 

@@ -1,18 +1,20 @@
-"""URLs that wait to be sent. A row leaves only when an engine accepts it, or a person discards it."""
+"""URLs that wait to be sent. A row leaves only when its receiver accepts it, or a person discards it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from math import inf
 from sqlite3 import Connection
+from time import time
 from typing import NamedTuple
 
+from indexwhen.pipelines.indexnow.protocol import Account, Receiver
 from indexwhen.pipelines.site import matches
+from indexwhen.pipelines.store.queues import Backlog, Copies, ReceiverQueue, believable
+from indexwhen.pipelines.store.visits import Visits
 
-
-class Backlog(NamedTuple):
-    waiting: int
-    held: int
-    oldest: float | None  # When the longest-waiting row that is not held was queued.
-    failing_since: float | None
-    error: str | None  # Of the row that has failed for longest.
+_DELIVERED = "LEFT JOIN deliveries USING (url)"
+# A page that is back after its removal was sent never rests, or engines would drop it meanwhile.
+_RESTS = "at <= :now AND NOT (deliveries.reason GLOB 'removed:*' AND outbox.reason GLOB 'added:*')"
+_DUE_AT = f"max({believable('not_before')}, iif({_RESTS} AND rest, at + min(rest, :resend_after), 0))"
 
 
 class Submission(NamedTuple):
@@ -23,82 +25,93 @@ class Submission(NamedTuple):
     reply: str
 
 
-class Outbox:
+class Outbox(ReceiverQueue):
+    """Every change comes in here, and is held here. What is not held waits for IndexNow, and is copied for the rest."""
+
     def __init__(self, db: Connection) -> None:
-        self.db = db
+        super().__init__(db, "outbox", "NOT held", "endpoint_not_before")
+        self.copies = {receiver: Copies(db, receiver) for receiver in (Receiver.ON_CHANGE, Receiver.GOOGLE)}
 
     def add(self, urls: Iterable[str], reason: str, now: float) -> None:
+        """A `reason` that starts with its outcome, as `changed: ...` does, is a change, and goes to every receiver."""
         with self.db:
             self.db.executemany(
-                "INSERT INTO outbox (url, reason, queued) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET held = 0",
+                """INSERT INTO outbox (url, reason, queued) VALUES (?1, ?2, ?3) ON CONFLICT (url)
+                DO UPDATE SET held = 0, reason = iif(instr(?2, ':'), ?2, reason) WHERE held OR instr(?2, ':')""",
                 ((url, reason, now) for url in urls),
             )
 
     def due(self, now: float, resend_after: float, after: str, most: int) -> list[tuple[str, int]]:
         """URLs that may be sent now, in order and past `after`, each with its number of failed attempts."""
         return self.db.execute(
-            """SELECT url, attempts FROM outbox LEFT JOIN deliveries USING (url)
-            WHERE url > ? AND NOT held AND not_before <= ?2 AND coalesce(at, 0) + ? <= ?2 ORDER BY url LIMIT ?""",
-            (after, now, resend_after, most),
+            f"""SELECT url, attempts FROM outbox {_DELIVERED}
+            WHERE url > :after AND NOT held AND {_DUE_AT} <= :now ORDER BY url LIMIT :most""",
+            {"after": after, "now": now, "resend_after": resend_after, "most": most},
         ).fetchall()
 
-    def next_due(self, resend_after: float) -> float | None:
-        """When the next row falls due; None if nothing waits."""
-        row = self.db.execute(
-            """SELECT max(min(max(not_before, coalesce(at + ?, 0))),
-                coalesce((SELECT CAST(value AS REAL) FROM meta WHERE name = 'endpoint_not_before'), 0))
-            FROM outbox LEFT JOIN deliveries USING (url) WHERE NOT held""",
-            (resend_after,),
-        ).fetchone()
-        return None if row[0] is None else float(row[0])
+    def next_due(
+        self, resend_after: float, receivers: Collection[Receiver] = tuple(Receiver), now: float | None = None
+    ) -> float | None:
+        """When the next row of these receivers falls due; None if nothing waits for them."""
+        now = now or time()
+        times = [copies.next_due(now) for receiver, copies in self.copies.items() if receiver in receivers]
+        if Receiver.INDEXNOW in receivers:
+            times.append(self._first_due(now, _DUE_AT, _DELIVERED, resend_after=resend_after))
+        return min((each for each in times if each is not None), default=None)
 
     def backlog(self) -> Backlog:
-        waiting, held, oldest = self.db.execute(
-            "SELECT total(NOT held), total(held), min(CASE WHEN NOT held THEN queued END) FROM outbox"
-        ).fetchone()
-        failing = self.db.execute("SELECT min(failing_since), error FROM outbox WHERE NOT held").fetchone()
-        return Backlog(int(waiting), int(held), oldest, *failing)
+        """For IndexNow or the other program. Google's copies are left out: they wait for the hour, with no fault."""
+        columns = "queued, failing_since, error, error_code"
+        rows = f"""(SELECT {columns} FROM outbox WHERE NOT held UNION ALL SELECT {columns} FROM outbox_copies c
+            WHERE receiver = '{Receiver.ON_CHANGE}' AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = c.url AND NOT held))"""
+        held = self.db.execute("SELECT count(*) FROM outbox WHERE held").fetchone()[0]
+        return self._backlog(rows)._replace(held=held)
 
-    def record(self, submission: Submission, urls: Sequence[str], *, accepted: bool) -> None:
+    def record(self, submission: Submission, urls: Sequence[str], account: Account, *, accepted: bool) -> None:
+        """IndexNow's reply."""
         with self.db:
             row = self.db.execute(
-                "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*submission[:3], len(urls), *submission[3:])
+                "INSERT INTO submissions (run, at, endpoint, status, reply, urls) VALUES (?, ?, ?, ?, ?, ?)",
+                (*submission, len(urls)),
             ).lastrowid
             if accepted:
-                self.db.executemany(
-                    "INSERT OR REPLACE INTO deliveries VALUES (?1, ?2, ?3, (SELECT reason FROM outbox WHERE url = ?1))",
-                    ((url, submission.at, row) for url in urls),
-                )
-                self.db.executemany("DELETE FROM outbox WHERE url = ?", zip(urls, strict=True))
+                reason = "SELECT max(reason) FROM outbox WHERE url = ?"
+                changes = [(url, self.db.execute(reason, (url,)).fetchone()[0]) for url in urls]
+                self._note_deliveries(changes, submission.at, row, account)
+                Visits(self.db).announce(changes, submission.at)
+                self.db.executemany("DELETE FROM outbox WHERE url = ? AND NOT held", zip(urls, strict=True))
 
-    def defer(self, urls: Iterable[str], error: str, now: float, not_before: float, *, posted: bool = True) -> None:
-        """Only what was `posted` counts as an attempt, and so lengthens the back-off."""
-        with self.db:
-            self.db.executemany(
-                """UPDATE outbox SET error = ?, not_before = ?, attempts = attempts + ?,
-                failing_since = coalesce(failing_since, ?) WHERE url = ?""",
-                ((error, not_before, posted, now, url) for url in urls),
-            )
-
-    def forget_waits(self) -> None:
-        with self.db:
-            self.db.execute("UPDATE outbox SET not_before = 0, attempts = 0 WHERE not_before")
-            self.db.execute("DELETE FROM meta WHERE name = 'endpoint_not_before'")
+    def _note_deliveries(self, changes: list[tuple[str, str]], now: float, row: int | None, account: Account) -> None:
+        """With `follow_up`, a URL earns a send in each `resend_after` and saves up two: a fix, but no stream."""
+        values = {"now": now, "row": row, "gap": account.resend_after, "least": 0 if account.follow_up else inf}
+        self.db.executemany(
+            """INSERT INTO deliveries (url, at, submission, reason, rest) VALUES (:url, :now, :row, :reason, :least)
+            ON CONFLICT (url) DO UPDATE SET at = :now, submission = :row, reason = :reason,
+                rest = max(:least, iif(at > :now, 0, min(:gap, at + min(rest, :gap) + :gap - :now)))""",
+            (values | {"url": url, "reason": reason} for url, reason in changes),
+        )
 
     def approve(self, patterns: Sequence[str], now: float) -> list[str]:
         """Release the held URLs that match, or all of them."""
         with self.db:
-            urls = self.releasable(patterns, refused=False)
+            urls = self._matching("outbox WHERE held", patterns)
             self.db.executemany("UPDATE outbox SET held = 0, queued = ? WHERE url = ?", ((now, url) for url in urls))
         return urls
 
     def discard(self, patterns: Sequence[str]) -> list[str]:
         """Drop the held URLs that match, or all of them. A pattern also drops URLs that keep failing."""
+        return list(dict.fromkeys(self._drop("outbox WHERE held", patterns) + self.discard_failing(patterns)))
+
+    def discard_failing(self, patterns: Sequence[str]) -> list[str]:
+        """Drop the URLs that match, for each receiver that has failed to take them."""
+        failing = ("outbox WHERE NOT held AND error NOTNULL", "outbox_copies WHERE error NOTNULL") if patterns else ()
+        return list(dict.fromkeys(url for rows in failing for url in self._drop(rows, patterns)))
+
+    def _drop(self, rows: str, patterns: Sequence[str]) -> list[str]:
         with self.db:
-            urls = self.releasable(patterns, refused=bool(patterns))
-            self.db.executemany("DELETE FROM outbox WHERE url = ?", zip(urls, strict=True))
+            urls = self._matching(rows, patterns)
+            self.db.executemany(f"DELETE FROM {rows} AND url = ?", zip(urls, strict=True))
         return urls
 
-    def releasable(self, patterns: Sequence[str], *, refused: bool) -> list[str]:
-        rows = self.db.execute("SELECT url FROM outbox WHERE held OR (? AND error NOTNULL)", (refused,))
-        return [url for (url,) in rows if not patterns or matches(url, patterns)]
+    def _matching(self, rows: str, patterns: Sequence[str]) -> list[str]:
+        return [url for (url,) in self.db.execute(f"SELECT url FROM {rows}") if not patterns or matches(url, patterns)]

@@ -1,0 +1,146 @@
+"""When the engines were told of each URL, and when each of them first fetched it after that."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from indexwhen.pipelines.dating.moments import DAY
+
+KEEP_SUPERSEDED = 100_000  # Announcements of URLs that have had a later one.
+KEEP_CRAWLERS = 30 * DAY  # An address can pass to another owner.
+
+_IN_PERIOD = "announced >= :since AND announced < :until"
+
+
+class Announcement(NamedTuple):
+    id: int
+    url: str
+    announced: float
+    is_live: bool  # It told of a page that was added or changed, and not of a removal or a URL sent by hand.
+
+
+class FirstFetch(NamedTuple):
+    engine: str  # Its crawler's name, such as Bingbot.
+    at: float
+    delay: float
+
+
+class EngineUptake(NamedTuple):
+    engine: str
+    fetched: int
+    share: float
+    median_delay: float
+
+
+class Uptake(NamedTuple):
+    """What became of the pages that were announced in a period."""
+
+    announced: int
+    engines: list[EngineUptake]  # Those that came, the keenest first.
+    missed: int  # The pages that none came for.
+    missed_urls: list[str]
+
+
+class Visits:
+    def __init__(self, db: Connection) -> None:
+        self.db = db
+
+    def of(self, url: str) -> list[FirstFetch]:
+        """Since the URL's last announcement, the soonest first."""
+        rows = self.db.execute(
+            """SELECT engine, announced + delay, delay FROM announcements JOIN visits ON announcement = id
+            WHERE url = ? AND latest ORDER BY delay, engine""",
+            (url,),
+        )
+        return list(map(FirstFetch._make, rows))
+
+    def known_until(self) -> float | None:
+        """The end of the logs that were read, or Google's last answer. None if nobody has looked for visits."""
+        row = self.db.execute("SELECT value FROM meta WHERE name = 'visits_until'").fetchone()
+        return float(row[0]) if row else None
+
+    def uptake(self, since: float = 0, until: float = inf, most: int = 100) -> Uptake:
+        """A page counts once, however often it was announced. The median is of all its first fetches."""
+        values = {"since": since, "until": until, "most": most}
+        pages = f"FROM announcements INDEXED BY announcements_by_url WHERE {_IN_PERIOD} GROUP BY url"
+        came = self.db.execute(
+            f"""SELECT engines, count(*) FROM (SELECT group_concat(
+                (SELECT group_concat(engine) FROM visits WHERE announcement = id)) AS engines {pages}) GROUP BY 1""",
+            values,
+        ).fetchall()
+        announced, missed = sum(count for _, count in came), sum(count for engines, count in came if not engines)
+        fetched: dict[str, int] = {}
+        for engines, count in came:
+            for engine in set(engines.split(",")) if engines else ():
+                fetched[engine] = fetched.get(engine, 0) + count
+        unvisited = self.db.execute(
+            f"SELECT url {pages} HAVING NOT max(EXISTS (SELECT 1 FROM visits WHERE announcement = id)) LIMIT :most",
+            values | {"most": min(most, missed)},
+        )
+        return Uptake(
+            announced,
+            [
+                EngineUptake(engine, count, count / announced, self._median_delay(engine, since, until))
+                for engine, count in sorted(fetched.items(), key=lambda each: (-each[1], each[0]))
+            ],
+            missed,
+            [url for (url,) in unvisited],
+        )
+
+    def _median_delay(self, engine: str, since: float, until: float) -> float:
+        rows = "FROM visits WHERE engine = :engine AND told >= :since AND told < :until"
+        values = {"engine": engine, "since": since, "until": until}
+        count = self.db.execute(f"SELECT count(*) {rows}", values).fetchone()[0]
+        middle = f"SELECT delay {rows} ORDER BY delay LIMIT {2 - count % 2} OFFSET {(count - 1) // 2}"
+        return float(self.db.execute(f"SELECT avg(delay) FROM ({middle})", values).fetchone()[0])
+
+    def announce(self, changes: Iterable[tuple[str, str | None]], now: float) -> None:
+        """Each URL comes with the outbox's reason. This is part of the caller's transaction."""
+        self.db.executemany(
+            """INSERT INTO announcements (url, announced, outcome)
+            VALUES (?1, ?3, nullif(substr(?2, 1, max(0, instr(?2, ':') - 1)), ''))""",
+            ((url, reason, now) for url, reason in changes),
+        )
+        self.db.execute(
+            """DELETE FROM announcements WHERE NOT latest
+            AND id <= (SELECT id FROM announcements WHERE NOT latest ORDER BY id DESC LIMIT 1 OFFSET ?)""",
+            (KEEP_SUPERSEDED,),
+        )
+
+    def last_announcement(self, url: str, before: float) -> Announcement | None:
+        return next(self._announcements("url = ? AND announced < ? ORDER BY announced DESC LIMIT 1", url, before), None)
+
+    def announced_urls(self) -> Iterator[str]:
+        return (url for (url,) in self.db.execute("SELECT url FROM announcements WHERE latest"))
+
+    def _announcements(self, where: str, *values: object) -> Iterator[Announcement]:
+        query = f"SELECT id, url, announced, outcome IN ('added', 'changed') IS 1 FROM announcements WHERE {where}"
+        return map(Announcement._make, self.db.execute(query, values))
+
+    def record(self, fetches: Iterable[tuple[Announcement, str, float]]) -> int:
+        """Each is by an engine, at a time. Only the first is kept; the result is how many had none before."""
+        rows = [(told.id, engine, told.announced, max(0, at - told.announced)) for told, engine, at in fetches]
+        with self.db:
+            new = self.db.executemany(
+                "INSERT OR IGNORE INTO visits SELECT ?1, ?2, ?3, ?4 FROM announcements WHERE id = ?1", rows
+            ).rowcount
+            self.db.executemany(
+                "UPDATE visits SET delay = ?4 WHERE announcement = ?1 AND engine = ?2 AND delay > ?4", rows
+            )
+        return max(0, new)
+
+    def note_known_until(self, moment: float) -> None:
+        with self.db:
+            self.db.execute(
+                "INSERT OR REPLACE INTO meta VALUES ('visits_until', ?)", (max(moment, self.known_until() or 0),)
+            )
+
+    def crawlers(self, now: float) -> set[tuple[str, str]]:
+        """Each address that was lately proved to be an engine's, with that engine."""
+        return set(self.db.execute("SELECT address, engine FROM crawlers WHERE abs(? - at) < ?", (now, KEEP_CRAWLERS)))
+
+    def keep_crawlers(self, proved: Iterable[tuple[str, str]], now: float) -> None:
+        with self.db:
+            self.db.execute("DELETE FROM crawlers WHERE abs(? - at) >= ?", (now, KEEP_CRAWLERS))
+            self.db.executemany("INSERT OR IGNORE INTO crawlers VALUES (?, ?, ?)", ((*each, now) for each in proved))
