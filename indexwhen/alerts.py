@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
     from indexwhen.crawler.spider import SiteSpider
 
-_PING_TIMEOUT = 10
 # Counts, times, examples and quoted replies differ from run to run while the cause stays the same.
 _PARTICULARS = re.compile(r"such as .*|\(.*\)|\S*\d\S*|\S+://\S+")
 _MENTION = re.compile(r"@(?=\w)|<(?=[!@#])")
@@ -135,14 +134,12 @@ def _send(notifier: "Apprise", config: Config, summary: Summary, causes: dict[st
 
 
 def _ping(config: Config, url: str, summary: Summary) -> None:
-    import requests
+    from indexwhen.pipelines.receivers.web import WebClient
 
-    try:
-        with requests.get(url, timeout=_PING_TIMEOUT, stream=True) as reply:
-            fault = None if reply.ok else f"it answered {reply.status_code}"
-    except requests.RequestException as error:
-        fault = type(error).__name__  # Its text has the address, which is a secret.
-    if fault:
+    with WebClient(follows=lambda _: True) as client:
+        answer = client.ask("GET", url, most_bytes=0)
+    if not answer.is_success:
+        fault = f"it answered {answer.status}" if answer.status else answer.text
         note(config, summary, Event.WARNING, f"The heartbeat could not be pinged ({fault}).")
 
 

@@ -7,7 +7,7 @@ import click
 from indexwhen.cli.flags import COMMON, flags
 from indexwhen.cli.output import say, say_json
 from indexwhen.config.loading import load
-from indexwhen.explain.words import clock, one_line, plain, when
+from indexwhen.explain.words import clock, lasting, one_line, plain, when
 from indexwhen.pipelines.audit import printable
 
 if TYPE_CHECKING:
@@ -64,9 +64,12 @@ def _show(story: "Story") -> None:
         for edit in change.edits:
             show_edit(f"In {edit.place}", edit)
         _show_ignored(change.ignored)
+    if story.last_sent:
+        say(f"\nLast sent {when(story.last_sent)}")
     if reply := story.reply:
-        say(f"\nLast sent {when(reply.at)}")
         say(one_line(f"  {reply.endpoint} answered {reply.status} {reply.reply}".rstrip()))
+    for visit in story.visits:
+        say(f"  {visit.engine} fetched it {lasting(visit.delay)} later, at {clock(visit.at)}")
     if story.history:
         say("\nHistory")
     for entry in story.history:

@@ -39,6 +39,7 @@ def templates(*packages: str) -> Environment:
         "name": _name,
         "number": "{:,}".format,
         "path": lambda url: "Home page" if path_of(url) == "/" else unquote(path_of(url)),
+        "percent": _percent,
         "sentence": lambda text: sentence(text[:1].upper() + text[1:]),
         "short": _short,
         "with_code": _with_code,
@@ -54,6 +55,11 @@ def _day(at: datetime, *, year: bool = True) -> str:
 
 def _name(url: str) -> str:
     return host_of(url) + unquote(path_of(url)).rpartition("/")[0]
+
+
+def _percent(share: float) -> str:
+    """Never rounded to all or none."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
 
 def _short(number: int) -> str:

@@ -7,12 +7,13 @@ from math import ceil
 
 from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import Piece, word_diff
+from indexwhen.explain.engine_visits import Fetched, fetched_in
 from indexwhen.explain.site_status import Status, status_of
 from indexwhen.explain.sites import Stored
 from indexwhen.pipelines.dating.honesty import Fault
 from indexwhen.pipelines.store.journal import Journal
 from indexwhen.pipelines.store.ledger import Ledger
-from indexwhen.pipelines.store.records import Group, Post, Queued, Run, Span
+from indexwhen.pipelines.store.records import Group, Post, Queued, Run, Span, maybe
 
 _COLUMNS = 14  # As many as a phone can show.
 _CHANGES, _FEWEST_CHANGES = 60, 10  # Several sites share the first.
@@ -68,10 +69,13 @@ class FalseDates:
 @dataclass(frozen=True)
 class Report:
     site: str
+    since: datetime | None
+    until: datetime | None
     status: Status
     total: Column | None
     chart: list[Column]
     changes: list[PastChange]
+    fetched: Fetched | None
     site_wide: list[SiteWide]
     site_wide_total: int
     held: list[Queued]
@@ -91,10 +95,13 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
     events = [(run, event) for run in runs for event in run.site_wide]
     return Report(
         stored.site.url,
+        maybe(span.since),
+        maybe(span.until),
         status_of(stored),
         _total(chart) if chart else None,
         chart,
         _changes(journal, span, most_changes),
+        fetched_in(stored.store.visits, span),
         [
             SiteWide(
                 run.started,

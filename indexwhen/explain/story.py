@@ -6,13 +6,16 @@ from urllib.parse import urlsplit
 
 from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
+from indexwhen.explain.engine_visits import EngineVisit, visits_to, who_came
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import clock, sentence, when
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
+from indexwhen.pipelines.receivers.codes import Notice
 from indexwhen.pipelines.store.records import ALWAYS, LastDelivery, PastVerdict, Post, Queued
 
 _HISTORY = 20
 _SUGGESTIONS = 5
+_NO_KEY = (Notice.NO_KEY.id, Notice.KEY_LOST.id)
 
 _NOT_SENT: dict[str, str] = {
     Outcome.BASELINE: "Not sent: this was its baseline, and only changes from here on are sent.",
@@ -45,6 +48,7 @@ class Story:
     outbox: Queued | None = None
     last_sent: datetime | None = None
     reply: Post | None = None
+    visits: list[EngineVisit] = field(default_factory=list)  # Since it was last sent.
     history: list[PastVerdict] = field(default_factory=list)
     similar: list[str] = field(default_factory=list)  # For a URL that is not known.
 
@@ -59,6 +63,7 @@ def story_of(stored: Stored, url: str) -> Story:
         outbox=journal.queued(url),
         last_sent=delivery.at if delivery else None,
         reply=delivery.post if delivery else None,
+        visits=visits_to(stored.store.visits, url),
         history=journal.verdicts(ALWAYS, _HISTORY, url=url),
     )
     if page := journal.page(url):
@@ -89,7 +94,9 @@ def _answer(stored: Stored, story: Story, delivery: LastDelivery | None) -> str:
         since = story.checked and story.checked > delivery.at
         outcome, _, reason = delivery.reason.partition(": ")
         cause = f"it changed: {reason}" if outcome == Outcome.CHANGED else reason or outcome
-        return sentence(f"Sent {when(delivery.at)}, because {cause}") + (" It has not changed since." if since else "")
+        sent = sentence(f"Sent {when(delivery.at)}, because {cause}")
+        came = who_came(stored.store.visits, story.url, delivery.at)
+        return " ".join(filter(None, (sent, came, "It has not changed since." if since else "")))
     if story.outcome == Outcome.UNCHANGED and _was_excused(story):
         rules = "; ".join(dict.fromkeys(str(edit.ignored) for edit in story.ignored))
         return _NOT_SENT[Outcome.TEMPLATE].format(rules)
@@ -118,9 +125,9 @@ def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:
     if row.error:
         later = f"after {clock(row.not_before)}" if row.not_before and row.not_before > now else "by the next run"
         return f"{sentence(f'{waiting}: {row.error}')} It is tried again {later}."
-    if (until := stored.store.memory.time("endpoint_not_before")) > now.timestamp():
+    if until := stored.store.outbox.paused_until(now.timestamp()):
         return f"{waiting}: delivery is deferred until {clock(datetime.fromtimestamp(until, UTC))}."
-    if any("There is no key" in warning for run in stored.journal.runs(most=1) for warning in run.warnings):
+    if any(code in _NO_KEY for run in stored.journal.runs(most=1) for code in run.codes.values()):
         return f"{waiting}: the last run had no key. `indexwhen init` makes one."
     spacing = ", once --resend-after has passed since it was last sent" if last_sent else ""
     return f"{waiting}: the next run sends it{spacing}."

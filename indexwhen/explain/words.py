@@ -87,6 +87,8 @@ def plain(value: Any) -> Any:
     """Records as JSON holds them."""
     if is_dataclass(value):
         return {each.name: plain(getattr(value, each.name)) for each in fields(value)}
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return {name: plain(each) for name, each in value._asdict().items()}
     if isinstance(value, list):
         return list(map(plain, value))
     return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value
