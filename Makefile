@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CLONES ?= ../indexwhen-clones
 
-.PHONY: demo test lint bench drill
+.PHONY: demo test lint bench drill accuracy
 
 demo: .venv/ready
 	$(BIN)/indexwhen demo
@@ -11,6 +12,9 @@ test: .venv/ready
 
 bench: .venv/ready
 	$(BIN)/python -m tests.bench
+
+accuracy: .venv/ready
+	$(BIN)/python -m tests.accuracy "$(CLONES)"
 
 drill: .venv/ready
 	$(BIN)/python -m tests.drill
