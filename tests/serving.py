@@ -44,6 +44,7 @@ def run_crontab(text, env=None):
 def signed(sender, body, secret=SECRET, delivery=None):
     """Headers, made from the senders' specifications and not with the libraries that the server uses."""
     key, delivery = secret.encode(), delivery or str(uuid4())
+    in_base64, now = base64.b64encode(hmac.digest(key, body, "sha256")).decode(), str(int(time.time() * 1000))
     match sender:
         case "github":
             signature = hmac.digest(key, body, "sha256").hex()
@@ -58,6 +59,15 @@ def signed(sender, body, secret=SECRET, delivery=None):
             return {"Cf-Webhook-Auth": secret}
         case "render":
             return standard(body, secret, delivery, int(time.time()))
+        case "woocommerce":
+            return {"X-WC-Webhook-Signature": in_base64, "X-WC-Webhook-Delivery-ID": "shared by one second's events"}
+        case "shopify":
+            return {"X-Shopify-Hmac-SHA256": in_base64, "X-Shopify-Webhook-Id": delivery}
+        case "ghost":
+            return {"X-Ghost-Signature": f"sha256={hmac.digest(key, body + now.encode(), 'sha256').hex()}, t={now}"}
+        case "webflow":
+            signature = hmac.digest(key, f"{now}:".encode() + body, "sha256").hex()
+            return {"X-Webflow-Signature": signature, "X-Webflow-Timestamp": now}
     return {"Authorization": f"Bearer {secret}", "Idempotency-Key": delivery}
 
 
@@ -91,15 +101,16 @@ class Gate:
 class Served:
     """With no `arguments`, it serves the rig's site."""
 
-    def __init__(self, rig, *flags, arguments=None, secret=SECRET):
+    def __init__(self, rig, *flags, arguments=None, secret=SECRET, env=None, **options):
         site = [rig.url, *rig.flags] if arguments is None else arguments
         usual = ["--json", "--listen", "127.0.0.1:0", "--settle", "0", "--recheck-after", "0"]
-        environment = {"INDEXWHEN_WEBHOOK_SECRET": secret}
-        self.process = rig.start("serve", *site, *usual, *flags, env=environment, stderr=subprocess.STDOUT)
+        environment = {"INDEXWHEN_WEBHOOK_SECRET": secret} | (env or {})
+        self.process = rig.start("serve", *site, *usual, *flags, env=environment, stderr=subprocess.STDOUT, **options)
         self.lines = []
         self._reader = threading.Thread(target=lambda: self.lines.extend(self.process.stdout), daemon=True)
         self._reader.start()
         self.url = json.loads(until(lambda: self.lines)[0])["url"]
+        self.address = ("127.0.0.1", int(self.url.rpartition(":")[2]))
 
     def __enter__(self):
         return self
@@ -148,6 +159,10 @@ class Served:
 
     def deploy(self, delivery=None):
         return self.post("generic", headers=signed("generic", b"", delivery=delivery))
+
+    def name(self, *urls):
+        body = json.dumps({"urls": urls}).encode()
+        return self.post("generic", body, signed("generic", body))
 
     @property
     def health(self):

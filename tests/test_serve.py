@@ -1,10 +1,12 @@
 """Which runs the server starts, and what it survives."""
 
 import os
+import resource
 import signal
 import socket
 import sqlite3
-from contextlib import closing
+import time
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -67,7 +69,7 @@ def test_hooks_during_a_run_cause_one_more_and_the_later_look_finds_a_late_deplo
     assert known.accepted == [f"{known.url}/p1"]
     assert [each["hooks"]["generic"] for each in known.events("triggered")] == [1, 200, 201]
     with closing(sqlite3.connect(*known.state.glob("*.triggers"))) as db:
-        assert db.execute("SELECT DISTINCT looks FROM triggers").fetchall() == [(2,)]
+        assert db.execute("SELECT DISTINCT stage FROM triggers").fetchall() == [(2,)]
 
 
 def test_an_answered_trigger_outlives_sigkill_while_it_settles_and_while_it_runs(known):
@@ -139,6 +141,32 @@ def test_the_schedule_counts_from_the_last_run_across_restarts(known):
     with Served(known, "--every", "1h", secret="") as server:
         assert server.finished(1) == [("schedule", 0)]
     assert known.accepted == [f"{known.url}/p2"]
+
+
+def test_times_from_a_clock_that_ran_fast_stall_nothing_and_a_released_trigger_file_opens(known):
+    known.sql("UPDATE runs SET started = started + 1e9")
+    with closing(sqlite3.connect(next(known.state.glob("*.sqlite3")).with_suffix(".triggers"))) as db:
+        db.executescript(f"""
+            CREATE TABLE triggers (id INTEGER PRIMARY KEY AUTOINCREMENT, sender TEXT NOT NULL, delivery BLOB UNIQUE,
+                looks INTEGER NOT NULL DEFAULT 0, at REAL NOT NULL);
+            CREATE INDEX triggers_by_looks ON triggers (looks);
+            INSERT INTO triggers (sender, at) VALUES ('github', {time.time() + 1e9})""")
+    with Served(known, "--every", "1h") as server:
+        assert server.finished(2) == [("schedule", 0), ("deploy", 0)]
+
+
+def test_idle_connections_neither_keep_a_hook_out_nor_fill_the_log(known):
+    def few_descriptors():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128))
+
+    with Served(known, "--settle", "1d", preexec_fn=few_descriptors) as server, ExitStack() as idle:
+        for number in range(300):
+            connection = idle.enter_context(socket.create_connection(server.address))
+            connection.sendall((b"", b"POST /hooks", b"POST /hooks/generic HTTP/1.1\r\nHost: x\r\n")[number % 3])
+        began = time.monotonic()
+        assert server.deploy() == (200, "accepted")
+        assert time.monotonic() - began < 5
+    assert len(server.lines) < 10
 
 
 def test_the_outbox_drains_with_no_crawl_when_its_rows_fall_due_and_health_shows_its_age(known):

@@ -14,9 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexwhen.config.options import Config
+from indexwhen.pipelines.site import Site
 from indexwhen.server.hook import Deploy, Hook, Ignored
 from indexwhen.server.routes import MAX_BODY
-from indexwhen.server.senders import SENDERS, live_deploy
+from indexwhen.server.senders import SENDERS, announced, is_authentic
 from tests.rig import Rig
 from tests.serving import SECRET, Served, jws, signed, standard, until
 
@@ -65,6 +66,7 @@ LIVE = {
         "payload": {"buildUuid": "UNIQUE", "buildTriggerMetadata": {"branch": "main"}},
     },
     "render deploy": {"type": "deploy_ended", "data": {"serviceId": "srv-1", "status": "succeeded"}},
+    "webflow publish": {"triggerType": "site_publish", "payload": {"publishedOn": "UNIQUE", "domains": ["a.example"]}},
     "generic curl": {},
 }
 
@@ -118,7 +120,20 @@ def test_a_signature_covers_the_body(server, name):
     [
         ("github deployment_status", "deployment.environment", "Production", "accepted"),
         ("github deployment_status", "deployment.environment", "GitHub-Pages", "accepted"),
+        ("github deployment_status", "deployment.environment", "Production – shop", "accepted"),
+        ("github deployment_status", "deployment.environment", "shop (Production)", "accepted"),
         ("github deployment_status", "deployment.environment", "Preview", "ignored"),
+        ("github deployment_status", "deployment.environment", "Preview – production-notes", "ignored"),
+        ("github deployment_status", "deployment.environment", "pre-production", "ignored"),
+        ("github workflow_run", "workflow_run.head_branch", "gh-pages", "accepted"),
+        ("github workflow_run", "workflow_run.head_branch", "v2.1.0", "accepted"),
+        ("github workflow_run", "workflow_run.head_branch", "vendor-update", "ignored"),
+        ("gitlab pipeline", "object_attributes", {"status": "success", "ref": "spring", "tag": True}, "accepted"),
+        ("gitlab pipeline", "builds", [{"name": "publish-docs", "status": "success"}], "accepted"),
+        ("gitlab pipeline", "builds", [{"name": "publish-docs", "status": "manual"}], "ignored"),
+        ("gitlab pipeline", "builds", [{"name": "unit tests", "status": "success"}], "ignored"),
+        ("gitlab pipeline", "builds", [{"name": "build", "status": "success"}, JOB | {"status": "manual"}], "ignored"),
+        ("webflow publish", "payload.domains", ["shop.webflow.io"], "ignored"),
         ("github deployment_status", "deployment_status.state", "failure", "ignored"),
         ("github deployment_status", "deployment_status.state", "in_progress", "ignored"),
         ("github page_build", "build.status", "errored", "ignored"),
@@ -153,7 +168,7 @@ def test_a_signature_covers_the_body(server, name):
         ("render deploy", "type", "build_ended", "ignored"),
     ],
 )
-def test_only_a_live_deploy_starts_anything(server, name, place, value, result):
+def test_only_a_announced_starts_anything(server, name, place, value, result):
     sender, body, event = delivery(name, place, value)
     before = server.site["waiting_triggers"]
     assert server.post(sender, body, signed(sender, body) | event) == (200, result)
@@ -214,7 +229,7 @@ def test_wrong_addresses_and_broken_requests_leave_no_trace_of_their_text(server
         b"Transfer-Encoding: chunked\r\n\r\nPrivate words\r\n",
         b"Content-Length: 99\r\n\r\nPrivate words",
     ):
-        with socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2]))) as connection:
+        with socket.create_connection(server.address) as connection:
             connection.sendall(start + rest)
             connection.shutdown(socket.SHUT_WR)
             assert b" 200 " not in connection.recv(1000)
@@ -241,6 +256,8 @@ def test_without_a_secret_no_hook_is_accepted(known):
         ("github workflow_run", {"branch": ("live",)}, False),
         ("gitlab deployment", {"environment": ("live",), "project": "7"}, True),
         ("gitlab deployment", {"environment": ("staging",)}, False),
+        ("gitlab deployment", {"environment": ("LI*",)}, True),
+        ("github workflow_run", {"branch": ("release/*", "ma?n")}, True),
         ("netlify deploy", {"project": "s2"}, False),
         ("vercel promoted", {"project": "prj_1"}, True),
         ("vercel promoted", {"project": "prj_2"}, False),
@@ -252,7 +269,39 @@ def test_without_a_secret_no_hook_is_accepted(known):
 )
 def test_settings_choose_what_is_live(name, settings, is_live):
     sender, body, event = delivery(name)
-    assert isinstance(live_deploy(SENDERS[sender], Hook(event, body), Config(**settings)), Deploy) == is_live
+    assert isinstance(announced(SENDERS[sender], Hook(event, body), Config(**settings)), Deploy) == is_live
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "value"),
+    [
+        ("github deployment_status", "deployment.sha", "abc123"),
+        ("github page_build", "build.commit", "abc123"),
+        ("github workflow_run", "workflow_run.head_sha", "abc123"),
+        ("gitlab deployment", "commit_url", "https://git.example/acme/site/-/commit/abc123"),
+        ("gitlab pipeline", "object_attributes.sha", "abc123"),
+        ("netlify deploy", "commit_ref", "abc123"),
+        ("netlify deploy", "id", "abc123"),
+        ("vercel promoted", "payload.deployment", {"id": "dpl_1", "meta": {"githubCommitSha": "abc123"}}),
+        ("cloudflare workers", "payload.buildTriggerMetadata.commitHash", "abc123"),
+        ("render deploy", "data.id", "abc123"),
+        ("generic curl", "deploy", "abc123"),
+    ],
+)
+def test_a_deploy_names_its_commit(name, place, value):
+    sender, body, event = delivery(name, place, value)
+    assert announced(SENDERS[sender], Hook(event, body), Config()).commit == "abc123"
+
+
+def test_several_secrets_may_be_listed_but_a_short_part_of_one_is_none():
+    def passes(secret, setting):
+        return is_authentic(SENDERS["generic"], Hook({"authorization": f"Bearer {secret}"}, b""), setting)
+
+    assert passes("a" * 20, f"{'a' * 20}, {'b' * 32}")
+    assert passes("b" * 32, f"{'a' * 20}, {'b' * 32}")
+    assert passes(f"a,{'b' * 32}", f"a,{'b' * 32}")
+    assert not passes("a", f"a,{'b' * 32}")
+    assert not passes("", f",{'b' * 32}")
 
 
 @given(
@@ -261,7 +310,10 @@ def test_settings_choose_what_is_live(name, settings, is_live):
 )
 def test_a_payload_of_any_shape_has_an_answer(where, value):
     sender, body, event = delivery(*where, value)
-    assert isinstance(live_deploy(SENDERS[sender], Hook(event, body), Config(project="x")), Deploy | Ignored)
+    assert isinstance(
+        announced(SENDERS[sender], Hook(event, body), Config(url=Site("https://a.example/"), project="x")),
+        Deploy | Ignored,
+    )
 
 
 def test_githubs_published_vector(known):

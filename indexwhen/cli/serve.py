@@ -14,11 +14,12 @@ _SERVING = ("listen", "every", "settle", "recheck_after", "environment", "branch
 @click.argument("url", required=False)
 @flags(*RUNNING, *_SERVING)
 def serve(**given: Any) -> None:
-    """Run after each deploy's webhook, and on a schedule.
+    """Run after each deploy, check the pages that a CMS names, and keep a schedule.
 
     Webhooks go to /hooks/SENDER, or to /hooks/SENDER/SITE when several sites are configured. SENDER is github, gitlab,
-    netlify, vercel, cloudflare, render or generic. Their secret is INDEXWHEN_WEBHOOK_SECRET, or webhook_secret in the
-    settings file. /healthz and /metrics show how each site is doing.
+    netlify, vercel, cloudflare, render, woocommerce, ghost, shopify, webflow or generic. Their secret is
+    INDEXWHEN_WEBHOOK_SECRET, or webhook_secret in the settings file. /healthz and /metrics show how each site is doing,
+    and INDEXWHEN_CONSOLE_PASSWORD switches the console on.
 
     Example: INDEXWHEN_WEBHOOK_SECRET=... indexwhen serve example.com --every 6h
     """

@@ -12,11 +12,14 @@ from aiohttp.http import HttpProcessingError
 
 from indexwhen.alerts import notifiers
 from indexwhen.config.options import Config
+from indexwhen.console.routes import mount
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.server.connections import IDLE_SECONDS, Connections, listen
 from indexwhen.server.output import Output
 from indexwhen.server.routes import Routes
+from indexwhen.server.schedule import interval
 from indexwhen.server.served_site import ServedSite
+from indexwhen.server.site_runs import SiteRuns
 
 _RUNS_AT_ONCE = 4
 _ADDRESS = re.compile(r"(?:(?:\[(?P<v6>[^\]]+)\]|(?P<host>[\w.-]*)):)?(?P<port>[0-9]{1,5})", re.ASCII)
@@ -61,6 +64,7 @@ async def _serve(
             asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     logging.getLogger("aiohttp.server").addFilter(_is_own_fault)
     application, connections = Routes(served_sites).application(), Connections()
+    has_console = mount(application, served_sites)
     application.middlewares.append(connections.note_use)
     # Signatures cover the bytes that were sent.
     runner = web.AppRunner(
@@ -71,12 +75,12 @@ async def _serve(
     try:
         listeners = await listen(host, port)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listeners[0].getsockname()[1]}"
-        _greet(served_sites, url, output)
+        _greet(served_sites, url, output, has_console=has_console)
         ready(url)
-        turns = asyncio.Semaphore(_RUNS_AT_ONCE)
+        limits = asyncio.Semaphore(_RUNS_AT_ONCE), asyncio.Semaphore(_RUNS_AT_ONCE)
         async with asyncio.TaskGroup() as group:
             keeping = [group.create_task(connections.accept(listener, runner.server)) for listener in listeners]
-            keeping += [group.create_task(served.keep(turns)) for served in served_sites]
+            keeping += [group.create_task(SiteRuns(served).keep(*limits)) for served in served_sites]
             await stopped.wait()
             for task in keeping:
                 task.cancel()
@@ -90,12 +94,14 @@ def _is_own_fault(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | web.RequestPayloadError))
 
 
-def _greet(served_sites: Sequence[ServedSite], url: str, output: Output) -> None:
+def _greet(served_sites: Sequence[ServedSite], url: str, output: Output, *, has_console: bool) -> None:
     output.say("listening", None, f"Listening on {url}", url=url)
+    if has_console:
+        output.say("console", None, f"The console is at {url}/")
     for served in served_sites:
         if served.config.webhook_secret:
             path = f"/hooks/SENDER/{served.name}" if len(served_sites) > 1 else "/hooks/SENDER"
             output.say("ready", served.name, f"Webhooks go to {url}{path}")
-        elif not served.config.every:
+        elif not (interval(served.config) or served.config.console_password):
             message = "Warning: no hook is accepted and nothing is scheduled: set INDEXWHEN_WEBHOOK_SECRET or --every."
             output.say("warning", served.name, message)

@@ -14,22 +14,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from indexwhen.config.options import Config
-from indexwhen.crawler.jobs import Task, open_job
+from indexwhen.crawler.jobs import Task, send_outbox
 from indexwhen.pipelines.audit import masked
 from indexwhen.pipelines.errors import IndexwhenError
 from indexwhen.pipelines.summary import Summary
 
 _GRACE = 20  # Seconds for a stopped run to record a reply that is on its way.
-_NICENESS = 10  # Webhooks are answered before pages are read.
+_NICENESS = 10  # Webhooks are answered, and their pages read, before a long run goes on.
 
 
 class Crashed(IndexwhenError):
     """The process ended without a summary."""
 
 
-async def run_in_child(config: Config, *, crawl: bool) -> Summary:
+async def run_in_child(task: Task, pause: asyncio.Event | None = None, *, crawl: bool = True) -> Summary:
     """Without `crawl`, it only sends what is due. The caller raises the alerts, as only it sees a crash."""
+    task = replace(task, config=replace(task.config, notify=(), heartbeat=None))
     try:
         # -P keeps the working directory off the import path. In a group of its own, the child gets no Ctrl-C.
         child = await asyncio.create_subprocess_exec(
@@ -39,12 +39,14 @@ async def run_in_child(config: Config, *, crawl: bool) -> Summary:
         raise Crashed(f"The run's process could not be started: {error.strerror}.") from None
     assert child.stdin
     assert child.stdout
+    stdin, pausing = child.stdin, asyncio.create_task((pause or asyncio.Event()).wait())
+    pausing.add_done_callback(lambda _: stdin.close())
     try:
-        child.stdin.write(pickle.dumps((replace(config, notify=(), heartbeat=None), crawl)))
+        stdin.write(pickle.dumps((task, crawl)))
         output = await child.stdout.read()
         code = await child.wait()
     finally:
-        child.stdin.close()
+        pausing.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(child.stdout.read(), child.wait()), _GRACE)
         if child.returncode is None:
@@ -52,25 +54,27 @@ async def run_in_child(config: Config, *, crawl: bool) -> Summary:
     try:
         summary: Summary = pickle.loads(output)
     except (pickle.UnpicklingError, EOFError):
+        if code == -signal.SIGTERM and pause and pause.is_set():  # Before it had begun.
+            return Summary(task.config.site.url, stopped=True)
         how = f"was killed by signal {-code}, perhaps for lack of memory" if code < 0 else f"crashed with code {code}"
         raise Crashed(f"The run's process {how}. Nothing was lost: the server tries again.") from None
     return summary
 
 
 def main() -> None:
-    if sys.platform != "win32":
+    task, crawl = pickle.load(sys.stdin.buffer)
+    if sys.platform != "win32" and not task.lenient:
         os.nice(_NICENESS)
-    config, crawl = pickle.load(sys.stdin.buffer)
     # Whatever else prints, here or in a worker or a browser, must not get into the summary.
     to_server = os.dup(sys.stdout.fileno())
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    summary = _crawl(config) if crawl else asyncio.run(_deliver(config))
+    summary = _crawl(task) if crawl else _deliver(task)
     with suppress(BrokenPipeError), os.fdopen(to_server, "wb") as output:
         pickle.dump(summary, output)
 
 
-def _when_server_goes(stop: Callable[[], object]) -> None:
-    """Standard input closes when the server stops, and when it is killed."""
+def _when_told_to_stop(stop: Callable[[], object]) -> None:
+    """Standard input closes when the server pauses the run, stops, or is killed."""
 
     def follow() -> None:
         os.read(sys.stdin.fileno(), 1)
@@ -79,25 +83,21 @@ def _when_server_goes(stop: Callable[[], object]) -> None:
     threading.Thread(target=follow, daemon=True).start()
 
 
-def _crawl(config: Config) -> Summary:
-    _when_server_goes(lambda: os.kill(os.getpid(), signal.SIGTERM))
+def _crawl(task: Task) -> Summary:
+    _when_told_to_stop(lambda: os.kill(os.getpid(), signal.SIGTERM))
     from indexwhen.crawler.runner import run_tasks
 
-    return run_tasks([Task(config)])[0]
+    return run_tasks([task])[0]
 
 
-async def _deliver(config: Config) -> Summary:
-    from indexwhen.pipelines.indexnow.delivery import deliver
-
-    summary, stopped = Summary(config.site.url), threading.Event()
+def _deliver(task: Task) -> Summary:
+    stopped = threading.Event()
+    _when_told_to_stop(stopped.set)
     try:
-        async with open_job(Task(config), summary) as job:
-            _when_server_goes(stopped.set)
-            deliver(job, stopped.is_set)
-            summary.waiting, summary.held, *_ = job.store.outbox.backlog()
+        summary = send_outbox(task, stopped.is_set)
     except IndexwhenError as error:
-        summary.problems.append(masked(str(error), config.secrets))
-    return summary
+        return Summary(task.config.site.url, problems=[masked(str(error), task.config.secrets)])
+    return replace(summary, stopped=stopped.is_set())
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.store.triggers import Stage
 from indexwhen.server.served_site import ServedSite
 
 _GAUGES = {
@@ -49,13 +50,14 @@ class SiteMetrics(Collector):
 
 
 def _gauges(served: ServedSite) -> dict[str, int | None]:
-    standing, pending, now = served.standing, served.triggers.pending(0), time()
+    standing, now = served.standing, time()
+    waiting = filter(None, map(served.triggers.pending, (Stage.DEPLOY_RUN, Stage.PAGES_RUN)))
     return {
         "last_success_timestamp_seconds": int(standing.last_success or 0),
         "last_exit_code": served.last_exit_code,
         "outbox_age_seconds": max(0, int(now - (standing.waiting_since or now))),
         "outbox_urls": standing.waiting,
         "held_urls": standing.held,
-        "waiting_triggers": sum(pending.hooks.values()) if pending else 0,
-        "running": int(served.running is not None),
+        "waiting_triggers": sum(sum(pending.hooks.values()) for pending in waiting),
+        "running": int(bool(served.running)),
     }

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, quote
+
+from indexwhen.pipelines.store.triggers import WHATEVER_LEFT, PageEvent
 
 
 class Deploy(NamedTuple):
@@ -18,13 +20,25 @@ class Deploy(NamedTuple):
     commit: str = ""  # Or else the deploy's own id.
 
 
+class PagesNamed(NamedTuple):
+    """Pages that a CMS has published, changed or removed."""
+
+    events: tuple[PageEvent, ...]
+    delivery: str = ""
+
+
 class Ignored(NamedTuple):
     reason: str  # It is logged, so it quotes nothing of the payload.
+    is_mistake: bool = False  # The sender is the user's own script, which should fail.
+
+
+Announced = Deploy | PagesNamed | Ignored
 
 
 NO_DEPLOY = Ignored("it is not a deploy event")
 NOT_SUCCEEDED = Ignored("the deploy has not succeeded")
 OTHER_ENVIRONMENT = Ignored("the `environment` setting does not name its environment")
+NO_PAGE = Ignored("it is not about a page")
 OTHER_BRANCH = Ignored("the `branch` setting does not name its branch")
 
 
@@ -83,5 +97,10 @@ def is_same(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(errors="surrogateescape"), expected.encode(errors="surrogateescape"))
 
 
-def hex_hmac(hook: Hook, secret: str, algorithm: str) -> str:
-    return hmac.digest(secret.encode(errors="surrogateescape"), hook.body, algorithm).hex()
+def signature(message: bytes, secret: str, algorithm: str = "sha256") -> bytes:
+    return hmac.digest(secret.encode(errors="surrogateescape"), message, algorithm)
+
+
+def by_slug(slug: str) -> str:
+    """Stands for the pages whose address ends so, where a payload gives no more."""
+    return f"*/{quote(slug, safe='%', errors='replace')}" if slug else WHATEVER_LEFT

@@ -1,4 +1,4 @@
-"""The server's three addresses."""
+"""The server's addresses, but for the console's."""
 
 import asyncio
 from collections.abc import Sequence
@@ -12,11 +12,12 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_late
 from indexwhen.pipelines.errors import StoreError, UsageError
 from indexwhen.pipelines.site import Site
 from indexwhen.server.health import SiteMetrics, health
-from indexwhen.server.hook import Hook, Ignored
-from indexwhen.server.senders import SENDERS, live_deploy
+from indexwhen.server.hook import Announced, Hook, Ignored, PagesNamed
+from indexwhen.server.senders import SENDERS, announced, is_authentic, is_ping
 from indexwhen.server.served_site import ServedSite
 
 MAX_BODY = 2_000_000  # A pipeline of a thousand jobs fits; the other events are a few kB.
+MAX_PAGES = 10_000
 _BODY_TIMEOUT = 30
 
 _STATUS = {
@@ -82,15 +83,27 @@ async def _receive(request: web.Request, served: ServedSite, sender: str) -> tup
     except (OSError, HttpProcessingError, web.RequestPayloadError):
         return "unreadable", "its body did not arrive whole"
     secret = served.config.webhook_secret
+    if is_ping(SENDERS[sender], hook):
+        return "ignored", "it is a ping"
     if not secret:
         return "refused", "the site has no webhook_secret"
-    if not SENDERS[sender].is_signed(hook, secret):
+    if not is_authentic(SENDERS[sender], hook, secret):
         return "refused", "its signature is missing or wrong"
-    deploy = live_deploy(SENDERS[sender], hook, served.config)
-    if isinstance(deploy, Ignored):
-        return "ignored", deploy.reason
+    return _take(served, sender, announced(SENDERS[sender], hook, served.config))
+
+
+def _take(served: ServedSite, sender: str, news: Announced) -> tuple[str, str]:
+    if isinstance(news, Ignored):
+        return "unreadable" if news.is_mistake else "ignored", news.reason
+    if isinstance(news, PagesNamed):
+        if len(news.events) > MAX_PAGES:
+            return "oversized", f"it names over {MAX_PAGES:,} pages"
+        news = news._replace(events=served.own_pages(news.events))
+        if not news.events:
+            return "ignored", "it names no page of this site"
     try:
-        is_new = served.trigger(sender, deploy.delivery)
+        if not served.trigger(sender, news):
+            return "repeated", "this delivery came before"
     except StoreError:
         return "failed", "it could not be written to the state folder"
-    return ("accepted", "a deploy went live") if is_new else ("repeated", "this delivery came before")
+    return "accepted", "it names pages to check" if isinstance(news, PagesNamed) else "a deploy went live"

@@ -4,21 +4,29 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.dating.moments import HOUR, MINUTE
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.store.standing import Standing
 from indexwhen.pipelines.store.triggers import Pending
 from indexwhen.pipelines.summary import Summary
 
 _MOST_SETTLES = 10  # A stream of hooks cannot put off their run for ever.
-_LONGEST_CRAWL_WAIT, _LONGEST_DELIVERY_WAIT = 6 * 3600, 3600
+_LONGEST_CRAWL_WAIT, _LONGEST_DELIVERY_WAIT = 6 * HOUR, HOUR
+_RUNS_IN_A_SWEEP, _LONGEST_SWEEP_STEP = 10, 10 * MINUTE
+
+# Seconds between the looks at a named page that shows no change. Page caches mostly last a minute, ten, or an hour.
+LOOK_WAITS = (3, 6, 12, 40, 120, 420, 3000)
+_LOOKS_WITHOUT_ANSWER = 36  # About a day.
 
 
-class Reason(StrEnum):
+class RunKind(StrEnum):
     BASELINE = "baseline"
     DEPLOY = "deploy"
     RECHECK = "recheck"
     SCHEDULE = "schedule"
     OUTBOX = "outbox"
+    PAGES = "pages"
+    PAGES_AGAIN = "pages_again"
 
 
 @dataclass
@@ -41,24 +49,28 @@ class Schedule:
         self._last_started = 0.0
         self._has_read_site = self._has_tried_outbox = False
 
-    def next(self, standing: Standing, new: Pending | None, seen: Pending | None) -> tuple[float, Reason] | None:
-        """`new` triggers have had no run yet, and `seen` ones wait for the later look."""
+    def has_baseline(self, standing: Standing) -> bool:
+        """Without one, the edits that a hook announces would become the baseline, and never be sent."""
+        return bool(standing.last_success or self._has_read_site)
+
+    def next(self, standing: Standing, new: Pending | None, seen: Pending | None) -> tuple[float, RunKind] | None:
+        """`new` deploys have had no run yet, and `seen` ones wait for the later look."""
         config, retry = self.config, self._crawls.until
         due = []
-        # Without a baseline, the first deploy's edits would become one, and never be sent.
-        if not (standing.last_success or self._has_read_site):
-            due.append((retry, Reason.BASELINE))
+        if not self.has_baseline(standing):
+            due.append((retry, RunKind.BASELINE))
         if new:
             settled = min(new.last + config.settle, new.first + _MOST_SETTLES * config.settle)
             # A new deploy may be the cure for a failure, so it does not wait out the back-off.
-            due.append((settled if new.last > self._last_started else max(settled, retry), Reason.DEPLOY))
+            due.append((settled if new.last > self._last_started else max(settled, retry), RunKind.DEPLOY))
         elif seen and config.recheck_after:
-            due.append((max(seen.last + config.recheck_after, retry), Reason.RECHECK))
-        if config.every:
-            due.append((max(standing.last_started, self._last_started) + config.every, Reason.SCHEDULE))
-        if config.key and standing.next_due is not None:
+            due.append((max(seen.last + config.recheck_after, retry), RunKind.RECHECK))
+        if every := interval(config):
+            due.append((max(standing.last_started, self._last_started) + every, RunKind.SCHEDULE))
+        if standing.next_due is not None:
             # The server may have been restarted with a new key, which need not wait out the old one's refusals.
-            due.append((max(standing.next_due, self._deliveries.until) if self._has_tried_outbox else 1, Reason.OUTBOX))
+            retry = max(standing.next_due, self._deliveries.until) if self._has_tried_outbox else 1
+            due.append((retry, RunKind.OUTBOX))
         return min(due, default=None)
 
     def note_crawl(self, summary: Summary, started: float, now: float) -> None:
@@ -72,6 +84,27 @@ class Schedule:
         self._deliveries.note(now, failed=standing.next_due is not None and standing.next_due <= now)
 
 
+def interval(config: Config) -> float | None:
+    """A sweep is a promise, so it brings a schedule with it."""
+    if not config.sweep:
+        return config.every
+    return (
+        min(config.every, config.sweep) if config.every else min(config.sweep / _RUNS_IN_A_SWEEP, _LONGEST_SWEEP_STEP)
+    )
+
+
 def has_read_site(summary: Summary) -> bool:
     """Whether the crawl did its part. A failure to deliver is the outbox's to retry."""
     return not summary.problems or bool(summary.complete and summary.pages and not summary.counts.get(Outcome.UNKNOWN))
+
+
+def next_look(page: str, looks: int, summary: Summary, recheck_after: float, now: float) -> tuple[int, float] | None:
+    """What follows a run that named `page`, after `looks` earlier ones: the new count and the time, if anything."""
+    outcome = summary.named.get(page)
+    if outcome in SENT_OUTCOMES:
+        # A cache may have held a version between the one that we knew and the one that the hook announced.
+        return (len(LOOK_WAITS), now + recheck_after) if recheck_after and looks < len(LOOK_WAITS) else None
+    has_answer = outcome not in (Outcome.UNKNOWN, Outcome.POSTPONED) if outcome else not summary.problems
+    if looks < (len(LOOK_WAITS) if has_answer else _LOOKS_WITHOUT_ANSWER):
+        return looks + 1, now + LOOK_WAITS[min(looks, len(LOOK_WAITS) - 1)]
+    return None

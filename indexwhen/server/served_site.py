@@ -1,25 +1,26 @@
-"""Look after one site: store its triggers, start each run when it is due, and report how it went."""
+"""One site of the server: the triggers that it has stored, and how it stands."""
 
-import asyncio
+import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from time import time
 
-from indexwhen.alerts import alert, note
+from indexwhen.config.locations import address_on
 from indexwhen.config.options import Config
-from indexwhen.pipelines.errors import StoreError
-from indexwhen.pipelines.outcomes import Event
-from indexwhen.pipelines.store.standing import read_standing
-from indexwhen.pipelines.store.triggers import Triggers
-from indexwhen.pipelines.summary import Summary
-from indexwhen.server.child import Crashed, run_in_child
+from indexwhen.crawler.jobs import account_of
+from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.site import MAX_URL_LENGTH, Site
+from indexwhen.pipelines.store.standing import Standing, read_standing
+from indexwhen.pipelines.store.triggers import CLOCK_SLACK, WHATEVER_LEFT, PageEvent, Triggers
+from indexwhen.server.hook import Deploy, PagesNamed
 from indexwhen.server.output import Output
-from indexwhen.server.schedule import Reason, Schedule, has_read_site
+from indexwhen.server.schedule import RunKind
 from indexwhen.state import SiteFiles
 
-_TICK = 0.25
-_AFTER_STORE_ERROR = 60
+_DEPLOY_ID = re.compile(r"[\w.:+@/-]{1,100}", re.ASCII)
 
 
 class ServedSite:
@@ -30,88 +31,45 @@ class ServedSite:
         self.name = self.files.name
         # Not *.sqlite3, which is how a site's store is known.
         self.triggers = Triggers(self.files.folder / f"{self.name}.triggers")
-        self.schedule = Schedule(config)
-        self.standing = read_standing(self.files.store, config.resend_after)
-        self.running: Reason | None = None
+        self.standing = self.read_standing()
+        self.running = set[RunKind]()  # A long run counts while it is paused.
         self.hooks = Counter[tuple[str, str]]()  # By sender and result.
-        self.runs = Counter[tuple[str, int]]()  # By reason and exit code.
-        self._last_crawl: tuple[float, int | None] = (0.0, None)
-        self._log_size = -1
+        self.runs = Counter[tuple[str, int]]()  # By kind and exit code.
+        self.last_crawl: tuple[float, int | None] = (0.0, None)  # When it ended, and its exit code.
 
     @property
     def last_exit_code(self) -> int | None:
         """A crash leaves no record in the store, and a run from the command line leaves none here."""
-        finished, exit_code = self._last_crawl
+        finished, exit_code = self.last_crawl
         return exit_code if finished >= self.standing.last_started else self.standing.last_exit_code
 
-    def trigger(self, sender: str, delivery: str) -> bool:
-        """Store a deploy. False if it is a repeat."""
-        key = sha256(ascii((sender, delivery)).encode()).digest() if delivery else None
-        return self.triggers.add(sender, key, time())
+    def read_standing(self) -> Standing:
+        standing = read_standing(self.files.store, self.config.resend_after, account_of(self.config).receivers)
+        return replace(standing, last_started=0.0) if standing.last_started > time() + CLOCK_SLACK else standing
 
-    async def keep(self, turns: asyncio.Semaphore) -> None:
-        while True:
-            try:
-                await self._notice_commands()
-                if self._due():
-                    async with turns:
-                        if reason := self._due():  # Hooks may have come during the wait for a turn.
-                            await self._run(reason)
-            except StoreError as error:
-                await self._report(Summary(self.config.site.url, problems=[str(error)]))
-                await asyncio.sleep(_AFTER_STORE_ERROR)
-            await asyncio.sleep(_TICK)
+    def own_pages(self, events: Iterable[PageEvent]) -> tuple[PageEvent, ...]:
+        """The site may have moved from the address that was given."""
+        given, found = self.config.site, self.standing.url
+        return tuple(on_site(events, Site(found, former_host=given.host) if found else given))
 
-    def _due(self) -> Reason | None:
-        planned = self.schedule.next(self.standing, self.triggers.pending(0), self.triggers.pending(1))
-        return planned[1] if planned and planned[0] <= time() else None
+    def trigger(self, sender: str, news: Deploy | PagesNamed) -> bool:
+        """Store a deploy, or pages of this site. False if it is a repeat."""
+        key = sha256(ascii((sender, news.delivery)).encode()).digest() if news.delivery else None
+        if isinstance(news, PagesNamed):
+            return self.triggers.add_pages(sender, key, news.events, time())
+        return self.triggers.add_deploy(sender, key, news.commit if _DEPLOY_ID.fullmatch(news.commit) else None, time())
 
-    async def _notice_commands(self) -> None:
-        """`approve`, `submit` and runs by hand all write to the audit log, which is cheaper to watch than the store."""
-        try:
-            size = self.files.log.stat().st_size
-        except OSError:
-            size = 0
-        if size != self._log_size:
-            self._log_size = size
-            await self._refresh()
+    def check_now(self, url: str) -> bool:
+        """For the console. False if the page is not on this site."""
+        events = self.own_pages([PageEvent(url)] if url else [])
+        return bool(events) and self.trigger("console", PagesNamed(events))
 
-    async def _refresh(self) -> None:
-        self.standing = await asyncio.to_thread(read_standing, self.files.store, self.config.resend_after)
 
-    async def _run(self, reason: Reason) -> None:
-        config, started = self.config, time()
-        is_deploy = reason in (Reason.DEPLOY, Reason.RECHECK)
-        pending = self.triggers.pending(0 if reason == Reason.DEPLOY else 1) if is_deploy else None
-        hooks = pending.hooks if pending else {}
-        self.running = reason
-        self.output.say("started", self.name, f"Started the {reason} run.", reason=reason, hooks=hooks)
-        try:
-            # A build that pins its files' dates gives an edited page its old validators.
-            summary = await run_in_child(replace(config, full=config.full or is_deploy), crawl=reason != Reason.OUTBOX)
-        except Crashed as crash:
-            note(config, summary := Summary(config.site.url), Event.PROBLEM, str(crash))
-        await self._refresh()
-        now = time()
-        self.schedule.note_outbox(self.standing, now)
-        self.runs[reason, summary.exit_code] += 1
-        self.running = None
-        if reason != Reason.OUTBOX:
-            self.schedule.note_crawl(summary, started, now)
-            self._last_crawl = (now, summary.exit_code)
-            self.files.log_afterwards(config, summary.run, Event.TRIGGERED, reason=reason, hooks=hooks)
-        if pending and has_read_site(summary):
-            self.triggers.looked(pending.newest, 1 if reason == Reason.DEPLOY and config.recheck_after else 2, now)
-        await self._report(summary)
-        message = (
-            f"Finished the {reason} run with exit code {summary.exit_code}: {summary.pages:,} pages, "
-            f"{len(summary.changed):,} changed, {len(summary.sent):,} sent, {summary.waiting:,} waiting, "
-            f"{summary.held:,} held."
-        )
-        self.output.say("finished", self.name, message, reason=reason, summary=summary.brief())
-
-    async def _report(self, summary: Summary) -> None:
-        await asyncio.to_thread(alert, self.config, summary)
-        for event, messages in (("warning", summary.warnings), ("error", summary.problems)):
-            for message in messages:
-                self.output.say(event, self.name, f"{event.capitalize()}: {message}")
+def on_site(events: Iterable[PageEvent], site: Site) -> Iterator[PageEvent]:
+    """Those that name a page of `site`, with each path made a URL."""
+    for page, item, came_or_went in events:
+        with suppress(UsageError):
+            is_address = page != WHATEVER_LEFT and not (page.startswith("*/") and page.isascii())
+            url = address_on(site, page) if is_address else page
+            if len(url) <= MAX_URL_LENGTH and (not is_address or site.has_page(url)):
+                yield PageEvent(url, item.encode("ascii", "backslashreplace").decode()[:MAX_URL_LENGTH], came_or_went)

@@ -1,9 +1,11 @@
 """The few facts about a site that the server and the alerts act on."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from indexwhen.pipelines.errors import StoreError
+from indexwhen.pipelines.indexnow.protocol import Receiver
 from indexwhen.pipelines.store import Store, open_store
 from indexwhen.pipelines.store.journal import Journal
 
@@ -18,20 +20,21 @@ class Standing:
     next_due: float | None = None
     held: int = 0
     held_since: float | None = None
+    url: str | None = None  # Where the last run found the site.
 
 
-def read_standing(path: Path, resend_after: float) -> Standing:
+def read_standing(path: Path, resend_after: float, receivers: Collection[Receiver] = tuple(Receiver)) -> Standing:
     """A store that is missing or damaged reads as empty: the run that meets it says what is wrong."""
     try:
         if path.exists():
             with open_store(path) as store:
-                return _standing(store, resend_after)
+                return _standing(store, resend_after, receivers)
     except (StoreError, OSError):
         pass
     return Standing()
 
 
-def _standing(store: Store, resend_after: float) -> Standing:
+def _standing(store: Store, resend_after: float, receivers: Collection[Receiver]) -> Standing:
     last = store.db.execute("SELECT started, exit_code FROM runs WHERE finished ORDER BY id DESC LIMIT 1").fetchone()
     started, exit_code = last or (0.0, None)
     backlog, success = store.outbox.backlog(), Journal(store.db).last_success()
@@ -41,7 +44,8 @@ def _standing(store: Store, resend_after: float) -> Standing:
         last_success=success.timestamp() if success else None,
         waiting=backlog.waiting,
         waiting_since=backlog.oldest,
-        next_due=store.outbox.next_due(resend_after),
+        next_due=store.outbox.next_due(resend_after, receivers),
+        url=store.memory.get("url"),
         held=backlog.held,
         held_since=store.db.execute("SELECT min(queued) FROM outbox WHERE held").fetchone()[0],
     )

@@ -1,7 +1,8 @@
-"""A bearer token, for a line of curl at the end of any deploy script."""
+"""A bearer token, for a line of curl at the end of any deploy script, or a CMS that lists its `urls`."""
 
 from indexwhen.config.options import Config
-from indexwhen.server.hook import Deploy, Hook, is_same
+from indexwhen.pipelines.store.triggers import PageEvent
+from indexwhen.server.hook import Announced, Deploy, Hook, Ignored, PagesNamed, is_same
 
 
 def is_signed(hook: Hook, secret: str) -> bool:
@@ -9,5 +10,10 @@ def is_signed(hook: Hook, secret: str) -> bool:
     return scheme.lower() == "bearer" and is_same(token.strip(), secret)
 
 
-def read(hook: Hook, config: Config) -> Deploy:
-    return Deploy(hook.header("idempotency-key"))
+def read(hook: Hook, config: Config) -> Announced:
+    urls, delivery = hook.payload["urls"].value, hook.header("idempotency-key")
+    if urls is None:
+        return Deploy(delivery, commit=hook.payload["deploy"].text)
+    if not isinstance(urls, list) or not all(isinstance(url, str) for url in urls):
+        return Ignored("its `urls` is not a list of URLs or paths", is_mistake=True)
+    return PagesNamed(tuple(PageEvent(url) for url in urls if url.strip()), delivery)

@@ -13,10 +13,10 @@ from indexwhen.server.hook import (
     Ignored,
     Payload,
     fits,
-    hex_hmac,
     is_among,
     is_live_ref,
     is_same,
+    signature,
 )
 
 # Nothing marks a workflow as a deploy. Without the `workflow` setting, its name has to say so.
@@ -24,7 +24,7 @@ _SOUNDS_LIKE_A_DEPLOY = re.compile(r"deploy|publish|release|pages", re.I)
 
 
 def is_signed(hook: Hook, secret: str) -> bool:
-    return is_same(hook.header("x-hub-signature-256"), f"sha256={hex_hmac(hook, secret, 'sha256')}")
+    return is_same(hook.header("x-hub-signature-256"), f"sha256={signature(hook.body, secret).hex()}")
 
 
 def read(hook: Hook, config: Config) -> Deploy | Ignored:

@@ -1,11 +1,11 @@
 """Vercel: deployment events."""
 
 from indexwhen.config.options import Config
-from indexwhen.server.hook import NO_DEPLOY, OTHER_ENVIRONMENT, Deploy, Hook, Ignored, fits, hex_hmac, is_same
+from indexwhen.server.hook import NO_DEPLOY, OTHER_ENVIRONMENT, Deploy, Hook, Ignored, fits, is_same, signature
 
 
 def is_signed(hook: Hook, secret: str) -> bool:
-    return is_same(hook.header("x-vercel-signature"), hex_hmac(hook, secret, "sha1"))
+    return is_same(hook.header("x-vercel-signature"), signature(hook.body, secret, "sha1").hex())
 
 
 def read(hook: Hook, config: Config) -> Deploy | Ignored:
