@@ -22,6 +22,7 @@ COMMANDS = {
     "log": "log",
     "why": "why",
     "report": "report",
+    "visits": "visits",
     "approve": "release",
     "discard": "release",
     "submit": "submit",

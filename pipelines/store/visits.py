@@ -5,10 +5,8 @@ from math import inf
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from indexwhen.pipelines.dating.moments import DAY
-
 KEEP_SUPERSEDED = 100_000  # Announcements of URLs that have had a later one.
-KEEP_CRAWLERS = 30 * DAY  # An address can pass to another owner.
+GOOGLEBOT = "Googlebot"
 
 _IN_PERIOD = "announced >= :since AND announced < :until"
 
@@ -111,8 +109,9 @@ class Visits:
     def last_announcement(self, url: str, before: float) -> Announcement | None:
         return next(self._announcements("url = ? AND announced < ? ORDER BY announced DESC LIMIT 1", url, before), None)
 
-    def announced_urls(self) -> Iterator[str]:
-        return (url for (url,) in self.db.execute("SELECT url FROM announcements WHERE latest"))
+    def announcements(self) -> Iterator[Announcement]:
+        """By URL, the earliest first."""
+        return self._announcements("1 ORDER BY url, announced")
 
     def _announcements(self, where: str, *values: object) -> Iterator[Announcement]:
         query = f"SELECT id, url, announced, outcome IN ('added', 'changed') IS 1 FROM announcements WHERE {where}"
@@ -120,27 +119,18 @@ class Visits:
 
     def record(self, fetches: Iterable[tuple[Announcement, str, float]]) -> int:
         """Each is by an engine, at a time. Only the first is kept; the result is how many had none before."""
-        rows = [(told.id, engine, told.announced, max(0, at - told.announced)) for told, engine, at in fetches]
+        count = "SELECT count(*) FROM visits"
         with self.db:
-            new = self.db.executemany(
-                "INSERT OR IGNORE INTO visits SELECT ?1, ?2, ?3, ?4 FROM announcements WHERE id = ?1", rows
-            ).rowcount
+            before = self.db.execute(count).fetchone()[0]
             self.db.executemany(
-                "UPDATE visits SET delay = ?4 WHERE announcement = ?1 AND engine = ?2 AND delay > ?4", rows
+                """INSERT INTO visits SELECT id, ?, announced, max(0, ? - announced) FROM announcements WHERE id = ?
+                ON CONFLICT (announcement, engine) DO UPDATE SET delay = excluded.delay WHERE excluded.delay < delay""",
+                ((engine, at, told.id) for told, engine, at in fetches),
             )
-        return max(0, new)
+            return int(self.db.execute(count).fetchone()[0] - before)
 
     def note_known_until(self, moment: float) -> None:
         with self.db:
             self.db.execute(
                 "INSERT OR REPLACE INTO meta VALUES ('visits_until', ?)", (max(moment, self.known_until() or 0),)
             )
-
-    def crawlers(self, now: float) -> set[tuple[str, str]]:
-        """Each address that was lately proved to be an engine's, with that engine."""
-        return set(self.db.execute("SELECT address, engine FROM crawlers WHERE abs(? - at) < ?", (now, KEEP_CRAWLERS)))
-
-    def keep_crawlers(self, proved: Iterable[tuple[str, str]], now: float) -> None:
-        with self.db:
-            self.db.execute("DELETE FROM crawlers WHERE abs(? - at) >= ?", (now, KEEP_CRAWLERS))
-            self.db.executemany("INSERT OR IGNORE INTO crawlers VALUES (?, ?, ?)", ((*each, now) for each in proved))

@@ -93,8 +93,5 @@ CREATE TRIGGER prune_visits AFTER DELETE ON announcements BEGIN
     DELETE FROM visits WHERE announcement = OLD.id;
 END;
 
--- What reverse and forward DNS said of an address that claimed to be an engine's. Only true claims are kept.
-CREATE TABLE crawlers (address TEXT NOT NULL, engine TEXT NOT NULL, at REAL NOT NULL, PRIMARY KEY (address, engine)) WITHOUT ROWID;
-
 -- When Google's URL Inspection was asked in the last day, for its quota.
 CREATE TABLE inspections (at REAL NOT NULL);

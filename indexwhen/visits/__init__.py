@@ -1,0 +1,1 @@
+"""Find the visits of engines in access logs."""

@@ -1,0 +1,71 @@
+"""The engines' crawlers: what they call themselves, and how a claim to be one is checked."""
+
+import re
+import socket
+from enum import Enum, auto
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import NamedTuple
+
+from indexwhen.pipelines.store.visits import GOOGLEBOT
+
+
+class EngineCrawler(NamedTuple):
+    token: str  # A pattern for its user agent.
+    domains: tuple[str, ...]  # Of its hosts, as its operator gives them.
+
+
+CRAWLERS = {
+    "Bingbot": EngineCrawler("bingbot", ("search.msn.com",)),
+    # Names under google.com and googleusercontent.com are other fetchers, some of which anybody can start.
+    GOOGLEBOT: EngineCrawler("googlebot(?!-image|-video)", ("googlebot.com",)),
+    "YandexBot": EngineCrawler("yandexbot", ("yandex.ru", "yandex.net", "yandex.com")),
+    "SeznamBot": EngineCrawler("seznambot", ("seznam.cz",)),
+    "Yeti": EngineCrawler(r"yeti\b", ("naver.com",)),
+    "AhrefsBot": EngineCrawler("ahrefsbot", ("ahrefs.com", "ahrefs.net")),  # Yep's. YepBot only checks keys.
+    "Amazonbot": EngineCrawler("amazonbot|amzn-searchbot", ("crawl.amazonbot.amazon",)),
+}
+
+# Others name themselves after these, as "Feedly (like Googlebot)" does.
+_CLAIM = re.compile("(?<!like )(?:" + "|".join(f"(?P<{name}>{each.token})" for name, each in CRAWLERS.items()) + ")")
+_HINT = re.compile("bot|yeti")  # A tenth of the cost, for the many agents that claim nothing.
+_NO_SUCH_HOST = (1, 4)  # HOST_NOT_FOUND and NO_DATA, of netdb.h.
+
+
+class Proof(Enum):
+    GENUINE = auto()
+    FALSE = auto()
+    UNANSWERED = auto()  # DNS failed, which proves nothing.
+
+
+@lru_cache(maxsize=20_000)
+def claimed_engine(agent: str) -> str | None:
+    agent = agent.lower()
+    found = _HINT.search(agent) and _CLAIM.search(agent)
+    return found.lastgroup if found else None
+
+
+def parse_address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text)
+    except ValueError:
+        return None
+    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
+
+
+def verify(client: str, engine: str) -> Proof:
+    """The address must have a name in the engine's domain, and that name must lead back to the address."""
+    if (address := parse_address(client)) is None:
+        return Proof.FALSE
+    domains = tuple(f".{domain}" for domain in CRAWLERS[engine].domains)
+    try:
+        name, aliases, _ = socket.gethostbyaddr(str(address))
+        own = [each for each in (name, *aliases) if each.lower().rstrip(".").endswith(domains)]
+        found = [entry[4][0] for each in own for entry in socket.getaddrinfo(each, None)]
+    except socket.herror as error:
+        return Proof.FALSE if error.errno in _NO_SUCH_HOST else Proof.UNANSWERED
+    except OSError as error:
+        return Proof.FALSE if error.errno == socket.EAI_NONAME else Proof.UNANSWERED
+    except UnicodeError:  # No host can have such a name.
+        return Proof.FALSE
+    return Proof.GENUINE if address in (parse_address(str(each)) for each in found) else Proof.FALSE
