@@ -33,7 +33,7 @@ class CrawlBudget:
 
     def why_unvisited(self) -> tuple[Outcome, str]:
         if self.fetcher.halted or not self.is_over():
-            return Outcome.UNKNOWN, self.fetcher.halted or "it redirects too many times"
+            return Outcome.UNKNOWN, str(self.fetcher.halted or "it redirects too many times")
         cause = "the site allows only so many requests (429)" if self._is_allowance_spent() else "--max-time ran out"
         return Outcome.POSTPONED, f"{cause}; the next run starts with it"
 

@@ -16,6 +16,14 @@ from indexwhen.crawler.spider import SiteSpider
 from indexwhen.pipelines.summary import Summary
 
 SITES_AT_ONCE = 4
+# What serves Scrapy's own log and command line is not even imported.
+_UNWATCHED = {
+    "EXTENSIONS_BASE": {},
+    "DOWNLOADER_MIDDLEWARES_BASE": {
+        "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
+        "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
+    },
+}
 
 Result = TypeVar("Result")
 Watcher = Callable[[list[Crawler]], Awaitable[None]]
@@ -29,6 +37,7 @@ def run_tasks(tasks: Sequence[Task], watch: Watcher | None = None) -> list[Summa
 def run_in_scrapy(main: Callable[[AsyncCrawlerRunner], Coroutine[None, None, Result]]) -> Result:
     settings = Settings()
     settings.setmodule("indexwhen.crawler.settings", priority="project")
+    settings.setdict(_UNWATCHED, priority="project")
     # The summaries carry every message; Scrapy's own log is for `scrapy crawl`.
     for name in ("scrapy", SiteSpider.name):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -1,38 +1,40 @@
-"""Scrapy's settings. Users' settings are in `indexwhen.config`."""
+"""Scrapy's settings. Users' settings are in `indexwhen.config`, and our components in `addon`."""
 
-from importlib.util import find_spec
+import sys
+
+from indexwhen.pipelines.indexnow import protocol
 
 BOT_NAME = "indexwhen"
 SPIDER_MODULES = ["indexwhen.crawler.spider"]
 COMMANDS_MODULE = "indexwhen.crawler.commands"
-
-ITEM_PIPELINES = {
-    "indexwhen.pipelines.fingerprint.FingerprintPipeline": 100,
-    "indexwhen.pipelines.compare.ComparePipeline": 200,
-    "indexwhen.pipelines.submit.IndexNowPipeline": 300,
-}
+ADDONS = {"indexwhen.crawler.addon.Addon": 0}
 
 TWISTED_REACTOR_ENABLED = False
-ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None
+ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
 
-# Only http(s) is ever fetched: no file:, data:, ftp: or s3: handler exists. Without a reactor, Scrapy writes handlers
-# of its own into the base, so ours must stand above it.
-DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
+# Only http(s) is ever fetched. Without a reactor, Scrapy writes handlers of its own into the base, so ours stand above.
 DOWNLOAD_HANDLERS = {
     **dict.fromkeys(("http", "https"), "indexwhen.crawler.fetching.http.HttpHandler"),
-    **dict.fromkeys(("ftp", "ftps")),
+    **dict.fromkeys(("data", "file", "ftp", "ftps", "s3")),
 }
 DOWNLOAD_HANDLERS_BY_NAME = {"build": "indexwhen.crawler.fetching.build.BuildHandler"}
 
-# There are no downloader middlewares: cookies, Accept-Language and followed redirects each change which page you get,
-# and the fetcher does its own retries and pacing.
-DOWNLOADER = "indexwhen.crawler.fetching.downloader.DirectDownloader"
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+USER_AGENT = protocol.USER_AGENT
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}  # With no Accept-Language.
+COOKIES_ENABLED = False
+METAREFRESH_ENABLED = False
+DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 
-# The telnet console and the remote control would let any local user run code.
-EXTENSIONS_BASE = {"scrapy.extensions.corestats.CoreStats": 0}
+# The `concurrency` setting and the site's own speed set the pace. This, or CONCURRENT_REQUESTS, can only lower it.
+CONCURRENT_REQUESTS_PER_DOMAIN = 10_000
+RESPONSE_MAX_ACTIVE_SIZE = 0  # The download handler bounds memory; one sitemap may be twenty times this limit.
+
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}  # The spider has no callbacks for them to act on.
+
+# Each would let any local user run code.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
+FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 LOG_VERSIONS: list[str] = []

@@ -54,11 +54,6 @@ class SiteSpider(Spider):
             await asyncio.wait([self._working])
         else:
             self.summary.problems.append(_INTERRUPTED)
-        task = self.task
-        if task and task.announce and not task.config.dry_run and (task.config.notify or task.config.heartbeat):
-            from indexwhen.alerts import alert
-
-            await asyncio.to_thread(alert, task.config, self.summary)
         await self.crawler.signals.send_catch_log_async(run_finished, spider=self)
         stats = self.crawler.stats
         for outcome in Outcome:

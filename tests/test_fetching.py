@@ -323,6 +323,7 @@ def test_a_page_reads_the_same_in_any_encoding(rig):
         "nonsense": ("Café", lambda html: declared(html, "no-such", "utf-8")),
         "untyped": ("Café", lambda html: Reply(html, headers={"Content-Type": []})),
         "gzip": ("Café", packed("gzip", gzip.compress)),
+        "stacked": ("Café", packed("gzip, br", lambda body: brotli.compress(gzip.compress(body)))),
         "capitals": ("Café", packed("GZIP", gzip.compress)),
         "deflate": ("Café", packed("deflate", zlib.compress)),
         "raw": ("Café", packed("deflate", lambda body: zlib.compress(body, wbits=-15))),
@@ -337,7 +338,7 @@ def test_a_page_reads_the_same_in_any_encoding(rig):
     assert {path: rig.outcome(path) for path in rig.pages} == dict.fromkeys(rig.pages, "unchanged")
     rig.pages |= {
         "/latin": forms["latin"][1](page("Cafè für 5 €", "latin")),
-        "/gzip": packed("gzip, gzip", lambda body: gzip.compress(gzip.compress(body)))(page("Café", "gzip")),
+        "/gzip": packed("gzip", lambda body: gzip.compress(gzip.compress(body)))(page("Café", "gzip")),
         "/br": packed("br", lambda body: b"not brotli")(page("Café", "br")),
         "/deflate": packed("gzip", lambda body: gzip.compress(body)[:-60])(page("Café " * 9, "deflate")),
     }

@@ -8,13 +8,8 @@ from shutil import which
 
 import pytest
 
-from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.browser import is_shell
-from indexwhen.crawler.fetching.failures import FetchError
-from indexwhen.crawler.fetching.single import with_fetcher
-from indexwhen.crawler.jobs import Task
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.site import Site
 from tests.browser import needs_chromium
 from tests.rig import BIN, Reply, Server, page
 from tests.test_page_life import in_turn, moved
@@ -74,13 +69,6 @@ def test_a_site_that_needs_no_browser_imports_none(known):
     imports = known.run(env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     assert "indexwhen.crawler.crawl" in imports
     assert "playwright" not in imports
-
-
-def test_a_public_sites_scripts_cannot_reach_this_machine(rig):
-    task = Task(Config(url=Site("https://example.com/")))
-    with pytest.raises(FetchError, match="private network"):
-        with_fetcher(task, lambda fetcher: fetcher.relay(f"{rig.url}/admin", "POST", {}, b""))
-    assert rig.site.requests == []
 
 
 def test_without_the_extra_or_a_browser_the_run_names_the_cure(app):

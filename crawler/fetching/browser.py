@@ -8,7 +8,7 @@ from pathlib import Path
 from shutil import which
 from typing import TYPE_CHECKING
 
-from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.failures import Failure, FetchError, NoBrowser
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.replies import visit_of
 from indexwhen.pipelines.items import Page, Visit
@@ -49,7 +49,7 @@ class Browser:
             try:
                 visit = await self._visit(page, is_over)
             except FetchError as error:
-                visit = Visit(page, failure=str(error))
+                visit = Visit(page, failure=error.reason)
         visit.rendered = True
         return visit
 
@@ -59,7 +59,7 @@ class Browser:
     async def _visit(self, page: Page, is_over: Callable[[], bool]) -> Visit:
         chromium = await self._start()
         # Fetched anew, since the wait for a tab can be long and a deploy may have replaced the shell's scripts.
-        response = await self.fetcher.persist(page.url, is_over=is_over)
+        response = await self.fetcher.page(page.url, is_over=is_over)
         visit = visit_of(page, response)
         if visit.body:
             visit.etag = visit.modified = None  # They speak for the shell, and not for the data that fills it.
@@ -75,18 +75,18 @@ class Browser:
 
                     await self.aclose()
                     self._chromium = await self._opened.enter_async_context(launch(program, self.fetcher))
-                except FetchError as error:
+                except NoBrowser as error:
                     self.lack = str(error)
         if self.lack or not self._chromium:
-            raise FetchError(f"it is empty without JavaScript, and {self.lack}")
+            raise FetchError(Failure.NEEDS_BROWSER(lack=self.lack))
         return self._chromium
 
 
 def _find_program(chosen: Path | None) -> str:
     if not find_spec("scrapy_playwright"):
-        raise FetchError("rendering needs the `render` extra (pip install '.[render]' in a checkout) and Chromium")
+        raise NoBrowser("rendering needs the `render` extra (pip install '.[render]' in a checkout) and Chromium")
     if program := next(filter(None, map(which, [str(chosen)] if chosen else _NAMES)), None):
         return program
     if chosen:
-        raise FetchError(f"the `chromium` setting names {chosen}, which is no program")
-    raise FetchError("no Chromium was found to render it: install one, or name it in the `chromium` setting")
+        raise NoBrowser(f"the `chromium` setting names {chosen}, which is no program")
+    raise NoBrowser("no Chromium was found to render it: install one, or name it in the `chromium` setting")

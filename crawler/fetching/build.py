@@ -9,7 +9,7 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import Response
 
-from indexwhen.crawler.fetching.failures import FetchError, too_large
+from indexwhen.crawler.fetching.failures import Failure, FetchError, too_large
 from indexwhen.pipelines.site import Site
 
 
@@ -52,5 +52,5 @@ class BuildHandler(BaseDownloadHandler):
                 raise too_large(request.meta["download_maxsize"])
             body = file.read_bytes()
         except OSError as error:
-            raise FetchError(f"its file cannot be read ({error.strerror})") from None
+            raise FetchError(Failure.UNREADABLE_FILE(detail=error.strerror)) from None
         return Response(request.url, 200, {"Content-Type": guess_type(file.name)[0] or ""}, body, request=request)

@@ -12,7 +12,7 @@ from scrapy.settings import Settings
 from scrapy_playwright.handler import Config  # type: ignore[import-untyped]
 from scrapy_playwright.provider import PlaywrightBrowserProvider  # type: ignore[import-untyped]
 
-from indexwhen.crawler.fetching.failures import FetchError, too_large
+from indexwhen.crawler.fetching.failures import Failure, FetchError, NoBrowser, too_large
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.relay import Relay, Scripts
 from indexwhen.pipelines.indexnow.protocol import USER_AGENT
@@ -75,7 +75,7 @@ async def _open(provider: PlaywrightBrowserProvider) -> Browser:
         with suppress(Error):
             browser: Browser = await provider.launch_browser()
             return browser
-    raise FetchError(f"{options['executable_path']} does not start: mend it, or name another in the `chromium` setting")
+    raise NoBrowser(f"{options['executable_path']} does not start: mend it, or name another in the `chromium` setting")
 
 
 class Chromium:
@@ -97,9 +97,9 @@ class Chromium:
                 address = relay.onward or tab.url
         except TimeoutError:
             cause = f", waiting for {relay.awaited}" if relay.awaited else ""
-            raise FetchError(f"it took more than {seconds:g} s to render{cause}") from None
+            raise FetchError(Failure.RENDERING_TIMED_OUT(seconds=seconds, cause=cause)) from None
         except Error as error:
-            raise FetchError(f"the browser failed on it ({error.message.splitlines()[0]})") from None
+            raise FetchError(Failure.BROWSER_FAILED(detail=error.message.splitlines()[0])) from None
         if relay.failure:
             raise FetchError(relay.failure)
         if len(source) > MAX_PAGE_BYTES:

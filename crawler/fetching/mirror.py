@@ -1,25 +1,22 @@
 """Read a site as if it stood at another address, so that two copies of it can share one store."""
 
-import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import urlsplit
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import Response
-from twisted.internet.defer import Deferred
 
 from indexwhen.crawler.fetching import replies
-from indexwhen.crawler.fetching.downloader import DirectDownloader
-from indexwhen.crawler.fetching.failures import FetchError
-from indexwhen.crawler.fetching.fetcher import MAX_REDIRECTS
+from indexwhen.crawler.fetching.failures import Failure, FetchError
+from indexwhen.crawler.middlewares.credentials import Credentials
 from indexwhen.crawler.sitemaps import robots
 from indexwhen.crawler.sitemaps.compression import expand
 from indexwhen.pipelines.reading.addresses import target
 from indexwhen.pipelines.reading.source import PDF
-from indexwhen.pipelines.site import Site, origin_of, path_of
+from indexwhen.pipelines.site import Site, path_of
 from indexwhen.pipelines.verdict.life import REDIRECTS
 
 Download = Callable[[Request], Awaitable[Response]]
@@ -54,16 +51,16 @@ class Mirror:
     async def _from_host(self, request: Request, download: Download) -> Response:
         """Follow a redirect that only respells the address, such as /a to /a/, since a folder answers to both."""
         url = self._locate(request.url)
-        for _ in range(MAX_REDIRECTS):
-            response = await download(request.replace(url=url))
-            onward = replies.location(response) if response.status in REDIRECTS else None
-            if onward is None or not (is_own := self.real.has_host(onward)) or target(url, onward) != target(url, url):
-                break
-            if url.startswith("https:") and onward.startswith("http:"):  # The request may hold a password.
-                onward = origin_of(url) + path_of(onward)
-            url = onward
-        if onward and not is_own and self.show(onward) == request.url:
-            raise FetchError(f"it redirects to {onward}", unreachable=True)
+        meta = request.meta | {
+            "follow": lambda onward: self.real.has_host(onward) and target(url, onward) == target(url, url),
+            "trail": None,
+            "home": urlsplit(self.real.url).hostname,
+            "credentials": Credentials(self.real, request.meta["credentials"].headers),
+        }
+        response = await download(request.replace(url=url, meta=meta))
+        onward = replies.location(response) if response.status in REDIRECTS else None
+        if onward and not self.real.has_host(onward) and self.show(onward) == request.url:
+            raise FetchError(Failure.LEAVES_THE_COPY(url=onward))
         return response
 
     def _locate(self, url: str) -> str:
@@ -98,17 +95,3 @@ class Mirror:
         names = {each.host + ("" if self._share_folder else each.folder.removesuffix("/")) for each in self.aliases}
         longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         return re.compile(rf"https?://(?:www\.)?(?:{longest_first})(?![\w-]|[.:]\w)".encode())
-
-
-class MirrorDownloader(DirectDownloader):
-    """For a spider that was given a `mirror`."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self.mirror: Mirror = crawler.spider.mirror  # type: ignore[union-attr]
-
-    def fetch(self, request: Request) -> Deferred[Response]:
-        return Deferred.fromFuture(asyncio.ensure_future(self.mirror.fetch(request, self._download)))
-
-    def _download(self, request: Request) -> Awaitable[Response]:
-        return super().fetch(request).asFuture(asyncio.get_running_loop())

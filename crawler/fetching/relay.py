@@ -10,8 +10,9 @@ from playwright.async_api import Page as Tab
 from scrapy.http import Response
 
 from indexwhen.crawler.fetching import replies
-from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.site import normal_url
 
 MOST_REQUESTS = 1000  # Of one page.
@@ -42,7 +43,7 @@ class Relay:
     def __init__(self, fetcher: Fetcher, shell: Response, scripts: Scripts) -> None:
         self.fetcher, self.scripts = fetcher, scripts
         self.tab: Tab | None = None
-        self.failure: str | None = None  # Why what the page shows is not to be believed.
+        self.failure: Reason | None = None  # Why what the page shows is not to be believed.
         self.missing: dict[str, str] = {}  # Failed requests that the page may do without, each with a clause about it.
         self.onward: str | None = None  # Where a script sent the browser.
         self.awaited: str | None = None  # A request that was under way at the end.
@@ -88,7 +89,7 @@ class Relay:
             return self.scripts[url]
         self._asked += 1
         if self._asked > MOST_REQUESTS:
-            self.failure = self.failure or f"its scripts make more than {MOST_REQUESTS:,} requests"
+            self.failure = self.failure or Failure.TOO_MANY_REQUESTS(most=MOST_REQUESTS)
             return None
         return await self._fetch(url, request)
 
@@ -99,7 +100,7 @@ class Relay:
         try:
             response = await task
         except FetchError as error:
-            self._note(name, request, str(error), is_outage=True)
+            self._note(name, request, error.reason, is_outage=True)
             return None
         finally:
             del self._under_way[task]
@@ -119,15 +120,15 @@ class Relay:
         async with self._turns:
             return await self.fetcher.relay(url, request.method, headers, request.post_data_buffer or b"")
 
-    def _note(self, name: str, request: Request, why: str, *, is_outage: bool) -> None:
+    def _note(self, name: str, request: Request, why: Reason, *, is_outage: bool) -> None:
         """Pages do without other hosts' counters and widgets, and expect a 401 or 404 from some of their own requests."""
         is_beacon = request.method != "GET" and "json" not in request.headers.get("content-type", "")
         is_needed = self.fetcher.config.site.has_host(name) or (request.resource_type in _DATA and not is_beacon)
-        clause = f"its request for {name} failed: {why}"
+        clause = Failure.REQUEST_FAILED(url=name, why=why)
         if is_outage and is_needed:
             self.failure = self.failure or clause
         else:
-            self.missing[name] = clause
+            self.missing[name] = str(clause)
 
 
 def _headers_of(response: Response) -> dict[str, str]:

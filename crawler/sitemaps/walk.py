@@ -4,7 +4,7 @@ from collections import Counter
 from zlib import crc32
 
 from indexwhen.crawler.fetching import replies
-from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.sitemaps import limits, robots
 from indexwhen.crawler.sitemaps.reader import Kind, Sitemap, read_sitemap
@@ -91,14 +91,18 @@ class Walk:
             )
         except FetchError as error:
             if error.unreachable:
-                kind = UsageError if error.no_host and not self._has_baseline else IndexwhenError
+                kind = (
+                    UsageError
+                    if error.reason.code is Failure.UNKNOWN_HOST and not self._has_baseline
+                    else IndexwhenError
+                )
                 raise kind(f"{job.site.origin} cannot be reached: {error}.") from None
             return self._keep_old_rules(url, str(error))
         may_have_moved = response.status != 200 or origin_of(response.url) != job.site.origin
         if may_have_moved and not job.site.former_host and await self._adopt_new_origin() and response.status != 200:
             return await self._read_robots()
         if response.status >= 500 or response.status == 429 or replies.is_challenge(response):
-            return self._keep_old_rules(url, replies.refusal(response))
+            return self._keep_old_rules(url, str(replies.refusal(response)))
         memory.set("robots", text := robots.decode(response.body) if response.status == 200 else "")
         self.robots = robots.Robots(text, response.url)
         return None
@@ -165,8 +169,8 @@ class Walk:
             return None
         if response.status != 200 or replies.is_challenge(response):
             if guessed and response.status in _ABSENT and not replies.is_challenge(response):
-                return replies.refusal(response)
-            self._unread(url, replies.refusal(response))
+                return str(replies.refusal(response))
+            self._unread(url, str(replies.refusal(response)))
             return None
         sitemap, found_at = read_sitemap(response.body, response.url), response.url
         del response

@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 from scrapy.crawler import AsyncCrawlerRunner
 
 from indexwhen.config.options import Config
-from indexwhen.crawler.fetching.mirror import Mirror, MirrorDownloader
+from indexwhen.crawler.fetching.mirror import Mirror
 from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.middlewares.mirroring import MirroringMiddleware
 from indexwhen.crawler.runner import run_in_scrapy, run_tasks
 from indexwhen.crawler.spider import SiteSpider
 from indexwhen.pipelines.errors import IndexwhenError, StoreError, UsageError
@@ -21,7 +22,7 @@ from indexwhen.state import SiteFiles
 
 
 class _MirrorSpider(SiteSpider):
-    custom_settings = {"DOWNLOADER": MirrorDownloader}  # noqa: RUF012
+    custom_settings = {"DOWNLOADER_MIDDLEWARES": {MirroringMiddleware: 950}}  # noqa: RUF012
 
     def __init__(self, task: Task, mirror: Mirror) -> None:
         super().__init__(task)

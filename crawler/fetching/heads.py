@@ -1,0 +1,73 @@
+"""Put a reply's status line and headers in order before aiohttp's parser, which refuses slips that browsers pass."""
+
+import asyncio
+import re
+from functools import partial
+from typing import Any
+
+from aiohttp import TCPConnector
+from aiohttp.abc import AbstractResolver
+from aiohttp.client_proto import ResponseHandler
+
+MAX_HEAD_BYTES = 256 * 1024  # As in Chromium.
+
+_END = re.compile(rb"\n\r?\n")
+_NAME = rb"[\w!#$%&'*+.^`|~-]++"
+_FRAMING = rb"(?i:content-length|transfer-encoding):"
+_PLAIN_FIELDS = rb"(?:(?!%s)%s:[\t -~]*+\r\n)*+" % (_FRAMING, _NAME)
+_IN_ORDER = re.compile(
+    rb"HTTP/1\.[01] [2-5]\d\d [ -~]*+\r\n%s(?:(?i:content-length: \d++|transfer-encoding: chunked)\r\n%s)?\r\n"
+    % (_PLAIN_FIELDS, _PLAIN_FIELDS)
+)
+_STATUS = re.compile(rb"\s*(HTTP/1\.[01]) +(\d{3})", re.I)
+_FIELD = re.compile(rb"^(%s)[ \t]*:(.*(?:\n[ \t].*)*)" % _NAME, re.M)
+_CONTROLS = re.compile(rb"[\x00-\x08\n-\x1f\x7f]")
+
+
+def tidy(head: bytes) -> bytes:
+    """Lines that are no header go, and the body's length is stated once. Two different lengths stay an error."""
+    status = _STATUS.match(head)
+    if not status:
+        return head
+    fields = [(name, _CONTROLS.sub(b" ", value).strip()) for name, value in _FIELD.findall(head)]
+    lengths, codings = (
+        {each.strip().lower() for name, value in fields if name.lower() == wanted for each in value.split(b",")}
+        for wanted in (b"content-length", b"transfer-encoding")
+    )
+    fields = [field for field in fields if not re.fullmatch(_FRAMING, field[0] + b":")]
+    if b"chunked" in codings:
+        fields.append((b"Transfer-Encoding", b"chunked"))
+    else:
+        fields += [(b"Content-Length", length) for length in lengths if length.isdigit()]
+    return b"\r\n".join([b"%s %s " % (status[1].upper(), status[2]), *map(b": ".join, fields), b"", b""])
+
+
+class _TidyingProtocol(ResponseHandler):
+    _head: bytes | None = None  # What has come of a head that is awaited.
+
+    def set_response_params(self, **params: Any) -> None:
+        super().set_response_params(**params)
+        self._head = b""
+
+    def data_received(self, data: bytes) -> None:
+        if self._head is not None:
+            data, self._head = self._head + data, None
+            if not _IN_ORDER.match(data):
+                return self._tidy(data.lstrip(b"\r\n"))
+        return super().data_received(data)
+
+    def _tidy(self, data: bytes) -> None:
+        while end := _END.search(data):
+            head, data = tidy(data[: end.end()]), data[end.end() :]
+            if not head.startswith(b"1", len(b"HTTP/1.1 ")):  # Such as 103 Early Hints, which another head follows.
+                return super().data_received(head + data)
+        if len(data) > MAX_HEAD_BYTES:
+            return super().data_received(data)
+        self._head = data
+        return None
+
+
+class TidyingConnector(TCPConnector):
+    def __init__(self, resolver: AbstractResolver) -> None:
+        super().__init__(limit=0, resolver=resolver)
+        self._factory = partial(_TidyingProtocol, loop=asyncio.get_running_loop())
