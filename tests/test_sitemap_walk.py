@@ -177,11 +177,11 @@ def test_a_start_that_redirects_to_https_on_another_host_just_works(tmp_path):
     authority.issue_cert("127.0.0.1").configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     with Rig(tmp_path, tls) as rig, Server(lambda ask: Reply("", 301, {"Location": rig.url + ask.path})) as old:
-        rig.env |= {"SSL_CERT_FILE": str(tmp_path / "ca.pem"), "REQUESTS_CA_BUNDLE": "another program's"}
+        trusting = {"SSL_CERT_FILE": str(tmp_path / "ca.pem"), "REQUESTS_CA_BUNDLE": "another program's"}
         rig.fill(3)
-        assert rig.cli("run", old.url, *rig.flags).code == 0
+        assert rig.cli("run", old.url, *rig.flags, env=trusting).code == 0
         rig.edit("/p2")
-        result = rig.cli("run", old.url, *rig.flags)
+        result = rig.cli("run", old.url, *rig.flags, env=trusting)
     assert (result.code, result.sent) == (0, ["/p2"]), result
 
 
