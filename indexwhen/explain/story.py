@@ -125,7 +125,7 @@ def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:
     if row.error:
         later = f"after {clock(row.not_before)}" if row.not_before and row.not_before > now else "by the next run"
         return f"{sentence(f'{waiting}: {row.error}')} It is tried again {later}."
-    if until := stored.store.outbox.paused_until(now.timestamp()):
+    if (until := stored.store.outbox.paused_until(now.timestamp())) > now.timestamp():
         return f"{waiting}: delivery is deferred until {clock(datetime.fromtimestamp(until, UTC))}."
     if any(code in _NO_KEY for run in stored.journal.runs(most=1) for code in run.codes.values()):
         return f"{waiting}: the last run had no key. `indexwhen init` makes one."
