@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from indexwhen.config.options import SETTINGS
 from tests.rig import BIN, KEY, ROOT
 from tests.serving import SECRET, Served, free_port, run_crontab
 
@@ -55,9 +56,18 @@ def test_actionlint_accepts_the_workflow():
     check("actionlint", DEPLOY / "github-action.yml")
 
 
-def test_compose_accepts_its_file(variables):
-    shown = check("docker-compose", "-f", DEPLOY / "docker/compose.yaml", "config", env=os.environ | variables)
-    assert yaml.safe_load(shown)["services"]["indexwhen"]["build"]["context"] == str(ROOT)
+def test_compose_passes_on_every_setting_from_its_env_file_and_the_shell(tmp_path):
+    wanted = {f"INDEXWHEN_{name.upper()}": name for name in SETTINGS.keys() - {"state", "listen", "expect_state"}}
+    (tmp_path / ".env").write_text("".join(f"{name}={value}\n" for name, value in wanted.items()))
+    arguments = ("-f", DEPLOY / "docker/compose.yaml", "--env-file", tmp_path / ".env", "config")
+    shown = check("docker-compose", *arguments, env=os.environ | {"INDEXWHEN_SWEEP": "7d"})
+    service = yaml.safe_load(shown)["services"]["indexwhen"]
+    assert service["build"]["context"] == str(ROOT)
+    assert service["environment"].items() >= (wanted | {"INDEXWHEN_SWEEP": "7d"}).items()
+
+
+def test_the_wordpress_plugin_is_valid_php():
+    check("php", "-l", DEPLOY / "wordpress/indexwhen.php")
 
 
 @pytest.mark.parametrize("name", ["crontab", "scrapyd/crontab"])
@@ -110,7 +120,8 @@ def test_the_container_commands_need_a_baseline_and_then_send_an_edit(rig, varia
     service = yaml.safe_load(compose.replace("0.0.0.0", "127.0.0.1").replace("8787", str(port)))["services"][
         "indexwhen"
     ]
-    rig.env |= dict.fromkeys(service["environment"], "") | variables
+    rig.env |= {name: "" for name in service["environment"] if name.startswith("INDEXWHEN_") and "=" not in name}
+    rig.env |= variables
 
     for command in (image, container["args"]):
         result = rig.cli(*command)

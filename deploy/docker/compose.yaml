@@ -6,17 +6,60 @@ services:
     build:
       context: ../..
       dockerfile: deploy/docker/Dockerfile
-    command: [serve, --listen, "0.0.0.0:8787", --every, 6h, --expect-state]
+    command: [serve, --listen, "0.0.0.0:8787", --expect-state]
+    # Every setting is passed on, from .env or the shell, but for the state folder and the two flags above.
     environment:
-      INDEXWHEN_URL: ${INDEXWHEN_URL:?the site's address}
-      INDEXWHEN_KEY: ${INDEXWHEN_KEY:?the site's IndexNow key}
-      INDEXWHEN_WEBHOOK_SECRET: ${INDEXWHEN_WEBHOOK_SECRET:-}
-      INDEXWHEN_NOTIFY: ${INDEXWHEN_NOTIFY:-}
-      INDEXWHEN_HEARTBEAT: ${INDEXWHEN_HEARTBEAT:-}
+      - INDEXWHEN_URL=${INDEXWHEN_URL:?the site's address}
+      - INDEXWHEN_KEY=${INDEXWHEN_KEY:?the site's IndexNow key}
+      - INDEXWHEN_EVERY=${INDEXWHEN_EVERY-6h}
+      - INDEXWHEN_AUTH
+      - INDEXWHEN_BRANCH
+      - INDEXWHEN_CHROMIUM
+      - INDEXWHEN_CONCURRENCY
+      - INDEXWHEN_CONFIG
+      - INDEXWHEN_CONSOLE_PASSWORD
+      - INDEXWHEN_CONSOLE_URL
+      - INDEXWHEN_CONTENT
+      - INDEXWHEN_DEPLOY
+      - INDEXWHEN_DRY_RUN
+      - INDEXWHEN_ENDPOINT
+      - INDEXWHEN_ENVIRONMENT
+      - INDEXWHEN_EXCLUDE
+      - INDEXWHEN_FULL
+      - INDEXWHEN_GOOGLE_KEY
+      - INDEXWHEN_HEADER
+      - INDEXWHEN_HEARTBEAT
+      - INDEXWHEN_HOLD
+      - INDEXWHEN_HOLD_MAX
+      - INDEXWHEN_HOLD_MIN
+      - INDEXWHEN_HOLD_SHARE
+      - INDEXWHEN_IGNORE
+      - INDEXWHEN_INCLUDE
+      - INDEXWHEN_JSON
+      - INDEXWHEN_KEY_LOCATION
+      - INDEXWHEN_KEY_PAGES
+      - INDEXWHEN_MAX_TIME
+      - INDEXWHEN_NOTIFY
+      - INDEXWHEN_ON_CHANGE
+      - INDEXWHEN_ON_CHANGE_SECRET
+      - INDEXWHEN_ONLY
+      - INDEXWHEN_PROJECT
+      - INDEXWHEN_QUIET
+      - INDEXWHEN_RECHECK_AFTER
+      - INDEXWHEN_RESEND_AFTER
+      - INDEXWHEN_SETTLE
+      - INDEXWHEN_SWEEP
+      - INDEXWHEN_TIMEOUT
+      - INDEXWHEN_WEBHOOK_SECRET
+      - INDEXWHEN_WORKFLOW
+      - HTTP_PROXY
+      - HTTPS_PROXY
+      - NO_PROXY
+      - SSL_CERT_FILE
     ports: ["127.0.0.1:8787:8787"]
     volumes: ["state:/state"]
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8787/healthz')"]
+      test: [CMD, python, -c, "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8787/healthz')"]
     restart: unless-stopped
     stop_grace_period: 30s
     init: true
