@@ -1,0 +1,207 @@
+"""Single edits, each as (before, after), that stand amid the text of one page of a larger site."""
+
+import json
+from html import escape
+
+
+def edit(form, before, after):
+    return form.replace("%s", str(before)), form.replace("%s", str(after))
+
+
+LIKE_NOISE = {
+    "a quota of views": edit("<h3>Hobby</h3><ul><li>%s page views</li><li>One seat</li></ul>", "50,000", "80,000"),
+    "a quota of downloads": edit("<div class='plan'><div>%s downloads</div></div>", 500, 750),
+    "a quota in German": edit("<ul><li>%s Aufrufe</li></ul>", "20.000", "40.000"),
+    "a quota in Chinese": edit("<ul><li>%s 次浏览</li></ul>", 1000, 3000),
+    "a media kit": edit("<div class='stats'><span class='count'>%s</span> followers</div>", "12k", "40k"),
+    "a hotel's class": edit("<div class='rating'>%s stars</div>", 3, 4),
+    "a club's size": edit("<dl><dt>Size</dt><dd>%s members</dd></dl>", 120, 340),
+    "a holding": edit("<table><tr><th>Founder</th><td>%s shares</td></tr></table>", "4,000", "2,500"),
+    "a referendum": edit("<ul><li>Oui : %s votes</li></ul>", 4120, 4388),
+    "a museum's year": edit("<p>%s visitors</p>", "81,200", "93,700"),
+    "a geological age": edit("<table><tr><td>Last eruption</td><td>%s years ago</td></tr></table>", 700, 300),
+    "an age in Spanish": edit("<dl><dt>Fundado</dt><dd>hace %s años</dd></dl>", 40, 90),
+    "a grammar example": edit("<blockquote>%s days ago</blockquote>", 3, 5),
+    "a word's meaning": edit("<table><tr><td>ayer</td><td>%s</td></tr></table>", "today", "yesterday"),
+    "a cooking time": edit("<ul><li>%s min</li></ul>", 20, 35),
+    "a course's length": edit("<div class='meta'>%s min read</div><p>Set aside that long.</p>", 5, 45),
+    "a departure": edit("<table><tr><td>Ferry</td><td>%s</td></tr></table>", "09:15:00", "09:45:00"),
+    "a record time": edit("<dl><dt>Course record</dt><dd>%s</dd></dl>", "2:14:09", "2:11:53"),
+    "a deadline with seconds": edit("<p>%s UTC</p>", "2091-03-01 23:59:59", "2091-04-15 23:59:59"),
+    "a historical date": edit("<dl><dt>Built</dt><dd>%s</dd></dl>", "12 May 1911", "3 June 1913"),
+    "the year built": edit("<p>Built in %s</p>", 1987, 1978),
+    "a firmware build": edit("<p>Build %s</p>", 2204, 2310),
+    "a pinned commit": edit("<p>Commit %s</p>", "3fa9c1e", "b72d04a"),
+    "a checksum": edit("<p>SHA-256: %s</p>", "ab12" * 16, "cd34" * 16),
+    "a release's version": edit("<div class='version'>Version %s</div>", "4.1.0", "4.2.0"),
+    "a photograph's credit": edit(
+        "<figure><img src='/q.jpg'><figcaption>© %s Archive</figcaption></figure>", 1962, 1964
+    ),
+    "a book's authors": edit("<p>Contributors: %s</p>", "Okafor", "Okafor, Lindqvist"),
+    "a shell comment": edit("<pre># needs Python %s\npip install pot</pre>", "3.9", "3.12"),
+    "an expected result": edit("<pre>add(2, 2)\n#&gt; [1] %s</pre>", 5, 4),
+    "a register's address": edit("<pre>#define UART %s</pre>", "0x40011000", "0x40004400"),
+    "a temporary path": edit("<pre>cd /tmp/%s</pre>", "build2024", "stage7Qx1"),
+    "a download's v": edit("<p><a href='/get/tool.tar.gz?v=%s'>Download</a></p>", "3.1", "3.2"),
+    "a manual's revision": edit("<p><a href='/manual.pdf?rev=%s'>Manual</a></p>", "B", "C"),
+    "a download's format": edit("<p><a href='/data.csv?format=%s'>Data</a></p>", "wide", "long"),
+    "a download's digest": edit("<p><a href='/dl/tool-%s.zip'>Tool</a></p>", "3fa9c1e0", "b72d04a9"),
+    "a link to a moment": edit("<p><a href='https://video.example/w/7?t=%s'>The answer</a></p>", 95, 410),
+    "a link to a branch": edit("<p><a href='https://code.example/api/f?ref=%s'>Source</a></p>", "v1", "v2"),
+    "a link to a page of results": edit("<p><a href='/archive/page/%s'>That winter's posts</a></p>", 4, 9),
+    "a link's section": edit("<p><a href='/terms#%s'>The clause</a></p>", "returns", "privacy"),
+    "a chart's size": edit("<img alt='Fit' src='/chart.png?size=%s'>", "men", "women"),
+    "a decimal point": edit("<p>Take %s mg.</p>", "2.5", "25"),
+    "a sign": edit("<p>Store at %s °C.</p>", "-18", "18"),
+    "two figures or one": edit("<p>Lanes %s are shut.</p>", "1 2", "12"),
+    "a power": edit("<p>About %s cells.</p>", "10<sup>5</sup>", "105"),
+    "a power in Unicode": edit("<p>About %s grains.</p>", "10⁵", "105"),
+    "a vulgar fraction": edit("<p>Use %s cups.</p>", "1½", "11/2"),
+    "a word's gap": edit("<p>The key is %s.</p>", "now here", "nowhere"),
+    "an accent": edit("<p>%s, puede venir.</p>", "Si", "Sí"),
+    "a flag's case": edit("<p>Run <code>ls -%s</code>.</p>", "r", "R"),
+    "a short link's case": edit("<p>See https://s.example/%s</p>", "aBc", "Abc"),
+    "an indent": edit("<pre>if ok:\n    go()\n%sstop()</pre>", "    ", ""),
+    "seats": edit("<p>%s seats left</p>", 12, 0),
+    "a ranking": edit("<ol>%s</ol>", "<li>Tern</li><li>Auk</li>", "<li>Auk</li><li>Tern</li>"),
+    "a notice named banner": edit("<div class='banner'>The pool is %s.</div>", "open", "shut"),
+    "a recipe named cookie": edit("<div class='cookie'>Bake for %s minutes.</div>", 10, 14),
+    "a share named share": edit("<div class='share'>Market share: %s%</div>", 14, 19),
+    "a related illness": edit("<div class='related'><h3>Related conditions</h3><p>%s</p></div>", "Gout", "Lupus"),
+    "a restaurant's menu": edit("<ul class='menu'><li>Soup of %s</li></ul>", "leek", "squash"),
+}
+
+STATE = {
+    "a button is enabled": edit("<button type='submit' %s>Book</button>", "disabled='disabled'", ""),
+    "a submit is disabled": edit("<input type='submit' value='Apply' %s>", "", "disabled"),
+    "a link is disabled": edit("<a class='btn' href='/enrol' %s>Enrol</a>", "", "aria-disabled='true'"),
+    "a form is disabled": edit("<fieldset %s><button>Send</button></fieldset>", "", "disabled"),
+    "a size is disabled": edit("<select><option>38<option %s>39<option>40</select>", "", "disabled"),
+    "another size is disabled": edit(
+        "<select>%s</select>", "<option disabled>S<option>M", "<option>S<option disabled>M"
+    ),
+    "a swatch is disabled": edit("<input type='radio' id='r' %s><label for='r'>Red</label>", "", "disabled"),
+    "struck with s": edit("<ul><li>%s</li></ul>", "Row F", "<s>Row F</s>"),
+    "struck with strike": edit("<p>%s</p>", "Tuesday swim", "<strike>Tuesday swim</strike>"),
+    "struck by style": edit("<p style='%s'>Evening tour</p>", "color:red", "color:red;text-decoration: line-through"),
+    "struck by a utility class": edit("<p class='%s'>Late tour</p>", "mt-2", "mt-2 line-through"),
+    "the other is struck": edit("<p>%s</p>", "<del>May</del> June", "May <del>June</del>"),
+    "a task is ticked": edit("<ul><li><input type='checkbox' disabled %s> Export</li></ul>", "", "checked"),
+    "a widget is ticked": edit("<div role='checkbox' aria-checked='%s'></div> Parking", "false", "true"),
+    "an icon's label": edit("<p>Wi-Fi <i class='ico' role='img' aria-label='%s'></i></p>", "No", "Yes"),
+    "an icon's title": edit("<p>Lift <i class='ico' title='%s'></i></p>", "Nein", "Ja"),
+    "a drawing's title": edit("<p>Pets <svg role='img'><title>%s</title><path d='M0 0'/></svg></p>", "non", "oui"),
+    "an icon's hidden words": edit(
+        "<table><tr><td>Audit log</td><td><svg></svg><span class='sr-only'>%s</span></td></tr></table>", "No", "Yes"
+    ),
+    "a tick for a cross": edit(
+        "<table><tr><td>API</td><td><i class='fa fa-%s'></i></td></tr></table>", "xmark", "check"
+    ),
+    "a sprite": edit(
+        "<table><tr><td>SLA</td><td><svg><use href='/i.svg#%s'/></svg></td></tr></table>", "cross", "tick"
+    ),
+    "stars": edit("<div class='stars' role='img' aria-label='Rated %s out of 5'></div>", 2, 5),
+    "progress": edit("<p>Roof fund <progress max='100' value='%s'></progress></p>", 20, 90),
+    "a hero in shorthand": edit(
+        "<section style=\"background: #111 url('/%s.jpg') center\"><h2>Hi</h2></section>", "a", "b"
+    ),
+    "an empty hero": edit(
+        "<div class='cover' style='background-image:url(&quot;/%s.webp&quot;)'></div>", "quay", "pier"
+    ),
+    "a lazy hero": edit("<div class='lazy' data-bg='/%s.jpg'><h2>Welcome</h2></div>", "dawn", "dusk"),
+    "a hero in a variable": edit("<div style='--hero:url(/%s.jpg)'><h2>Visit</h2></div>", "hall", "yard"),
+    "a poster": edit("<video src='/tour.mp4' poster='/%s.jpg'></video>", "door", "roof"),
+    "a picture's only source": edit("<picture><source srcset='/%s.avif'><img alt='View'></picture>", "north", "south"),
+    "an object": edit("<object data='/%s.pdf'></object>", "spring", "summer"),
+    "an embedded id": edit(
+        "<iframe src='https://www.youtube.com/embed/%s?rel=0'></iframe>", "aB3dE5gH7jK", "Zy9xW7vU5tS"
+    ),
+    "an id's case": edit("<iframe src='https://www.youtube.com/embed/%s'></iframe>", "aB3dE5gH7jK", "ab3dE5gH7jK"),
+    "a lazy frame": edit(
+        "<iframe src='about:blank' data-src='https://player.vimeo.com/video/%s'></iframe>", 7601, 7602
+    ),
+    "an id in a query": edit("<iframe src='https://tv.example/player?s=%s'></iframe>", "ep1", "ep2"),
+    "a lite facade": edit("<lite-youtube videoid='%s'></lite-youtube>", "aB3dE5gH7jK", "Zy9xW7vU5tS"),
+    "a Vimeo facade": edit("<lite-vimeo videoid='%s'></lite-vimeo>", 76979871, 76979872),
+    "a plugin's facade": edit("<div class='youtube-player' data-id='%s'></div>", "aB3dE5gH7jK", "Zy9xW7vU5tS"),
+    "a facade with an id": edit("<div data-video-id='%s'><button>Play</button></div>", "k3x9a", "m2p7c"),
+    "a facade with an address": edit(
+        "<div class='v' data-src='https://www.youtube.com/embed/%s'></div>", "a" * 11, "b" * 11
+    ),
+    "a player's id": edit("<mux-player playback-id='%s'></mux-player>", "Qw12Er34", "Ty56Ui78"),
+    "a builder's facade": edit(
+        '<div data-settings=\'{"youtube_url":"https:\\/\\/youtu.be\\/%s"}\'><div></div></div>', "c" * 11, "d" * 11
+    ),
+    "a frame behind consent": edit("<iframe data-cookieblock-src='https://tv.example/embed/%s'></iframe>", 11, 12),
+    "a frame in a template": edit(
+        "<deferred-media><button>Play</button><template><iframe src='https://tv.example/e/%s'></iframe></template>"
+        "</deferred-media>",
+        31,
+        32,
+    ),
+}
+
+
+def _script(data, attributes="type='application/ld+json'"):
+    return f"<p class='price'>From €9</p><script {attributes}>{json.dumps(data)}</script>"
+
+
+def _offer(price=12, in_stock=True, count=5):
+    stock = f"https://schema.org/{'InStock' if in_stock else 'OutOfStock'}"
+    return {"@type": "Offer", "price": price, "availability": stock, "inventoryLevel": {"value": count}}
+
+
+def _woocommerce(price=12, in_stock=True, count=5):
+    size = {"attributes": {"attribute_pa_taille": "l"}, "display_price": price, "is_in_stock": in_stock}
+    size |= {"max_qty": count, "availability_html": f"<p class='stock'>{count} en stock</p>"}
+    return f'<form class="variations_form" data-product_variations="{escape(json.dumps([size]))}"></form>'
+
+
+def _variants(price=12, in_stock=True, count=5):
+    large = {"id": 2, "title": "L", "price": price * 100, "available": in_stock, "inventory_quantity": count}
+    return [{"id": 1, "title": "S", "price": 900, "available": True, "inventory_quantity": 3}, large]
+
+
+def _microdata(price=12, in_stock=True, count=5):
+    stock = "InStock" if in_stock else "SoldOut"
+    return (
+        f"<div itemprop='offers' itemscope><span itemprop='price' content='{price}'></span>"
+        f"<link itemprop='availability' href='https://schema.org/{stock}'>"
+        f"<meta itemprop='inventoryLevel' content='{count}'></div>"
+    )
+
+
+# Each takes a variant's price, whether it is in stock, and how many there are.
+SHOP_DATA = {
+    "WooCommerce": _woocommerce,
+    "microdata": _microdata,
+    "a product group": lambda **v: _script({"@type": "ProductGroup", "hasVariant": [{"offers": _offer(**v)}]}),
+    "offers in a graph": lambda **v: _script({"@graph": [{"@type": "Product", "offers": [_offer(9), _offer(**v)]}]}),
+    "a theme's product": lambda **v: _script({"variants": _variants(**v)}, "type='application/json' data-product-json"),
+    "a theme's variants": lambda **v: (
+        f"<variant-radios>{_script(_variants(**v), 'type=application/json')}</variant-radios>"
+    ),
+    "an attribute": lambda **v: (
+        f"<div data-product='{json.dumps({'variants': _variants(**v)})}'><p>Pick one.</p></div>"
+    ),
+    "options": lambda price=12, in_stock=True, count=5: (
+        f"<select><option data-price='9'>S<option data-price='{price}' data-available='{str(in_stock).lower()}' "
+        f"data-quantity='{count}'>L</select>"
+    ),
+}
+VARIANTS = {f"{name}: price": (data(), data(price=14)) for name, data in SHOP_DATA.items()}
+VARIANTS |= {f"{name}: sold out": (data(), data(in_stock=False, count=0)) for name, data in SHOP_DATA.items()}
+
+NO_EDIT = {f"{name}: one is sold": (data(), data(count=4)) for name, data in SHOP_DATA.items()} | {
+    "letter case": edit("<h2>%s</h2>", "Opening Hours", "OPENING HOURS"),
+    "Cyrillic case": edit("<h2>%s</h2>", "Часы работы", "ЧАСЫ РАБОТЫ"),
+    "a wrapper": edit("%s", "<p>Ring twice.</p>", "<div class='x'><p><span>Ring</span> twice.</p></div>"),
+    "an icon's drawing": edit("<p>Map <svg aria-hidden='true'><path d='%s'/></svg></p>", "M0 0", "M1 1"),
+    "a price's spelling in data": (_script({"offers": _offer(12)}), _script({"offers": _offer("12.00")})),
+    "variants in another order": tuple(_script(_variants()[::way], "type='application/json'") for way in (1, -1)),
+    "a form's token": edit("<form><input type='hidden' name='t' value='%s'><button>Go</button></form>", "a1", "b2"),
+    "a picture's size": edit("<img alt='Jug' src='/jug.jpg?w=%s'>", 640, 800),
+    "a picture goes lazy": edit(
+        "<img alt='Cup' %s>", "src='/cup.jpg'", "src='data:image/gif;base64,R0' data-src='/cup.jpg'"
+    ),
+}

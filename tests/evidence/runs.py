@@ -1,0 +1,15 @@
+"""Run the verdict over one deploy after another."""
+
+from tests.sites import document, prose
+
+
+def amid(n, extra):
+    """A page with `extra` between its own paragraphs."""
+    text = f"<h1>Pot {n}</h1>{prose(n, 2)}{extra}{prose(f'more {n}', 2)}"
+    return document(f"Pot {n}", f"<nav><a href='/'>Home</a></nav><main>{text}</main><footer>The yard</footer>")
+
+
+def sent_after(rig, pages):
+    """Deploy pages /p0, /p1 and so on, and give the numbers of those that are sent."""
+    rig.pages = {f"/p{n}": page for n, page in enumerate(pages)}
+    return sorted(int(path[2:]) for path in rig.run("--no-hold").sent)
