@@ -56,6 +56,7 @@ def account_of(config: Config) -> Account:
         on_change=config.on_change,
         on_change_secret=config.on_change_secret,
         google_key=config.google_key,
+        google_endpoint=config.google_endpoint,
     )
 
 

@@ -45,6 +45,7 @@ class Event(StrEnum):
     QUEUED = "queued"
     SUBMISSION = "submission"
     ON_CHANGE = "on_change"
+    RESUBMITTED = "resubmitted"
     WARNING = "warning"
     PROBLEM = "problem"
     RUN_FINISHED = "run_finished"

@@ -25,6 +25,7 @@ class Summary:
     site_wide: list[dict[str, Any]] = field(default_factory=list)
     sent: list[str] = field(default_factory=list)
     posted: int = 0  # The changes that `on_change` accepted.
+    resubmitted: list[str] = field(default_factory=list)  # The sitemaps that Google accepted.
     would_send: list[str] = field(default_factory=list)
     waiting: int = 0
     next_try: str | None = None  # When the first waiting URL falls due, if that is still to come.

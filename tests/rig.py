@@ -107,7 +107,7 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(OSError):
             self.wfile.writelines([body] if isinstance(body, bytes) else body)
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_GET
 
     def log_message(self, *_):
         pass

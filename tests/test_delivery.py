@@ -1,54 +1,18 @@
 """The outbox and each reply of IndexNow. A row leaves only when it is accepted."""
 
-import json
+import ssl
 from email.utils import formatdate
 from threading import Event
-from time import time
 
 import pytest
+import trustme
 
-from indexwhen.config.loading import load_sites
-from indexwhen.crawler.jobs import account_of
-from indexwhen.pipelines.audit import AuditLog
-from indexwhen.pipelines.indexnow.delivery import deliver
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.receivers import web
 from indexwhen.pipelines.store import open_store
-from indexwhen.pipelines.summary import Summary
+from tests.post import Post
 from tests.rig import KEY, Reply, Server, page
 
 DAY = 86_400
-
-
-class Post:
-    """Real deliveries from a real store to the rig's endpoint, on a clock that the test moves."""
-
-    def __init__(self, rig, store):
-        self.rig, self.store, self.now = rig, store, round(time())
-
-    def queue(self, *paths):
-        self.store.outbox.add([self.rig.url + path for path in paths], "changed", self.now)
-
-    def answer(self, status, body="", **headers):
-        self.rig.endpoint_answer = lambda urls: Reply(body, status, headers)
-
-    def deliver(self, after=0, **given):
-        self.now += after
-        self.rig.endpoint.requests.clear()
-        (config,) = load_sites({"url": self.rig.url, "key": KEY, "endpoint": self.rig.endpoint.url} | given)
-        log, summary = AuditLog(None, "site"), Summary(self.rig.url)
-        parts = config.site, self.store, log, summary, Rules("site"), account_of(config), None, config.secrets
-        deliver(Job(*parts, clock=lambda: self.now))
-        return summary
-
-    @property
-    def batches(self):
-        return [json.loads(request.body) for request in self.rig.endpoint.requests]
-
-    @property
-    def waiting(self):
-        return [url.removeprefix(self.rig.url) for (url,) in self.store.db.execute("SELECT url FROM outbox")]
 
 
 @pytest.fixture
@@ -149,6 +113,54 @@ def test_retry_after_is_obeyed_also_for_later_changes(post, as_date):
     assert "asked for a pause" in post.deliver(after=599).warnings[0]
     assert post.batches == []
     assert post.deliver(after=1).sent == [f"{post.rig.url}/b"]
+
+
+@pytest.mark.parametrize("asked", ["999999999", "9" * 400, "Fri, 31 Dec 9999 23:59:59 GMT", str(DAY + 1), "-1"])
+def test_an_absurd_retry_after_is_passed_over(post, asked):
+    post.answer(429, **{"Retry-After": asked})
+    post.deliver()
+    post.answer(200)
+    assert post.deliver(after=60).sent
+
+
+@pytest.mark.parametrize("fast_by", [2 * DAY, 3650 * DAY])
+@pytest.mark.parametrize("status", [200, 503])
+def test_a_clock_that_once_ran_fast_blocks_nothing(post, status, fast_by):
+    post.answer(status)
+    post.deliver(after=fast_by, resend_after="10m")
+    post.answer(200)
+    assert post.store.outbox.next_due(600, now=post.now - fast_by) in (None, 0)
+    summary = post.deliver("/a", after=-fast_by, resend_after="10m")
+    assert (len(summary.sent), summary.warnings, summary.next_try) == (1, [], None)
+
+
+def test_a_fix_follows_at_once_but_a_page_that_keeps_changing_is_spaced(post):
+    sent = [bool(post.deliver("/a", after=after).sent) for after in (0, 60, 60, 479, 1, 599, 1, 1200, 1, 1)]
+    assert sent == [True, True, False, False, True, False, True, True, True, False]
+
+
+def test_a_page_that_is_back_after_its_removal_never_waits(post):
+    post.settings = {"resend_after": "1h"}
+    post.queue("/a", reason="removed: it answers 404")
+    post.deliver()
+    post.queue("/a", reason="added: it is back")
+    assert post.deliver(after=60).sent
+    assert not post.deliver("/a", after=60).sent
+
+
+def test_a_private_authority_is_trusted_beside_the_public_ones(rig, monkeypatch):
+    def server(authority):
+        authority.issue_cert("127.0.0.1").configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+        return Server(lambda request: Reply(), context)
+
+    private, public, unknown = trustme.CA(), trustme.CA(), trustme.CA()
+    private.cert_pem.write_to_path(rig.folder / "private.pem")
+    public.cert_pem.write_to_path(rig.folder / "public.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(rig.folder / "private.pem"))
+    monkeypatch.setattr(web, "DEFAULT_CA_BUNDLE_PATH", rig.folder / "public.pem")
+    for authority, answer in ((private, "200"), (public, "200"), (unknown, "no answer (SSLError)")):
+        with server(authority) as host, web.WebClient() as client:
+            assert str(client.ask("POST", host.url)) == answer
 
 
 def test_a_new_key_does_not_wait_out_the_old_ones_back_off(post):

@@ -176,6 +176,8 @@ class Walk:
         del response
         if guessed and sitemap.kind == Kind.unknown:
             return sitemap.problem
+        if not depth and sitemap.kind != Kind.unknown:
+            self.job.store.google.note_sitemap(found_at, self.job.run)
         if sitemap.is_echo and self._skips_echoes:
             self._echoes.append(url)
             return None

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from indexwhen.config import values as v
+from indexwhen.pipelines.indexnow.protocol import GOOGLE_ENDPOINT
 from indexwhen.pipelines.reading.rules import Selectors
 from indexwhen.pipelines.site import Site
 
@@ -46,6 +47,7 @@ class Config:
     on_change: str | None = _setting(v.address, "URL", "Post each run's changes to this address, as JSON.")
     on_change_secret: str | None = _setting(v.text, "SECRET", "Signs those posts, as Standard Webhooks.")
     google_key: Path | None = _setting(v.path, "FILE", "A service account's key, for Search Console.")
+    google_endpoint: str = _setting(v.address, "URL", "The address of the Search Console API.", GOOGLE_ENDPOINT)
     deploy: str | None = _setting(v.text, "ID", "The commit or deploy that a run looks at. CI's own is found.")
 
     hold: bool = _setting(v.switch, "", "Hold a wave of changes for approval.", True)

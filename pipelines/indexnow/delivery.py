@@ -7,7 +7,7 @@ from indexwhen.pipelines.indexnow.protocol import Receiver
 from indexwhen.pipelines.indexnow.sending import IndexNowCourier
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.receivers.codes import Notice
-from indexwhen.pipelines.receivers.courier import Courier, Round
+from indexwhen.pipelines.receivers.courier import Round
 
 
 def enlist_receivers(job: Job) -> None:
@@ -21,26 +21,30 @@ def deliver(job: Job, is_stopped: Callable[[], bool] = bool) -> None:
     if job.account is None:
         return
     this_round = Round(job, job.account, is_stopped)
-
-    def serve(courier: Courier) -> None:
-        with this_round.turn:
-            courier.run()
-
-    others = [] if job.summary.dry_run else _other_couriers(this_round)
     with ThreadPoolExecutor() as threads:
-        served = threads.map(serve, others)
-        serve(IndexNowCourier(this_round))
-        list(served)
+        other_program = threads.submit(_serve_other_program, this_round)
+        _serve_engines(this_round)
+        other_program.result()
 
 
-def _other_couriers(this_round: Round) -> list[Courier]:
-    """Their libraries are loaded only for the sites that use them."""
-    job, account = this_round.job, this_round.account
-    couriers: list[Courier] = []
-    if account.on_change:
-        from indexwhen.pipelines.receivers.on_change import OnChangeCourier
+def _serve_engines(this_round: Round) -> None:
+    """Google comes last, so that it cannot delay IndexNow. Its code is loaded only for the sites that use it."""
+    with this_round.turn:
+        IndexNowCourier(this_round).run()
+        if this_round.account.google_key and not this_round.job.summary.dry_run:
+            from indexwhen.pipelines.receivers.google import GoogleCourier
 
-        couriers.append(OnChangeCourier(this_round))
-    elif waiting := job.store.outbox.copies[Receiver.ON_CHANGE].own_backlog().waiting:
-        job.warn(Notice.HOOK_UNSET(waiting=waiting))
-    return couriers
+            GoogleCourier(this_round, this_round.account.google_key).run()
+
+
+def _serve_other_program(this_round: Round) -> None:
+    job = this_round.job
+    if job.summary.dry_run:
+        return
+    with this_round.turn:
+        if this_round.account.on_change:
+            from indexwhen.pipelines.receivers.on_change import OnChangeCourier
+
+            OnChangeCourier(this_round).run()
+        elif waiting := job.store.outbox.copies[Receiver.ON_CHANGE].own_backlog().waiting:
+            job.warn(Notice.HOOK_UNSET(waiting=waiting))

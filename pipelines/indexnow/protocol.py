@@ -11,6 +11,7 @@ from indexwhen.pipelines.site import host_of, origin_of, path_of
 
 BATCH_LIMIT = 10_000
 KEY = re.compile(r"[A-Za-z0-9-]{8,128}")
+GOOGLE_ENDPOINT = "https://searchconsole.googleapis.com/"
 USER_AGENT = "Mozilla/5.0 (compatible; indexwhen)"
 
 # Every engine passes submissions on to the others, so one is enough.
@@ -45,6 +46,7 @@ class Account:
     on_change: str | None = field(default=None, repr=False)
     on_change_secret: str | None = field(default=None, repr=False)
     google_key: Path | None = None
+    google_endpoint: str = GOOGLE_ENDPOINT
 
     @property
     def receivers(self) -> tuple[Receiver, ...]:

@@ -55,4 +55,6 @@ class Notice(Code):
         "Earlier runs had `on_change` and this one has not, so changes wait for it ({waiting:,}). "
         "They are dropped after a week without it."
     )
-    GOOGLE_FAILED = "Search Console could not be used: {error}."
+    GOOGLE_READY = "{email} has full access to {property} in Search Console."
+    INSPECTION_FAILED = "Google is not asked about its visits for an hour: {error}."
+    GOOGLE_FAILED = "The sitemap waits to be resubmitted to Google: {error}."

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from indexwhen.pipelines.store.candidates import Candidates
 from indexwhen.pipelines.store.database import connect, explained
+from indexwhen.pipelines.store.google import GoogleRecords
 from indexwhen.pipelines.store.history import History
 from indexwhen.pipelines.store.listing import Listing
 from indexwhen.pipelines.store.memory import Memory
@@ -25,6 +26,7 @@ class Store:
         self.candidates = Candidates(db)
         self.memory = Memory(db)
         self.outbox = Outbox(db)
+        self.google = GoogleRecords(db)
         self.visits = Visits(db)
         self.history = History(db)
 

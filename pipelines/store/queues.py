@@ -24,7 +24,6 @@ class Copy(NamedTuple):
     url: str
     reason: str  # With its outcome in front.
     changed: float
-    revision: str | None
     attempts: int
 
 
@@ -109,11 +108,15 @@ class Copies(ReceiverQueue):
 
     def due(self, now: float, most: int = -1) -> list[Copy]:
         rows = self.db.execute(
-            f"""SELECT url, c.reason, c.changed, revision, attempts FROM outbox_copies c LEFT JOIN pages USING (url)
+            f"""SELECT url, reason, changed, attempts FROM outbox_copies
             WHERE {self._rows} AND not_before <= ? ORDER BY url LIMIT ?""",
             (now, most),
         )
         return list(map(Copy._make, rows))
+
+    def revision(self, url: str) -> str | None:
+        """None for a page that only a build's plan has told of."""
+        return next((row[0] for row in self.db.execute("SELECT revision FROM pages WHERE url = ?", (url,))), None)
 
     def next_due(self, now: float) -> float | None:
         return self._first_due(now, believable("not_before"))

@@ -95,3 +95,6 @@ END;
 
 -- When Google's URL Inspection was asked in the last day, for its quota.
 CREATE TABLE inspections (at REAL NOT NULL);
+
+-- The sitemaps that no index names, as of the last run that read any.
+CREATE TABLE top_sitemaps (url TEXT PRIMARY KEY, run INTEGER NOT NULL) WITHOUT ROWID;

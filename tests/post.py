@@ -1,0 +1,50 @@
+"""Deliveries in this process."""
+
+import json
+from time import time
+
+from indexwhen.config.loading import load_sites
+from indexwhen.crawler.jobs import account_of
+from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.summary import Summary
+from tests.rig import KEY, Reply
+
+
+class Post:
+    """Real deliveries from a real store to the rig's endpoint, on a clock that the test moves."""
+
+    def __init__(self, rig, store):
+        self.rig, self.store, self.now = rig, store, round(time()) + 60
+        self.settings = {}
+
+    def queue(self, *paths, reason="changed: a word"):
+        self.store.outbox.add([self.rig.url + path for path in paths], reason, self.now)
+
+    def answer(self, status, body="", **headers):
+        self.rig.endpoint_answer = lambda urls: Reply(body, status, headers)
+
+    def deliver(self, *changed, after=0, **given):
+        self.now += after
+        self.rig.endpoint.requests.clear()
+        (config,) = load_sites(
+            {"url": self.rig.url, "key": KEY, "endpoint": self.rig.endpoint.url} | self.settings | given
+        )
+        log, summary = AuditLog(None, "site"), Summary(self.rig.url)
+        parts = config.site, self.store, log, summary, Rules("site"), account_of(config), None, config.secrets
+        job = Job(*parts, clock=lambda: self.now)
+        enlist_receivers(job)
+        self.queue(*changed)
+        deliver(job)
+        job.count_backlog()
+        return summary
+
+    @property
+    def batches(self):
+        return [json.loads(request.body) for request in self.rig.endpoint.requests]
+
+    @property
+    def waiting(self):
+        return [url.removeprefix(self.rig.url) for (url,) in self.store.db.execute("SELECT url FROM outbox")]
