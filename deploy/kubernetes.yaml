@@ -1,4 +1,8 @@
-# Fill in the image, built from deploy/docker/Dockerfile. docs/cron.md has the secret and the first baseline.
+# Fill in the image, built from deploy/docker/Dockerfile. Put the INDEXWHEN_* variables in .env. Then:
+#   kubectl create secret generic indexwhen --from-env-file=.env
+#   kubectl apply -f deploy/kubernetes.yaml
+# Take the baseline, with a copy of the job that does not expect state:
+#   kubectl create job baseline --from=cronjob/indexwhen --dry-run=client -o yaml | sed /--expect-state/d | kubectl create -f -
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

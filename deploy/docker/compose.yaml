@@ -1,4 +1,4 @@
-# Put the variables in a .env file beside this one. Then:
+# Put INDEXWHEN_URL, INDEXWHEN_KEY, INDEXWHEN_WEBHOOK_SECRET and any others in a .env file beside this one. Then:
 #   docker compose run --rm indexwhen run    # The baseline, once.
 #   docker compose up -d
 services:
