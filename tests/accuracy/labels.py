@@ -27,7 +27,8 @@ class Site:
     origin: str  # The address that the pages call their own.
     deploys: list  # The first is the baseline.
     root: str = ""  # The repository's folder that is served.
-    sitemap: str = ""  # Without one, every page named index.html is listed.
+    sitemap: str = ""
+    ending: str = "/index.html"  # Without a sitemap, every page whose name ends so is listed.
 
     @classmethod
     def read(cls, file):

@@ -22,16 +22,15 @@ class Host(Rig):
 
     def __init__(self, folder, site):
         super().__init__(folder)
-        self.origin = site.origin
-        self.sitemap = site.sitemap
+        self.labelled = site
         self.deployed = {}
         self.files["/robots.txt"] = f"Sitemap: {self.url}{site.sitemap or '/sitemap.xml'}\n"
 
     def deploy(self, files):
         self.deployed = files
-        if not self.sitemap:
+        if not self.labelled.sitemap:
             pages = (path for path, body in files.items() if b"<html" in body[:4096].lower())  # Not exported feeds.
-            paths = (path.removesuffix("index.html") for path in pages if path.endswith("/index.html"))
+            paths = (path.removesuffix("index.html") for path in pages if path.endswith(self.labelled.ending))
             self.files["/sitemap.xml"] = urlset(*(self.url + quote(path) for path in paths))
 
     def _serve(self, request):
@@ -40,7 +39,7 @@ class Host(Rig):
         name = next((name for name in names if name in self.deployed), None)
         if name is None or path in self.files:
             return super()._serve(request)
-        body = self.deployed[name].replace(self.origin.encode(), self.url.encode())
+        body = self.deployed[name].replace(self.labelled.origin.encode(), self.url.encode())
         return Reply(body, headers={"Content-Type": "application/xml"} if name.endswith(".xml") else {})
 
 
