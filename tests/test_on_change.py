@@ -91,7 +91,8 @@ def test_a_failed_post_is_repeated_under_its_id_while_indexnow_goes_on(post, pro
 
 
 def test_the_program_is_served_while_indexnow_fails_or_has_no_key(post, program):
-    assert post.deliver("/a", key=None).warnings == []
+    summary = post.deliver("/a", key=None)
+    assert (summary.warnings, summary.waiting) == ([], 0)
     post.answer(503)
     post.deliver("/b")
     post.deliver("/a", after=1)

@@ -15,7 +15,9 @@ FORMAT_NAMES = "the combined format of nginx and Apache, the JSON of Caddy, Clou
 
 # The quick form comes first: it is right wherever no quote has a backslash before it.
 _QUOTED = r'(?:[^"]*+(?<!\\)|(?:[^"\\]++|\\.)*+)'
+_PLAIN_PATH = r'(/[-./0-9A-Z_a-z~]*+)[?" \t]'
 _ESCAPED_BYTE = re.compile(r"\\x([0-9a-fA-F]{2})|\\(.)")
+_decoded = lru_cache(maxsize=1024)(unquote)
 _CLOUDFRONT_FIELDS = (
     "date time x-edge-location sc-bytes c-ip cs-method cs(Host) cs-uri-stem sc-status cs(Referer) cs(User-Agent) "
     "cs-uri-query cs(Cookie) x-edge-result-type x-edge-request-id x-host-header"
@@ -36,7 +38,11 @@ class Hit(NamedTuple):
 class LogFormat(Protocol):
     @property
     def glance(self) -> re.Pattern[str]:
-        """It matches the usual line of the format, and finds its `agent` far sooner than `parse` would."""
+        """It matches the usual line of the format, and finds its user agent far sooner than `parse` would."""
+
+    @property
+    def plain_path(self) -> re.Pattern[str]:
+        """It finds the path, if that needs no decoding."""
 
     def parse(self, line: str) -> Hit:
         """It raises one of `MISREAD` for any other line."""
@@ -49,10 +55,11 @@ class Combined:
     """With or without the host in front, and with any fields behind."""
 
     glance = re.compile(
-        rf'[^\[]*+\[\d\d/\w\w\w/[^\]]*+\] "{_QUOTED}" \d\d\d [^ ]++ "{_QUOTED}" "(?P<agent>{_QUOTED})"', re.ASCII
+        rf'[^\[]*+\[\d\d/\w\w\w/[^\]]*+\] "{_QUOTED}" \d\d\d [^ ]++ "{_QUOTED}" "({_QUOTED})"', re.ASCII
     )
+    plain_path = re.compile(rf'[^"]*+"GET {_PLAIN_PATH}')
     _whole = re.compile(
-        r"\s*(?:(\S+) (?=[\d.]{7,15} |[\da-f]*:[\da-f]*:))?([^ ]+) [^\[]*+\[(.{17}):(\d\d) (.{5})\] "
+        r"\s*(?:(\S+) (?=[\d.]{7,15} |[\da-f]*:[\da-f]*:))?([^ ]+) [^\[]*+\[(.{26})\] "
         rf'"({_QUOTED})" (\d\d\d) [^ ]++ "{_QUOTED}" "({_QUOTED})"(?: "([^"]*)")?',
         re.ASCII,
     )
@@ -60,7 +67,7 @@ class Combined:
     def parse(self, line: str) -> Hit:
         if not (found := self._whole.match(line)):
             raise ValueError
-        host, client, minute, second, zone, request, status, agent, forwarded_for = found.groups("")
+        host, client, time, request, status, agent, forwarded_for = found.groups("")
         method, _, rest = request.partition(" ")
         target = rest.rpartition(" ")[0] or rest
         if target.startswith(("http://", "https://")):  # As a proxy logs it, and HAProxy for HTTP/2.
@@ -68,7 +75,7 @@ class Combined:
             target = f"/{path}"
         if "\\" in target:
             target = _ESCAPED_BYTE.sub(lambda each: each[2] or f"%{each[1]}", target)
-        return Hit(_minute(minute, zone) + int(second), client, host, method, target, int(status), agent, forwarded_for)
+        return Hit(_logged_time(time), client, host, method, target, int(status), agent, forwarded_for)
 
 
 class CloudFront:
@@ -76,16 +83,21 @@ class CloudFront:
 
     def __init__(self, fields: str = _CLOUDFRONT_FIELDS) -> None:
         self._names = fields.split()
-        before = self._names.index("cs(User-Agent)") if "cs(User-Agent)" in self._names else None
-        self.glance = re.compile("(?!)" if before is None else rf"(?!#)(?:[^\t]*+\t){{{before}}}(?P<agent>[^\t]++)")
+        self.glance = self._column("cs(User-Agent)", r"([^\t]++)")
+        self.plain_path = self._column("cs-uri-stem", _PLAIN_PATH)
+
+    def _column(self, name: str, pattern: str) -> re.Pattern[str]:
+        return re.compile("(?!#)" + r"[^\t]*+\t" * self._names.index(name) + pattern if name in self._names else "(?!)")
 
     def parse(self, line: str) -> Hit:
         return _cloudfront(dict(zip(self._names, line.split("\t"), strict=False)))
 
 
 class JsonLines:
-    def __init__(self, agent_name: str, read: Callable[[Any], Hit]) -> None:
-        self.glance = re.compile(rf'(?=\{{.*+(?<=\}})).*"{re.escape(agent_name)}": ?\[?"(?P<agent>{_QUOTED})"')
+    def __init__(self, agent_name: str, path_name: str, read: Callable[[Any], Hit]) -> None:
+        agent = rf'"{re.escape(agent_name)}": ?\[?"({_QUOTED})"'
+        self.glance = re.compile(rf"\{{.*{agent}.*+(?<=\}})", re.S)  # With that flag, `.*` takes one step.
+        self.plain_path = re.compile(rf'.*"{path_name}": ?"{_PLAIN_PATH}', re.S)
         self._read = read
 
     def parse(self, line: str) -> Hit:
@@ -121,7 +133,7 @@ def _cloudfront(entry: Mapping[str, Any]) -> Hit:
     target = unquote(entry["cs-uri-stem"] + ("" if query in ("-", "") else f"?{query}"))
     texts = entry["c-ip"], host.strip("-"), entry.get("cs-method", "GET"), target
     at = entry.get("timestamp(ms)") or entry.get("timestamp") or f"{entry['date']}T{entry['time']}"
-    return _hit(at, texts, entry["sc-status"], unquote(entry["cs(User-Agent)"]))
+    return _hit(at, texts, entry["sc-status"], _decoded(entry["cs(User-Agent)"]))
 
 
 def _hit(at: Any, texts: Sequence[Any], status: Any, agent: Any, forwarded_for: Any = "") -> Hit:
@@ -134,7 +146,7 @@ def _moment(written: str | float) -> float:
     if isinstance(written, str) and not written.replace(".", "", 1).isdigit():
         if date := parse_date(written):
             return date.timestamp()
-        return _minute(written[:17], written[21:]) + int(written[18:20])
+        return _logged_time(written)
     if not isfinite(moment := float(written)):
         raise ValueError
     while moment > 1e11:
@@ -142,15 +154,20 @@ def _moment(written: str | float) -> float:
     return moment
 
 
-@lru_cache(maxsize=4096)
-def _minute(minute: str, zone: str) -> float:
-    return datetime.strptime(minute + zone, "%d/%b/%Y:%H:%M%z").timestamp()
+def _logged_time(written: str) -> float:
+    """As in `02/Jan/2026:15:04:05 +0100`."""
+    return _hour(written[:14], written[21:]) + int(written[15:17]) * 60 + int(written[18:20])
+
+
+@lru_cache(maxsize=16_384)
+def _hour(hour: str, zone: str) -> float:
+    return datetime.strptime(hour + zone, "%d/%b/%Y:%H%z").timestamp()
 
 
 FIXED_FORMATS: tuple[LogFormat, ...] = (
     Combined(),
-    JsonLines("User-Agent", _caddy),
-    JsonLines("ClientRequestUserAgent", _cloudflare),
-    JsonLines("cs(User-Agent)", _cloudfront),
-    JsonLines("request_User-Agent", _traefik),
+    JsonLines("User-Agent", "uri", _caddy),
+    JsonLines("ClientRequestUserAgent", "ClientRequestURI", _cloudflare),
+    JsonLines("cs(User-Agent)", "cs-uri-stem", _cloudfront),
+    JsonLines("request_User-Agent", "RequestPath", _traefik),
 )

@@ -1,4 +1,4 @@
-"""Read an access log in blocks, and parse in full only the lines that name an engine's crawler."""
+"""Read an access log in blocks, and parse in full only the lines in which a crawler may ask for an announced page."""
 
 import bz2
 import gzip
@@ -7,7 +7,7 @@ import re
 import sys
 import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, getincrementaldecoder
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from io import BufferedReader, IncrementalNewlineDecoder
 from itertools import compress
 from operator import itemgetter, not_
@@ -36,9 +36,10 @@ _BEFORE_FIELDS = re.compile(f"\n(?={_FIELDS})")
 
 
 class AccessLog:
-    """Formats may be mixed, as when several logs are piped in."""
+    """Formats may be mixed, as when several logs are piped in. Requests for other `paths` may be passed over."""
 
-    def __init__(self) -> None:
+    def __init__(self, paths: Container[str]) -> None:
+        self._paths = paths
         self.readable = self.unreadable = 0
         self.latest = 0.0  # The time of its last line, or near it.
         self._formats: list[LogFormat] = [*FIXED_FORMATS, CloudFront()]  # The last to fit comes first.
@@ -46,7 +47,7 @@ class AccessLog:
     def claims(self, stream: BufferedReader) -> Iterator[tuple[str, Hit]]:
         """Each request that claims to be an engine's, with that engine. It may raise one of `DAMAGE`."""
         for block in _blocks(stream):
-            for part in _BEFORE_FIELDS.split(block) if _FIELDS in block else [block]:
+            for part in _BEFORE_FIELDS.split(block) if "#" in block and _FIELDS in block else [block]:
                 if part.startswith(_FIELDS):
                     columns = CloudFront(part.partition("\n")[0].removeprefix(_FIELDS))
                     self._formats = [columns, *FIXED_FORMATS]
@@ -57,8 +58,12 @@ class AccessLog:
             self.latest = max(self.latest, last.at)
         # These loops run for every line, so they are left to C. A glance is trusted only once a line has been parsed.
         glances = list(map(self._formats[0].glance.match, lines)) if last else [None] * len(lines)
-        usual = list(filter(None, glances))
-        claiming = [each.string for each in compress(usual, map(claimed_engine, map(itemgetter("agent"), usual)))]
+        usual, plain_path = list(filter(None, glances)), self._formats[0].plain_path.match
+        claiming = [
+            each.string
+            for each in compress(usual, map(claimed_engine, map(itemgetter(1), usual)))
+            if not (path := plain_path(each.string)) or path[1] in self._paths
+        ]
         others = [line for line in compress(lines, map(not_, glances)) if line.strip()[:1] not in ("", "#")]
         self.readable += len(usual) + len(others)
         for line in claiming + others:

@@ -46,6 +46,7 @@ class Matcher:
     def __init__(self, sites: list[SiteFetches], *, verifies: bool) -> None:
         self._sites, self._verifies = sites, verifies
         self._is_one_host = len({host_of(each.url).removeprefix("www.") for each in sites}) == 1
+        self.paths = {target.partition("?")[0] for site in sites for target in site.by_target}
         self._unchecked: dict[tuple[str, str, SiteFetches, Announcement], float] = {}
         self._proofs: dict[tuple[str, str], Proof] = {}  # By address and engine.
         self.other_host: str | None = None  # One that crawlers asked for an announced path.

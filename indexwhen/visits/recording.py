@@ -99,7 +99,7 @@ def _files(logs: Sequence[str]) -> Iterator[str]:
 
 def _read(name: str, matcher: Matcher, reading: LogReading) -> float:
     """The time at which the log ends."""
-    log, is_piped = AccessLog(), name == STANDARD_INPUT
+    log, is_piped = AccessLog(matcher.paths), name == STANDARD_INPUT
     shown = "standard input" if is_piped else name
     try:
         with nullcontext(cast(BufferedReader, sys.stdin.buffer)) if is_piped else Path(name).open("rb") as stream:

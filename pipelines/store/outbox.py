@@ -14,6 +14,7 @@ from indexwhen.pipelines.store.visits import Visits
 _DELIVERED = "LEFT JOIN deliveries USING (url)"
 # A page that is back after its removal was sent never rests, or engines would drop it meanwhile.
 _RESTS = "at <= :now AND NOT (deliveries.reason GLOB 'removed:*' AND outbox.reason GLOB 'added:*')"
+_AWAITED = "NOT held AND (EXISTS (SELECT 1 FROM meta WHERE name = 'account') OR NOT EXISTS (SELECT 1 FROM receivers))"
 _DUE_AT = f"max({believable('not_before')}, iif({_RESTS} AND rest, at + min(rest, :resend_after), 0))"
 
 
@@ -60,10 +61,13 @@ class Outbox(ReceiverQueue):
         return min((each for each in times if each is not None), default=None)
 
     def backlog(self) -> Backlog:
-        """For IndexNow or the other program. Google's copies are left out: they wait for the hour, with no fault."""
+        """For IndexNow or the other program. Google's copies are left out: they wait for the hour, with no fault.
+
+        So are IndexNow's rows on a site that has only ever had other receivers.
+        """
         columns = "queued, failing_since, error, error_code"
-        rows = f"""(SELECT {columns} FROM outbox WHERE NOT held UNION ALL SELECT {columns} FROM outbox_copies c
-            WHERE receiver = '{Receiver.ON_CHANGE}' AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = c.url AND NOT held))"""
+        rows = f"""(SELECT {columns} FROM outbox WHERE {_AWAITED} UNION ALL SELECT {columns} FROM outbox_copies c
+            WHERE receiver = '{Receiver.ON_CHANGE}' AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = c.url AND {_AWAITED}))"""
         held = self.db.execute("SELECT count(*) FROM outbox WHERE held").fetchone()[0]
         return self._backlog(rows)._replace(held=held)
 
