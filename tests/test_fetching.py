@@ -198,6 +198,10 @@ def test_an_expired_copy_is_fetched_again(known):
         ({"Age": "5000", "Cache-Control": "max-age=0, must-revalidate"}, False),
         ({"Age": "old", "Cache-Control": "max-age=0, stale-while-revalidate"}, False),
         ({"Cache-Status": '"Edge"; fwd=stale; fwd-status=200'}, False),
+        ({"Cache-Status": '"Netlify Edge"; fwd=stale'}, False),
+        ({"Cache-Status": '"Durable"; fwd=stale; ttl=-5; stored, "Stale; hit; ttl=-1"; fwd=miss'}, False),
+        ({"Cache-Status": ['"Next.js"; hit; fwd=stale', '"Netlify Edge"; fwd=miss']}, True),
+        ({"Cache-Status": "Edge; fwd=stale; fwd-status=503"}, True),
         ({"Cf-Cache-Status": "EXPIRED"}, False),
     ],
 )

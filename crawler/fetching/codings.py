@@ -13,12 +13,14 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+ACCEPTED = b"gzip, deflate, br, zstd"
 GZIP = b"\x1f\x8b"
 
 _ZSTD = b"\x28\xb5\x2f\xfd"
 _MOST_CODINGS = 3
 _NOT_ASKED_FOR = ("compress", "x-compress", "dcb", "dcz")
 _STEP = 2**16
+_LONGEST_JUNK = 4096
 
 
 def decode(body: bytes, header: str, most: int) -> bytes:
@@ -65,13 +67,22 @@ def _zstd(body: bytes, most: int) -> bytes:
 
 
 def _brotli(body: bytes, most: int) -> bytes:
-    stream = brotli.Decompressor()
-    output: bytes = stream.process(body, output_buffer_limit=most + 1)
-    if len(output) > most:
-        raise too_large(most)
-    if not stream.is_finished():
-        raise EOFError
-    return output
+    """Its library fails on what follows the data, and does not say where that begins: so the end is fed slowly."""
+    try:
+        return _brotli_pieces([body], most)
+    except brotli.error:
+        return _brotli_pieces([body[:-_LONGEST_JUNK], *(bytes([each]) for each in body[-_LONGEST_JUNK:])], most)
+
+
+def _brotli_pieces(pieces: list[bytes], most: int) -> bytes:
+    stream, output = brotli.Decompressor(), bytearray()
+    for piece in pieces:
+        output += stream.process(piece, output_buffer_limit=most + 1)
+        if len(output) > most:
+            raise too_large(most)
+        if stream.is_finished():
+            return bytes(output)
+    raise EOFError
 
 
 _DECODERS = {"gzip": _gzip, "x-gzip": _gzip, "deflate": _deflate, "br": _brotli, "zstd": _zstd}

@@ -38,11 +38,12 @@ class Fetcher:
         most = min(config.concurrency, chosen or config.concurrency)
         self._throttle = Throttle(config.site, most, self._deadline)
         self._credentials = Credentials.of(config)
+        self._origin, self._host = f"{config.site.origin}/", urlsplit(config.site.url).hostname
         self._meta: dict[str, Any] = {"verbatim_url": True, "credentials": self._credentials}
         if self.build:
             self._meta |= {"download_handler": "build", "build": (config.site, self.build)}
         else:
-            self._meta |= {"throttle": self._throttle, "home": urlsplit(config.site.url).hostname}
+            self._meta |= {"throttle": self._throttle, "home": self._host}
 
     @property
     def halted(self) -> Reason | None:
@@ -115,6 +116,9 @@ class Fetcher:
         self, url: str, headers: dict[str, str] | None, meta: dict[str, Any], method: str = "GET", body: bytes = b""
     ) -> Response:
         meta = {"download_maxsize": MAX_PAGE_BYTES, "download_timeout": self.page_timeout, **self._meta, **meta}
+        if url.startswith(self._origin):  # Spares the downloader a parse of each address.
+            meta["download_slot"] = self._host
+            meta.setdefault("download_handler", url.partition(":")[0])
         try:
             return await self.engine.download_async(Request(url, None, method, headers, body, meta=meta))
         except (FetchError, TooLate):
