@@ -7,11 +7,14 @@ import http.client
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 import threading
 import time
 from uuid import uuid4
+
+from tests.warm import WarmProcess
 
 SECRET = "whsec_" + base64.b64encode(b"a secret that tests sign with...").decode()
 PATIENCE = 90
@@ -104,12 +107,19 @@ class Served:
     def __init__(self, rig, *flags, arguments=None, secret=SECRET, env=None, **options):
         site = [rig.url, *rig.flags] if arguments is None else arguments
         usual = ["--json", "--listen", "127.0.0.1:0", "--settle", "0", "--recheck-after", "0"]
-        environment = {"INDEXWHEN_WEBHOOK_SECRET": secret} | (env or {})
-        self.process = rig.start("serve", *site, *usual, *flags, env=environment, stderr=subprocess.STDOUT, **options)
-        self.lines = []
-        self._reader = threading.Thread(target=lambda: self.lines.extend(self.process.stdout), daemon=True)
+        command = list(map(str, ["serve", *site, *usual, *flags]))
+        environment = rig.env | {"INDEXWHEN_WEBHOOK_SECRET": secret} | (env or {})
+        reading, writing = os.pipe()
+        with os.fdopen(writing, "w") as output:
+            if options:
+                self.process = rig.start(*command, env=environment, stdout=output, stderr=output, **options)
+            else:
+                self.process = WarmProcess(command, environment, rig.folder, output)
+        self.lines, self._stdout = [], os.fdopen(reading)
+        self._reader = threading.Thread(target=lambda: self.lines.extend(self._stdout), daemon=True)
         self._reader.start()
-        self.url = json.loads(until(lambda: self.lines)[0])["url"]
+        assert until(lambda: self.lines)[0].startswith("{"), self.output
+        self.url = json.loads(self.lines[0])["url"]
         self.address = ("127.0.0.1", int(self.url.rpartition(":")[2]))
 
     def __enter__(self):
@@ -121,10 +131,10 @@ class Served:
 
     def stop(self):
         """Returns once its children have gone too, since they share its output."""
-        self.process.terminate()
+        self.process.send_signal(signal.SIGTERM)
         self._reader.join(PATIENCE)
         assert not self._reader.is_alive(), "a process outlived the server"
-        self.process.stdout.close()
+        self._stdout.close()
         return self.process.wait()
 
     @property

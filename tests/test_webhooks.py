@@ -168,7 +168,7 @@ def test_a_signature_covers_the_body(server, name):
         ("render deploy", "type", "build_ended", "ignored"),
     ],
 )
-def test_only_a_announced_starts_anything(server, name, place, value, result):
+def test_only_a_live_deploy_starts_anything(server, name, place, value, result):
     sender, body, event = delivery(name, place, value)
     before = server.site["waiting_triggers"]
     assert server.post(sender, body, signed(sender, body) | event) == (200, result)

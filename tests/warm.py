@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from tempfile import TemporaryFile
@@ -15,7 +16,7 @@ _PRELOADED = (
     "indexwhen.cli.run",
     "indexwhen.crawler.runner",
     "indexwhen.crawler.settings",
-    "aiohttp",
+    "indexwhen.server.app",
     "jinja2",
     "requests",
     "tldextract",
@@ -27,8 +28,9 @@ class WarmProcess:
 
     returncode = None
 
-    def __init__(self, arguments, env, cwd):
-        self._files = TemporaryFile("w+"), TemporaryFile("w+")  # noqa: SIM115 (`communicate` closes them)
+    def __init__(self, arguments, env, cwd, output=None):
+        """`output` takes both streams of a command that is followed while it runs."""
+        self._files = (output, output) if output else (TemporaryFile("w+"), TemporaryFile("w+"))  # noqa: SIM115 (`communicate` closes them)
         self._news, far = socket.socketpair()
         with far:
             request = json.dumps([arguments, env, str(cwd)]).encode()
@@ -37,16 +39,26 @@ class WarmProcess:
 
     def communicate(self, timeout):
         out, err = self._files
-        with self._news, out, err:
-            self._news.settimeout(timeout)
-            self.returncode = int(self._news.recv(8))
+        with out, err:
+            self.wait(timeout)
             out.seek(0)
             err.seek(0)
             return out.read(), err.read()
 
-    def kill(self):
+    def wait(self, timeout=None):
         if self.returncode is None:
-            os.kill(self.pid, signal.SIGKILL)
+            with self._news:
+                self._news.settimeout(timeout)
+                self.returncode = int(self._news.recv(8))
+        return self.returncode
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def send_signal(self, number):
+        if self.returncode is None:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, number)
 
 
 @cache
@@ -86,6 +98,8 @@ if __name__ == "__main__":
         import_module(name)
     gc.freeze()
     arguments, env, cwd = _await_command()
+    # The old streams remember what kind of file they had.
+    sys.stdout, sys.stderr = os.fdopen(1, "w", closefd=False), os.fdopen(2, "w", buffering=1, closefd=False)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
