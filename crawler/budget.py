@@ -4,14 +4,21 @@ from math import inf
 from time import monotonic
 
 from indexwhen.crawler.fetching.fetcher import Fetcher
-from indexwhen.pipelines.compare import ComparePipeline
+from indexwhen.pipelines.observations import Observations
 from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.reasons import Code, Reason
 from indexwhen.pipelines.store.memory import Memory
 
 
+class Unvisited(Code):
+    TOO_MANY_HOPS = "it redirects too many times"
+    ALLOWANCE_SPENT = "the site allows only so many requests (429); the next run starts with it"
+    OUT_OF_TIME = "--max-time ran out; the next run starts with it"
+
+
 class CrawlBudget:
-    def __init__(self, fetcher: Fetcher, compare: ComparePipeline, memory: Memory) -> None:
-        self.fetcher, self.compare, self.memory = fetcher, compare, memory
+    def __init__(self, fetcher: Fetcher, seen: Observations, memory: Memory) -> None:
+        self.fetcher, self.seen, self.memory = fetcher, seen, memory
         self.asked = 0  # Pages that have been answered.
         self.began = self.visits_began = monotonic()
         self._max_time = fetcher.config.max_time
@@ -28,14 +35,13 @@ class CrawlBudget:
         if not (self._max_time and self.asked):
             return False
         now = monotonic()
-        for_verdict = 2 * self.compare.staged * (now - self.visits_began) / self.asked
+        for_verdict = 2 * self.seen.staged * (now - self.visits_began) / self.asked
         return now + for_verdict > max(self.began + 0.9 * self._max_time, self.visits_began + 0.25 * self._max_time)
 
-    def why_unvisited(self) -> tuple[Outcome, str]:
+    def why_unvisited(self) -> tuple[Outcome, Reason]:
         if self.fetcher.halted or not self.is_over():
-            return Outcome.UNKNOWN, str(self.fetcher.halted or "it redirects too many times")
-        cause = "the site allows only so many requests (429)" if self._is_allowance_spent() else "--max-time ran out"
-        return Outcome.POSTPONED, f"{cause}; the next run starts with it"
+            return Outcome.UNKNOWN, self.fetcher.halted or Unvisited.TOO_MANY_HOPS()
+        return Outcome.POSTPONED, Unvisited.ALLOWANCE_SPENT() if self._is_allowance_spent() else Unvisited.OUT_OF_TIME()
 
     def remember(self) -> None:
         """Keep for the next run what the site has asked."""
@@ -46,4 +52,4 @@ class CrawlBudget:
 
     def _is_allowance_spent(self) -> bool:
         """A run that the site cuts off can confirm no change, so the next one stops in time for its second looks."""
-        return self.asked + 3 * self.compare.staged > 0.5 * self._allowance
+        return self.asked + 3 * self.seen.staged > 0.5 * self._allowance

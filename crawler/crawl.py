@@ -1,155 +1,136 @@
-"""One run, from the sitemaps to the verdict."""
+"""One run, from the sitemaps to the verdict. Whole runs, sweeps and named pages differ only in what they ask for."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
-from itertools import takewhile
-from time import monotonic
-from zlib import crc32
 
-from indexwhen.crawler.budget import CrawlBudget
-from indexwhen.crawler.fetching.browser import Browser
-from indexwhen.crawler.fetching.failures import TooLate
-from indexwhen.crawler.fetching.fetcher import MAX_REDIRECTS, Fetcher
+from indexwhen.crawler.choosing.named import NamedPages
+from indexwhen.crawler.choosing.sweep import Sweep, choose_landmarks
+from indexwhen.crawler.fetching.throttle import LONGEST_BAN
 from indexwhen.crawler.findings import report_findings
-from indexwhen.crawler.scope import why_skipped
-from indexwhen.crawler.sitemaps.walk import Walk
+from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
+from indexwhen.crawler.visiting import Visitor
 from indexwhen.pipelines.audit import timestamp
-from indexwhen.pipelines.compare import ComparePipeline
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.examine import unpack
-from indexwhen.pipelines.items import Page, Visit
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Outcome, State
-from indexwhen.pipelines.review.impostors import PATIENCE
+from indexwhen.pipelines.holds.incidents import LEAST_PAGES
+from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.reasons import Code
+from indexwhen.pipelines.review.conclusion import Conclusion
+from indexwhen.pipelines.store.choice import Role
 
-_MOST_ROUNDS = MAX_REDIRECTS + 2  # Each follows one more redirect, or looks again at pages that were misjudged.
-_SAMPLE_SHARE, _SAMPLE_LEAST = 0.1, 20  # Pages that are fetched whole in each run, to catch a false 304.
-_DISTRUST = 90 * DAY
-_SHARED_CANONICAL = 3
-_IN_PIPELINES = 128  # Pages that may wait for a worker while others are fetched.
+WITNESSES = 8  # For each of a few pages that seem to have changed.
+_WITNESSED = 3
+
+
+class Refusal(Code):
+    SITE_ASKED_TO_WAIT = "The site asked not to be crawled before {time} (429)."
 
 
 class Crawl:
-    def __init__(
-        self, job: Job, fetcher: Fetcher, compare: ComparePipeline, pipe: Callable[[Visit], Awaitable[object]]
-    ) -> None:
-        self.job, self.fetcher, self.compare, self.pipe = job, fetcher, compare, pipe
-        self.config, self.pages = fetcher.config, job.store.pages
-        self.walk = Walk(job, fetcher)
-        self.browser = Browser(fetcher, job.rules)
-        self.total = self.done = 0
-        self.budget = CrawlBudget(fetcher, compare, job.store.memory)
-        self._trusts_validators = not self.config.full and job.started >= job.store.memory.time("lied_at") + _DISTRUST
+    def __init__(self, task: Task, visitor: Visitor, publish: Callable[[], Awaitable[None]]) -> None:
+        """`publish` sends the verdicts through the pipelines."""
+        self.task, self.visitor, self.publish = task, visitor, publish
+        self.job, self.walk, self.store = visitor.job, visitor.walk, visitor.job.store
+        self.conclusion = Conclusion(self.job)
+        self.sweep: Sweep | None = None
+        self.named = NamedPages(self.job, task.config.only, lenient=task.lenient) if task.config.only else None
 
     async def run(self) -> None:
-        job, memory = self.job, self.job.store.memory
-        if (not_before := memory.time("site_not_before")) > job.clock():
-            return job.fail(f"The site asked not to be crawled before {timestamp(not_before)} (429).")
+        job, store = self.job, self.store
+        if 0 < (not_before := store.memory.time("site_not_before")) - job.clock() <= LONGEST_BAN:
+            return job.fail(Refusal.SITE_ASKED_TO_WAIT(time=timestamp(not_before)))
         try:
-            async with aclosing(self.browser):
-                await self.walk.run()
-                await self._visit_all()
-                await self._conclude()
+            async with aclosing(self.visitor.browser):
+                await self._crawl()
         finally:
-            self.budget.remember()
-        return None
-
-    @property
-    def _start(self) -> int | None:
-        """None after an incomplete listing, from which nothing is inferred about the pages that it lacks."""
-        return self.walk.start if self.job.summary.complete else None
-
-    async def _visit_all(self) -> None:
-        self.budget.visits_began = monotonic()
-        self.job.store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
-        self.compare.ignored_canonicals = self.pages.shared_canonicals(_SHARED_CANONICAL, accepted=True)
-        sample = max(_SAMPLE_LEAST, int(self.walk.own_pages * _SAMPLE_SHARE))
-        width = self.config.concurrency + _IN_PIPELINES
-        # Dates that move on every run must not keep the other pages waiting for ever.
-        by_hints = self.job.store.memory.get("hints_filled_run") != str(self.job.run - 1)
-        hinted = self.pages.count_likely_changed(self._start) if by_hints and self.budget.apply else 0
-        for _ in range(_MOST_ROUNDS):
-            count, due = self.pages.due(self._start, sample if self._trusts_validators else None, by_hints=by_hints)
-            self.total = self.done + count
-            await for_each(takewhile(lambda _: not self.budget.is_over(), due), self._visit, min(count, width))
-            more = await self._recheck_liars() | self._recheck_canonicals() | self.compare.take_redirects()
-            if not more or self.budget.is_over():
-                break
-        if hinted * 2 > self.done and self.done < self.total:
-            self.job.store.memory.set("hints_filled_run", self.job.run)
-        self.pages.leave_unvisited(self._start, *self.budget.why_unvisited())
-
-    async def _visit(self, page: Page) -> None:
-        if reason := why_skipped(page.url, self.job.site, self.config, self.walk.robots):
-            self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
+            self.visitor.budget.remember()
+        self.conclusion.decide()
+        await self.publish()
+        self.conclusion.commit()
+        if self.sweep:
+            self.sweep.remember()
+        if self.named:
+            self.named.report()
         else:
-            try:
-                visit = await self.fetcher.visit(page, self.budget.is_over)
-                await self.pipe(visit)
-                if visit.needs_browser:
-                    await self.pipe(await self._render(page, self.budget.is_over))
-            except TooLate:
-                return
-            self.budget.asked += 1
-        self.done += 1
+            store.history.prune()
+        return report_findings(job, self.visitor.browser.lack)
 
-    async def _look(self, page: Page) -> Visit:
-        """A further look, for the verdict."""
-        visit = await self.fetcher.visit(page)
-        visit.repeat = True
-        await self.pipe(visit)
-        if visit.needs_browser:
-            visit = await self._render(page)
-            visit.repeat = True
-            await self.pipe(visit)
-        return visit
+    async def _crawl(self) -> None:
+        turn, duration = self.store.turn, self.task.config.sweep
+        turn.resume = self.task.resume or turn.run
+        if self.named:
+            turn.is_partial = True
+            return await self._check_named(self.named)
+        has_new_rules = await self._read_sitemaps()
+        self.visitor.prepare()
+        if duration and self.store.pages.any_live() and not (has_new_rules or self.conclusion.watch.is_due()):
+            turn.is_partial = True
+            if await self._sweep(duration):
+                return None
+            turn.is_partial = False
+            self.store.start_over()
+        await self.visitor.visit_due()
+        return await self._weigh()
 
-    async def _render(self, page: Page, is_over: Callable[[], bool] = bool) -> Visit:
-        """A failed request casts no doubt on a page whose accepted copy did without it too. The source says which."""
-        visit = await self.browser.visit(page, is_over)
-        if visit.missing:
-            notes = {name: b"<!--without %08x-->" % crc32(name.encode()) for name in sorted(visit.missing)}
-            visit.body += b"".join(notes.values())
-            now, old = self.job.started, unpack(self.pages.source(page.id))
-            is_settled = (
-                page.state != State.LIVE or now - (self.job.store.candidates.unknown_since(page.id) or now) > PATIENCE
-            )
-            visit.missing = {
-                name: why for name, why in visit.missing.items() if not is_settled and notes[name] not in old
-            }
-        return visit
+    async def _read_sitemaps(self) -> bool:
+        """Whether robots.txt has changed."""
+        job, store = self.job, self.store
+        await self.walk.run()
+        store.turn.listing = job.run
+        # After an incomplete listing, nothing is inferred about the pages that it lacks.
+        store.turn.start = self.walk.start if job.summary.complete else None
+        store.listing.keep_targets(job.run, MAX_REDIRECTS)
+        store.memory.set("listed_run", job.run)
+        return store.signals.note_robots(store.memory.get("robots") or "")
 
-    async def _recheck_liars(self) -> bool:
-        while self.compare.revalidated and self._trusts_validators:
-            page = self.compare.revalidated.pop()
-            if await self.fetcher.denies_change(page):
-                self.compare.caught_lying = page.url
-        if not self.compare.caught_lying:
+    async def _weigh(self) -> None:
+        self.visitor.fetcher.resume()
+        await self.conclusion.weigh(None if self.task.build else self.visitor.look)
+
+    async def _check_named(self, named: NamedPages) -> None:
+        """The sitemaps are read only to find a page, or to tell a removal from an accident."""
+        store = self.store
+        store.turn.listing = int(store.memory.get("listed_run") or self.job.run)
+        is_known = named.choose() and not self.task.relist
+        await (self.walk.read_robots() if is_known else self._read_sitemaps())
+        self.visitor.prepare()
+        if is_known:
+            await self.visitor.visit_due()
+            if store.candidates.count(Outcome.REMOVED):
+                await self._read_sitemaps()
+        if store.turn.listing == self.job.run:
+            named.choose()
+            if self.task.lenient:
+                store.choice.add_comings_and_goings(suspects=False)
+                choose_landmarks(self.job)
+            await self.visitor.visit_due()
+            if self.task.lenient:
+                named.choose_listings()
+        await self._call_witnesses(Role.WITNESS)
+        await self._weigh()
+
+    async def _sweep(self, duration: float) -> bool:
+        """False if what it sees looks site-wide, so that only the whole site can make it clear."""
+        store, watch = self.store, self.conclusion.watch
+        sweep = Sweep(self.job, duration)
+        sweep.choose()
+        await self.visitor.visit_due()
+        sweep.choose_more()
+        await self._call_witnesses(Role.SHARE)
+        await self._weigh()
+        if watch.starting() or store.incidents.has_moved():
             return False
-        self.job.store.memory.set("lied_at", self.job.started)
-        if not self._trusts_validators:
-            return False
-        self.job.warn(
-            f"{self.compare.caught_lying} changed while its validators did not, so the site's 304s are no longer trusted."
-        )
-        self._trusts_validators = False
-        self.pages.recheck_unfetched()
+        changed, sample = store.choice.share_changed()
+        if changed >= LEAST_PAGES:
+            known = store.pages.count_live()
+            if self.job.policy.is_wave(round(known * changed / sample), known) and changed * 4 > sample:
+                return False
+        self.sweep = sweep
         return True
 
-    def _recheck_canonicals(self) -> bool:
-        ignored_canonicals = (
-            self.pages.shared_canonicals(_SHARED_CANONICAL) - self.compare.ignored_canonicals
-            if self.compare.set_aside
-            else set()
-        )
-        for slip in ignored_canonicals:
-            self.pages.recheck_canonical(slip)
-        self.compare.ignored_canonicals |= ignored_canonicals
-        return bool(ignored_canonicals)
-
-    async def _conclude(self) -> None:
-        self.fetcher.resume()
-        await self.compare.conclude(None if self.fetcher.build else self._look)
-        report_findings(self.job, self.compare, self.browser.lack)
-        self.job.store.history.prune(self.job.run, self.job.started, self._start)
+    async def _call_witnesses(self, role: Role) -> None:
+        await self.visitor.visit_due()
+        self.conclusion.watch.starting()
+        if striking := self.store.choice.striking(_WITNESSED):
+            for url in striking:
+                self.store.choice.add_neighbours(url, WITNESSES, role)
+            await self.visitor.visit_due()

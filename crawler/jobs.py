@@ -13,7 +13,7 @@ from indexwhen.config.options import Config
 from indexwhen.pipelines.errors import IndexwhenError, StoreError
 from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
 from indexwhen.pipelines.indexnow.protocol import Account
-from indexwhen.pipelines.job import Hold, Job
+from indexwhen.pipelines.job import Job, Policy
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.site import host_of, registrable_domain
 from indexwhen.pipelines.store import Store
@@ -72,10 +72,11 @@ async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
         with files.open(dry_run=config.dry_run) as store:
             if config.expect_state and not store.pages.count_known():
                 raise _no_baseline(files)
-            hold = Hold(config.hold_share, config.hold_min, config.hold_max) if config.hold and task.announce else None
             account = account_of(config) if task.announce else None
             rules = Rules(_domain(store, config), config.all_selectors)
-            job = Job(config.site, store, files.audit_log(config), summary, rules, account, hold, config.secrets)
+            job = Job(
+                config.site, store, files.audit_log(config), summary, rules, account, _policy(task), config.secrets
+            )
             enlist_receivers(job)
             if is_lost:
                 job.fail(f"The store {files.store} is missing, so this is a new baseline: earlier edits are not sent.")
@@ -101,6 +102,12 @@ def send_outbox(
 
     asyncio.run(send())
     return summary
+
+
+def _policy(task: Task) -> Policy:
+    config, watches = task.config, task.announce or task.holds
+    wave = config.hold_share, config.hold_min, config.hold_max
+    return Policy(config.hold and watches, *wave, watches, config.key_pages, config.send_on)
 
 
 def _no_baseline(files: SiteFiles) -> StoreError:

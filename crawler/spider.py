@@ -2,27 +2,41 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncIterator
+from itertools import chain
 from traceback import format_exc
 from typing import Any
 
 from scrapy import Spider
+from scrapy.settings import BaseSettings
 
+from indexwhen.config.ci import deploy_id
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.crawl import Crawl
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.jobs import Task, open_job
+from indexwhen.crawler.publishing import Publisher
+from indexwhen.crawler.sitemaps.walk import Walk
+from indexwhen.crawler.visiting import Visitor
 from indexwhen.pipelines.audit import masked
 from indexwhen.pipelines.compare import ComparePipeline
 from indexwhen.pipelines.errors import IndexwhenError, StoreError, UsageError
+from indexwhen.pipelines.fingerprint import FingerprintPipeline
+from indexwhen.pipelines.items import PageVerdict
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Event, Outcome
+from indexwhen.pipelines.reasons import Code, Reason, code_of
 from indexwhen.pipelines.submit import IndexNowPipeline
 from indexwhen.pipelines.summary import Summary
 
 run_finished = object()  # A signal, sent with the `spider` once its summary is final. Handlers may add to that.
 
-_INTERRUPTED = "The run was stopped before it finished. Nothing was lost: the next run finds the same changes."
+
+class Ending(Code):
+    INTERRUPTED = "The run was stopped before it finished. Nothing was lost: the next run finds the same changes."
+    OWN_FAULT = "The run failed on a fault in indexwhen, which should be reported: {error}"
+    SEVERAL_SITES = "Several sites are configured: choose one with -a url=URL."
 
 
 class SiteSpider(Spider):
@@ -36,54 +50,74 @@ class SiteSpider(Spider):
         self.task = task
         self.given = {name: value for name, value in given.items() if not name.startswith("_")}  # Scrapyd adds its own.
         self.summary = Summary(task.config.site.url if task else str(given.get("url", "")))
-        self.crawl: Crawl | None = None
+        self.visitor: Visitor | None = None
+        self._has_audience = task is None  # Our own commands have no feed or pipeline that wants unchanged pages.
         self._working: asyncio.Task[None] | None = None
 
-    async def start(self) -> AsyncIterator[Any]:
-        """The spider asks the engine for each page and feeds the pipelines itself.
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        """A user's `-s ADDONS` replaces the project's, and must not take our components with it."""
+        super().update_settings(settings)
+        settings["ADDONS"].set("indexwhen.crawler.addon.Addon", 0, "addon")
+
+    async def start(self) -> AsyncIterator[PageVerdict]:
+        """The spider asks the engine for each page itself, and yields the verdicts once it has seen them all.
 
         Requests that were yielded would pile up in the scheduler, and the verdict must wait for the last of them.
         """
-        self._working = asyncio.create_task(self._work())
-        await self._working
-        return
-        yield
+        publisher = Publisher(self.crawler)
+        self._working = asyncio.create_task(self._work(publisher))
+        self._working.add_done_callback(lambda _: publisher.close())
+        async for item in publisher.items():
+            yield item
 
     async def closed(self, reason: str) -> None:
         if self._working:
+            self._working.cancel()
             await asyncio.wait([self._working])
         else:
-            self.summary.problems.append(_INTERRUPTED)
+            self._stop()
         await self.crawler.signals.send_catch_log_async(run_finished, spider=self)
         stats = self.crawler.stats
         for outcome in Outcome:
             stats.set_value(f"outcome/{outcome}", self.summary.counts.get(outcome, 0))
         stats.set_value("indexnow/sent", len(self.summary.sent))
         stats.set_value("exit_code", self.summary.exit_code)
-        for level, messages in ((logging.WARNING, self.summary.warnings), (logging.ERROR, self.summary.problems)):
+        incidents = [each["message"] for each in self.summary.incidents]
+        for level, messages in (
+            (logging.WARNING, self.summary.warnings + incidents),
+            (logging.ERROR, self.summary.problems),
+        ):
             for message in messages:
                 self.logger.log(level, "%s", message)
 
-    async def _work(self) -> None:
+    async def _work(self, publisher: Publisher) -> None:
         summary = self.summary
         try:
             task = self.task = self.task or self._task_from_arguments()
             summary.site, summary.dry_run = task.config.site.url, task.config.dry_run
             async with open_job(task, summary) as self.job:
-                await self._run(task)
+                await self._run(task, publisher)
         except asyncio.CancelledError:
-            summary.problems.append(_INTERRUPTED)
+            self._stop()
         except IndexwhenError as error:
             summary.misused = isinstance(error, UsageError)
-            self._abort(str(error))
+            self._abort(error.reason)
         except Exception as error:
-            self._abort(f"The run failed on a fault in indexwhen, which should be reported: {error!r}")
+            self._abort(Ending.OWN_FAULT(error=repr(error)))
             self.logger.critical("%s", self._masked(format_exc()))
 
-    def _abort(self, message: str) -> None:
-        self.summary.problems.append(self._masked(message))
+    def _stop(self) -> None:
+        self.summary.stopped = True
+        if not (self.task and self.task.pausable):
+            self._abort(Ending.INTERRUPTED())
+
+    def _abort(self, reason: Reason | str) -> None:
+        self.summary.problems.append(message := self._masked(str(reason)))
+        if code := code_of(reason):
+            self.summary.codes[message] = code
         if task := self.task:
-            task.site_files.log_afterwards(task.config, self.summary.run, Event.PROBLEM, message=message)
+            task.site_files.log_afterwards(task.config, self.summary.run, Event.PROBLEM, message=message, code=code)
 
     def _masked(self, text: str) -> str:
         return masked(text, self.task.config.secrets if self.task else ())
@@ -91,25 +125,31 @@ class SiteSpider(Spider):
     def _task_from_arguments(self) -> Task:
         sites = load_sites(self.given)
         if len(sites) > 1:
-            raise UsageError("Several sites are configured: choose one with -a url=URL.")
+            raise UsageError(Ending.SEVERAL_SITES())
         return Task(sites[0])
 
-    async def _run(self, task: Task) -> None:
-        job, engine = self.job, self.crawler.engine
-        compare, indexnow = map(self.crawler.get_item_pipeline, (ComparePipeline, IndexNowPipeline))
-        assert isinstance(compare, ComparePipeline)
-        assert isinstance(indexnow, IndexNowPipeline)
-        job.begin()
+    async def _run(self, task: Task, publisher: Publisher) -> None:
+        job, config, crawler = self.job, task.config, self.crawler
+        verdicts = job.store.verdicts
+
+        async def publish() -> None:
+            await publisher.publish(job, chain(verdicts.changes(), verdicts.others() if self._has_audience else ()))
+
+        job.begin(config.deploy or deploy_id(os.environ), named=bool(config.only), sweep=config.sweep)
         try:
-            self.crawl = Crawl(job, Fetcher(engine, task), compare, engine.scraper.itemproc.process_item_async)
-            await self.crawl.run()
+            fetcher = Fetcher(crawler.engine, task)
+            pipelines = FingerprintPipeline.of(crawler), ComparePipeline.of(crawler)
+            indexnow = IndexNowPipeline.of(crawler)
+            self.visitor = Visitor(job, fetcher, Walk(job, fetcher), *pipelines)
+            await Crawl(task, self.visitor, publish).run()
             await indexnow.deliver()
         except asyncio.CancelledError:
             job.store.pages.flush()
-            job.fail(_INTERRUPTED)
+            self.summary.left = self.visitor.total - self.visitor.done if self.visitor and self.visitor.total else None
+            self._stop()
         except StoreError:
             raise
         except IndexwhenError as error:
             job.summary.misused = isinstance(error, UsageError)
-            job.fail(str(error))
+            job.fail(error.reason)
         job.finish()

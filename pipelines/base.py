@@ -1,11 +1,16 @@
 """What the three pipelines have in common."""
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from indexwhen.pipelines.errors import UsageError
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
     from indexwhen.pipelines.job import Job
+
+# The first two pipelines work on a page's `Visit`, and the last on its `PageVerdict`. Each passes on anything else.
+Item = TypeVar("Item")
 
 
 class Pipeline:
@@ -17,6 +22,13 @@ class Pipeline:
     @classmethod
     def from_crawler(cls, crawler: "Crawler") -> Self:
         return cls(crawler)
+
+    @classmethod
+    def of(cls, crawler: "Crawler") -> Self:
+        pipeline = crawler.get_item_pipeline(cls)
+        if pipeline is None:
+            raise UsageError(f"ITEM_PIPELINES switches {cls.__name__} off, and no run can do without it.")
+        return pipeline
 
     @property
     def job(self) -> "Job":

@@ -68,7 +68,6 @@ class Visit:
     canonical: str | None = None  # From a Link header.
     etag: str | None = None
     modified: str | None = None
-    repeat: bool = False  # A further look, for the verdict: nothing is recorded.
     missing: dict[str, str] | None = None  # Requests of its scripts that failed, each with a clause about it.
     rendered: bool = False  # The browser has had its turn.
     examined: Examination | None = None
@@ -77,3 +76,16 @@ class Visit:
     def needs_browser(self) -> bool:
         """Nothing is recorded of such a visit: the spider follows it with one through the browser."""
         return self.examined is not None and self.examined.like_shell and not self.rendered
+
+
+@dataclass(frozen=True)
+class PageVerdict:
+    """What one run made of one page: the item that feeds and pipelines get."""
+
+    url: str
+    outcome: str  # The value of an `Outcome`, since some feed formats take only plain text.
+    reason: str
+    code: str | None
+    revision: str | None  # It moves only with a change that is sent.
+    fingerprint: str | None
+    held: bool = False

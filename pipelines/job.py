@@ -6,9 +6,10 @@ from time import time
 
 from indexwhen.pipelines.audit import AuditLog, masked, printable, timestamp
 from indexwhen.pipelines.indexnow.protocol import Account
+from indexwhen.pipelines.observations import Observations
 from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.reasons import Reason, code_of
 from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.summary import Summary
@@ -18,14 +19,18 @@ _MOST_MESSAGES = 20  # Of each kind, in a summary. The audit log has them all.
 
 
 @dataclass(frozen=True)
-class Hold:
-    """A run's changes are held if they are more than `share` of the known pages and at least `least`, or over `most`."""
+class Policy:
+    """What is sent at once, and what waits for a person."""
 
+    hold: bool
     share: float
     least: int
     most: int
+    watches: bool  # For incidents.
+    key_pages: tuple[str, ...]
+    send_on: tuple[str, ...]
 
-    def applies(self, changes: int, known: int) -> bool:
+    def is_wave(self, changes: int, known: int) -> bool:
         return changes > self.most or (changes >= self.least and changes > known * self.share)
 
 
@@ -37,19 +42,20 @@ class Job:
     summary: Summary
     rules: Rules
     account: Account | None  # None where nothing is ever sent, as for a build folder.
-    hold: Hold | None
+    policy: Policy
     secrets: tuple[str, ...] = ()
     clock: Callable[[], float] = time
     workers: Workers = field(default_factory=Workers)
+    seen: Observations = field(default_factory=Observations)
     run: int = 0
     started: float = 0.0
     _said: set[int] = field(default_factory=set)
 
-    def begin(self) -> None:
+    def begin(self, deploy: str | None = None, *, named: bool = False, sweep: float | None = None) -> None:
         self.started = round(self.clock(), 3)
-        self.run = self.log.run = self.summary.run = self.store.history.start_run(self.started)
-        self.store.pages.begin(self.run, self.started, self.rules.digest)
-        self.log.write(Event.RUN_STARTED, url=self.site.url)
+        self.run = self.log.run = self.summary.run = self.store.history.start_run(self.started, deploy, named, sweep)
+        self.store.begin(self.run, self.started, self.rules.digest)
+        self.log.write(Event.RUN_STARTED, url=self.site.url, deploy=deploy)
 
     def finish(self) -> None:
         now, summary = self.clock(), self.summary
@@ -73,7 +79,7 @@ class Job:
 
     def _say(self, event: Event, messages: list[str], reason: Reason | str) -> None:
         message = printable(" ".join(masked(str(reason), self.secrets).split()))[:1000]
-        code = reason.code.id if isinstance(reason, Reason) else None
+        code = code_of(reason)
         if (said := hash((event, message))) not in self._said:
             self._said.add(said)
             if len(messages) <= _MOST_MESSAGES:

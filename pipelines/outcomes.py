@@ -21,6 +21,9 @@ class Outcome(StrEnum):
 
 SENT_OUTCOMES = (Outcome.ADDED, Outcome.CHANGED, Outcome.REMOVED)
 
+# What a page tells search engines, besides its text.
+SIGNALS = ("status", "robots", "canonical", "title", "description", "hreflang", "structured_data")
+
 
 class State(StrEnum):
     """What a URL was when it last gave a clear answer."""
@@ -42,6 +45,9 @@ class Event(StrEnum):
     HELD = "held"
     APPROVED = "approved"
     DISCARDED = "discarded"
+    WITHDRAWN = "withdrawn"
+    INCIDENT = "incident"
+    DROPPED = "dropped"
     QUEUED = "queued"
     SUBMISSION = "submission"
     ON_CHANGE = "on_change"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 
 
 class Code(Enum):
@@ -11,7 +12,7 @@ class Code(Enum):
     def __call__(self, **data: object) -> "Reason":
         return Reason(self, data)
 
-    @property
+    @cached_property
     def id(self) -> str:
         """As the store, the log and `--json` spell it."""
         return self.name.lower()
@@ -23,4 +24,8 @@ class Reason:
     data: Mapping[str, object] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
-        return str(self.code.value).format_map(self.data)
+        return self.code._value_.format_map(self.data)  # type: ignore[no-any-return]
+
+
+def code_of(reason: Reason | str) -> str | None:
+    return reason.code.id if isinstance(reason, Reason) else None

@@ -1,16 +1,22 @@
-"""The last pipeline: tell the search engines."""
+"""The last pipeline: queue each change that reaches it, and tell the search engines."""
 
 import asyncio
 from threading import Event
 
-from indexwhen.pipelines.base import Pipeline
+from indexwhen.pipelines.base import Item, Pipeline
 from indexwhen.pipelines.indexnow.delivery import deliver
+from indexwhen.pipelines.items import PageVerdict
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES
 
 
 class IndexNowPipeline(Pipeline):
-    """It takes no single item: what is sent comes from the outbox, after the verdict."""
+    def process_item(self, item: Item) -> Item:
+        if isinstance(item, PageVerdict) and item.outcome in SENT_OUTCOMES and (item.held or self.job.account):
+            self.job.store.candidates.queue(item.url)
+        return item
 
     async def deliver(self) -> None:
+        """Once the run is committed: all that is due in the outbox, from this run and from earlier ones."""
         stopped = Event()
         sending = asyncio.ensure_future(asyncio.to_thread(deliver, self.job, stopped.is_set))
         try:

@@ -18,6 +18,7 @@ class Summary:
     counts: dict[Outcome, int] = field(default_factory=dict)
     bytes_changed: int = 0  # Known pages whose bytes differ from the last run's.
     changed: dict[str, str] = field(default_factory=dict)  # Each URL to be sent, with its outcome and reason.
+    revisions: dict[str, str] = field(default_factory=dict)  # Of those URLs.
     withheld: set[str] = field(default_factory=set)  # Those of them that are held.
     named: dict[str, Outcome] = field(default_factory=dict)  # The pages of `only`.
     causes: list[dict[str, Any]] = field(default_factory=list)
@@ -53,7 +54,7 @@ class Summary:
         fields = {
             name: value
             for name, value in vars(self).items()
-            if name not in ("misused", "would_send", "sitemaps", "withheld", "named")
+            if name not in ("misused", "would_send", "sitemaps", "withheld", "named", "revisions")
         }
         return fields | {
             "exit_code": self.exit_code,
@@ -61,9 +62,12 @@ class Summary:
             "counts": {outcome.value: self.counts.get(outcome, 0) for outcome in Outcome},
             "changed": len(self.changed),
             "sent": len(self.sent),
+            "causes": [
+                {name: each[name] for name in ("id", "state", "headline", "pages")} for each in self.causes[:10]
+            ],
         }
 
     def whole(self) -> dict[str, Any]:
         """For `--json`."""
-        urls = {"changed": list(self.changed), "reasons": self.changed, "sent": self.sent}
-        return self.brief() | urls | {"would_send": self.would_send}
+        urls = {"changed": list(self.changed), "reasons": self.changed, "revisions": self.revisions, "sent": self.sent}
+        return self.brief() | {"causes": self.causes} | urls | {"would_send": self.would_send}

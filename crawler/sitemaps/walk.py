@@ -53,7 +53,7 @@ class Walk:
         self._has_baseline = job.store.pages.any_live()
 
     async def run(self) -> None:
-        await self._read_robots()
+        await self.read_robots()
         site = self.job.site
         if self.start:
             await self._read_all([site.url], 0)
@@ -82,7 +82,7 @@ class Walk:
         self._seen.difference_update(self._echoes)
         await self._read_all(self._echoes, 0)
 
-    async def _read_robots(self) -> None:
+    async def read_robots(self) -> None:
         job, memory = self.job, self.job.store.memory
         url = f"{job.site.origin}/robots.txt"
         try:
@@ -100,7 +100,7 @@ class Walk:
             return self._keep_old_rules(url, str(error))
         may_have_moved = response.status != 200 or origin_of(response.url) != job.site.origin
         if may_have_moved and not job.site.former_host and await self._adopt_new_origin() and response.status != 200:
-            return await self._read_robots()
+            return await self.read_robots()
         if response.status >= 500 or response.status == 429 or replies.is_challenge(response):
             return self._keep_old_rules(url, str(replies.refusal(response)))
         memory.set("robots", text := robots.decode(response.body) if response.status == 200 else "")

@@ -12,7 +12,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 COMMON = ("state", "json")
 DELIVERY = ("key", "key_location", "endpoint", "resend_after")
 RECEIVERS = ("on_change", "google_key", "google_endpoint")
-HOLDING = ("hold", "hold_share", "hold_min", "hold_max", "key_pages")
+HOLDING = ("hold", "hold_share", "hold_min", "hold_max", "key_pages", "send_on")
 READING = ("include", "exclude", "content", "ignore")
 FETCHING = ("timeout", "concurrency", "header", "auth", "chromium")
 RUNNING = (

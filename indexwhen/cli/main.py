@@ -25,6 +25,7 @@ COMMANDS = {
     "visits": "visits",
     "approve": "release",
     "discard": "release",
+    "answers": "release",
     "submit": "submit",
     "fingerprint": "fingerprint",
     "diff": "diff",

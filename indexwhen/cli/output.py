@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from itertools import islice
+from textwrap import shorten
 from typing import Any
 
 import click
@@ -11,7 +12,10 @@ from indexwhen.pipelines.audit import printable
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.summary import Summary
 
-_LISTED = 20
+BASELINE = "This is the baseline, so nothing was sent. Later runs send what changes from here."
+
+_LISTED, _CAUSES = 20, 8
+_UNREAD = (Outcome.SKIPPED, Outcome.UNKNOWN, Outcome.POSTPONED)
 
 
 def say(text: str = "", *, colour: str | None = None, err: bool = False) -> None:
@@ -49,17 +53,28 @@ def show_summary(summary: Summary) -> None:
         return
     counts = ", ".join(f"{summary.counts[outcome]:,} {outcome}" for outcome in Outcome if summary.counts.get(outcome))
     say(f"{summary.site}: {counted(summary.pages, 'page')} in {summary.seconds:.1f} s: {counts}")
-    show_list((f"{url}  {reason}" for url, reason in summary.changed.items()), len(summary.changed))
-    for event in summary.site_wide:
-        say(f"  {site_wide_line(event)}")
+    going = (f"{url}  {reason}" for url, reason in summary.changed.items() if url not in summary.withheld)
+    show_list(going, len(summary.changed) - len(summary.withheld))
+    for cause in _causes(summary, "ignored"):
+        say(f"  Ignored on {counted(cause['pages'], 'page')}: {cause['headline']} [{cause['id']}]")
     say(_delivery(summary))
+
+
+def _causes(summary: Summary, state: str) -> list[dict[str, Any]]:
+    return [each for each in summary.causes if each["state"] == state][:_CAUSES]
+
+
+def is_baseline(summary: Summary) -> bool:
+    """Nothing that the run read was known before."""
+    read = {outcome for outcome, count in summary.counts.items() if count} - {*_UNREAD}
+    return read == {Outcome.BASELINE} and not summary.dry_run
 
 
 def _delivery(summary: Summary) -> str:
     if summary.dry_run:
         return f"Dry run: {counted(len(summary.would_send), 'URL')} would be sent. Nothing was changed."
-    if summary.counts.get(Outcome.BASELINE) and not (summary.changed or summary.sent or summary.waiting):
-        return "This is the baseline, so nothing was sent. Later runs send what changes from here."
+    if is_baseline(summary) and not (summary.sent or summary.waiting):
+        return BASELINE
     when = f", for a run after {summary.next_try}" if summary.next_try else ""
     waiting = f" The outbox keeps {counted(summary.waiting, 'URL')}{when}." if summary.waiting else ""
     return f"Sent {counted(len(summary.sent), 'URL')}.{waiting}"
@@ -68,7 +83,20 @@ def _delivery(summary: Summary) -> str:
 def show_messages(summary: Summary, *, warnings: bool = True, prefix: str = "") -> None:
     """What needs attention, on standard error."""
     complain(summary.warnings if warnings else (), summary.problems, prefix)
-    if summary.held:
-        held = f"{counted(summary.held, 'URL')} {'would be' if summary.dry_run else 'is' if summary.held == 1 else 'are'} held"
-        cure = "send them with `indexwhen approve`, or drop them with `indexwhen discard`"
-        say(f"{prefix}{held}, because so many pages changed at once: {cure}.", colour="yellow", err=True)
+    for each in summary.incidents:
+        colour = "green" if each["state"] == "ended" else "red"
+        say(f"{prefix}Incident {each['id']}: {each['message']}", colour=colour, err=True)
+    if not summary.held:
+        return
+    held = (
+        f"{counted(summary.held, 'URL')} {'would be' if summary.dry_run else 'is' if summary.held == 1 else 'are'} held"
+    )
+    causes = _causes(summary, "held")
+    why = "so many pages changed at once" if causes else "this may be an accident, and the run after its fix cancels it"
+    cure = "Send them with `indexwhen approve`, or drop them with `indexwhen discard`; --cause ID chooses among them."
+    say(f"{prefix}{held}, because {why}. {cure}", colour="yellow", err=True)
+    for cause in causes:
+        say(f"  {cause['id']}  {counted(cause['pages'], 'page')}: {cause['headline']}", err=True)
+        for sign, text in (("-", cause["old"]), ("+", cause["new"])):
+            if text:
+                say(f"      {sign} {shorten(text, 100, placeholder='…')}", err=True)

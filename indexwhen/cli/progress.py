@@ -18,9 +18,9 @@ async def show_progress(crawlers: list[Crawler]) -> None:
                 if isinstance(spider := crawler.spider, SiteSpider):
                     if crawler not in bars:
                         bars[crawler] = progress.add_task("", total=None)
-                    waiting = "" if spider.crawl else " (waiting for its turn)"
+                    waiting = "" if spider.visitor else " (waiting for its turn)"
                     progress.update(bars[crawler], description=spider.summary.site + waiting)
-                    if spider.crawl and spider.crawl.total:
-                        progress.update(bars[crawler], total=spider.crawl.total, completed=spider.crawl.done)
+                    if spider.visitor and spider.visitor.total:
+                        progress.update(bars[crawler], total=spider.visitor.total, completed=spider.visitor.done)
             progress.refresh()
             await asyncio.sleep(0.15)

@@ -55,6 +55,12 @@ class Config:
     hold_min: int = _setting(v.count, "N", "Fewer changes than this are no wave, whatever their share.", 50)
     hold_max: int = _setting(v.count, "N", "More changes than this are a wave, whatever their share.", 5000)
     key_pages: tuple[str, ...] = _setting(v.pattern, "PATTERN...", "Losing one of these pages is an incident.")
+    send_on: tuple[str, ...] = _setting(
+        v.signal,
+        "SIGNAL...",
+        "The signals whose change is sent. The others are hreflang and structured_data.",
+        ("status", "robots", "canonical", "title", "description"),
+    )
 
     include: tuple[str, ...] = _setting(v.pattern, "PATTERN...", "Track only the pages that match.")
     exclude: tuple[str, ...] = _setting(v.pattern, "PATTERN...", "Skip the pages that match.")

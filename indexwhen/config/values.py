@@ -11,6 +11,7 @@ import durationpy
 from indexwhen.config.locations import is_url
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.indexnow.protocol import ENGINES, KEY
+from indexwhen.pipelines.outcomes import SIGNALS
 from indexwhen.pipelines.reading.rules import compile_selector
 from indexwhen.pipelines.site import Site, check_pattern, normal_url
 
@@ -145,6 +146,14 @@ def name(value: object) -> str:
     return text(value)
 
 
+def signal(value: object) -> str:
+    """`none` leaves only a page's text to count."""
+    typed = name(value).lower().replace("-", "_").replace(" ", "_")
+    if typed not in (*SIGNALS, "none"):
+        raise ValueError(f"must be one of {', '.join(SIGNALS)} and none")
+    return typed
+
+
 def selector(value: object) -> str:
     compile_selector(text(value))
     return text(value)
@@ -152,7 +161,7 @@ def selector(value: object) -> str:
 
 def several(each: Callable[[object], object]) -> Callable[[object], tuple[object, ...]]:
     """A list, a table of headers, or text with one value a line. Patterns and names can also share a line."""
-    separator = _BETWEEN_PATTERNS if each is pattern else _BETWEEN_NAMES if each is name else None
+    separator = _BETWEEN_PATTERNS if each is pattern else _BETWEEN_NAMES if each in (name, signal) else None
 
     def parse(value: object) -> tuple[object, ...]:
         if isinstance(value, dict) and each is header:

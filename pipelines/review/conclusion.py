@@ -1,56 +1,61 @@
 """The steps of the verdict, in order, and the record of it."""
 
-from collections.abc import Collection
-
 from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.holds.incidents import IncidentWatch
+from indexwhen.pipelines.holds.waves import apply_answers, apply_send_on, hold_waves
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Event, Outcome
-from indexwhen.pipelines.review.impostors import Look, expose_impostors
-from indexwhen.pipelines.review.second_look import SecondLook
-from indexwhen.pipelines.review.weighing import Judge, gather_evidence
+from indexwhen.pipelines.reasons import Code
+from indexwhen.pipelines.review.impostors import Look
+from indexwhen.pipelines.review.steps import review
 
 _IDENTICAL_PAGES = 5
 _MOST_REASONS = 10_000  # In the summary, which is held in memory. The log has them all.
+_MOST_CAUSES = 100
 
 
-async def conclude(job: Job, look: Look | None, ignored_canonicals: Collection[str]) -> None:
-    store = job.store
-    store.pages.withdraw_identical_baseline(
-        _IDENTICAL_PAGES, "most pages read exactly alike, as a wall or an empty shell does"
-    )
-    if store.candidates.count(*SENT_OUTCOMES, Outcome.DELISTED):
-        checked = store.pages.count_checked()
-        await expose_impostors(job, look, checked)
-        judge = Judge(job, await gather_evidence(job, checked)) if store.candidates.count(Outcome.CHANGED) else None
-        if judge:
-            await judge.weigh_all()
-        if look:
-            await SecondLook(job, look, judge, ignored_canonicals).take()
-        _commit(job)
-        job.summary.site_wide = judge.site_wide() if judge else []
-    store.history.note_setbacks(job.run, job.started)
-    _log(job)
+class Doubt(Code):
+    ALL_ALIKE = "most pages read exactly alike, as a wall or an empty shell does"
 
 
-def _commit(job: Job) -> None:
-    store = job.store
-    changes, known = store.candidates.count(*SENT_OUTCOMES), store.pages.count_live()
-    hold = job.hold is not None and job.hold.applies(changes, known)
-    # The log comes first: after a kill between the two, a verdict is logged twice, and never sent unlogged.
-    job.log.write_many(Event.VERDICT, (verdict._asdict() for verdict in store.candidates.verdicts()))
-    store.candidates.commit(job.run, job.started, job.rules.digest, announce=job.account is not None, hold=hold)
-    store.memory.keep_evidence(job.started)
-    if hold:
-        job.log.write(Event.HELD, urls=changes, known=known)
+class Conclusion:
+    def __init__(self, job: Job) -> None:
+        self.job, self.store = job, job.store
+        self.watch = IncidentWatch(job)
 
+    async def weigh(self, look: Look | None) -> None:
+        """What each candidate is. Without `look`, as for a build folder, there is no second look."""
+        job = self.job
+        self.store.pages.withdraw_identical_baseline(_IDENTICAL_PAGES, Doubt.ALL_ALIKE())
+        if self.store.candidates.count(*SENT_OUTCOMES, Outcome.DELISTED):
+            job.summary.site_wide = await review(job, look, job.seen.ignored_canonicals)
+        apply_send_on(job)
 
-def _log(job: Job) -> None:
-    store = job.store
-    job.summary.changed = {
-        each.url: masked(f"{each.outcome}: {each.reason}", job.secrets) if number < _MOST_REASONS else each.outcome
-        for number, each in enumerate(store.candidates.each(*SENT_OUTCOMES))
-    }
-    job.log.write_many(
-        Event.VERDICT, (verdict._asdict() for verdict in store.candidates.quiet_verdicts(job.run, job.started))
-    )
-    job.log.write_many(Event.SITE_WIDE, job.summary.site_wide)
+    def decide(self) -> None:
+        """Which of the changes go out now."""
+        if self.job.policy.watches:
+            self.watch.judge()
+        self.store.choice.dismiss_witnesses()
+        apply_answers(self.job)
+        hold_waves(self.job)
+
+    def commit(self) -> None:
+        job, store, summary = self.job, self.store, self.job.summary
+        for number, each in enumerate(store.verdicts.changes()):
+            reason = masked(f"{each.outcome}: {each.reason}", job.secrets) if number < _MOST_REASONS else each.outcome
+            summary.changed[each.url] = reason
+            if each.held:
+                summary.withheld.add(each.url)
+            if each.revision and number < _MOST_REASONS:
+                summary.revisions[each.url] = each.revision
+        # The log comes first: after a kill between the two, a verdict is logged twice, and never sent unlogged.
+        job.log.write_many(Event.VERDICT, store.verdicts.logged())
+        with store.committing():
+            summary.incidents = self.watch.record() if job.policy.watches else []
+        store.history.note_setbacks()
+        summary.causes = [each._asdict() for each in store.answers.causes_of_run(_MOST_CAUSES)]
+        job.log.write_many(Event.SITE_WIDE, summary.site_wide)
+        job.log.write_many(Event.INCIDENT, (each for each in summary.incidents if each["state"] != "lasting"))
+        if summary.withheld:
+            held = [each["id"] for each in summary.causes if each["state"] == "held"]
+            job.log.write(Event.HELD, urls=len(summary.withheld), known=store.pages.count_live(), causes=held)

@@ -18,7 +18,7 @@ def version_of(visit: Visit) -> Version:
 
 def stage(job: Job, visit: Visit, step: Step) -> None:
     page, examined = visit.page, visit.examined
-    version = version_of(visit) if step.state == State.LIVE else Version(None, None, None, None, None)
+    version = version_of(visit) if step.state == State.LIVE and examined else Version(None, None, None, None, None)
     likeness = examined.likeness if examined and step.state != State.REDIRECT else None
     if visit.location and visit.status not in PERMANENT_REDIRECTS:  # Such as every page, to a login form.
         likeness = digest(visit.location.partition("?")[0])

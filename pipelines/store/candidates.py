@@ -1,64 +1,56 @@
 """Pages that may have changed. They wait in working tables until the verdict commits them."""
 
 from collections.abc import Iterator, Sequence
-from sqlite3 import Connection
 from typing import NamedTuple
 
 from indexwhen.pipelines.outcomes import Outcome, State
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.store.pages import BATCH, Version
+from indexwhen.pipelines.reasons import Reason, code_of
+from indexwhen.pipelines.store.causes import note_causes
+from indexwhen.pipelines.store.pages import Version
+from indexwhen.pipelines.store.turn import Turn
 from indexwhen.pipelines.verdict.cause import Cause
-
-_SENT = "outcome IN ('added', 'changed', 'removed')"
 
 
 class Candidate(NamedTuple):
     page: int
     url: str
     outcome: Outcome
-    reason: str
+    reason: Reason | str
     state: State
     target: str | None
     fingerprint: str | None
     likeness: int | None
 
 
-class Verdict(NamedTuple):
-    url: str
-    outcome: str
-    reason: str
-    old_fingerprint: str | None
-    new_fingerprint: str | None
+def _among(outcomes: Sequence[Outcome]) -> str:
+    return f"outcome IN ({','.join(repr(outcome.value) for outcome in outcomes)})"
 
 
 class Candidates:
-    def __init__(self, db: Connection) -> None:
-        self.db = db
+    def __init__(self, turn: Turn) -> None:
+        self.db, self.turn = turn.db, turn
 
     def put(self, candidate: Candidate, version: Version, source: bytes) -> None:
+        page, url, outcome, reason, state, target, _, likeness = candidate
+        verdict = outcome, str(reason), code_of(reason), outcome != Outcome.DELISTED
         with self.db:
             self.db.execute(
-                "INSERT OR REPLACE INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-                (*candidate[:6], *version, candidate.likeness, candidate.outcome != Outcome.DELISTED),
+                """INSERT OR REPLACE INTO candidates (page, url, state, target, likeness, outcome, reason, code, accept,
+                fingerprint, quick, checksum, etag, modified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (page, url, state, target, likeness, *verdict, *version),
             )
             if source:
-                self.db.execute("INSERT OR REPLACE INTO new_sources VALUES (?, ?)", (candidate.page, source))
+                self.db.execute("INSERT OR REPLACE INTO new_sources VALUES (?, ?)", (page, source))
 
     def count(self, *outcomes: Outcome) -> int:
-        query = f"SELECT count(*) FROM candidates WHERE outcome IN ({','.join('?' * len(outcomes))})"
-        return int(self.db.execute(query, outcomes).fetchone()[0])
+        return self.turn.number(f"SELECT count(*) FROM candidates WHERE {_among(outcomes)}")
 
     def each(self, *outcomes: Outcome, likeness: int | None = None) -> Iterator[Candidate]:
         """Safe to use while settling them."""
-        alike = "?2 IS NULL" if likeness is None else "likeness = ?2"
         query = f"""SELECT page, url, outcome, reason, state, target, fingerprint, likeness FROM candidates
-            WHERE page > ? AND {alike} AND outcome IN ({",".join("?" * len(outcomes))})
-            ORDER BY page LIMIT {BATCH}"""
-        last = 0
-        while rows := self.db.execute(query, (last, likeness, *outcomes)).fetchall():
-            last = rows[-1][0]
-            for page, url, outcome, reason, state, *rest in rows:
-                yield Candidate(page, url, Outcome(outcome), reason, State(state), *rest)
+            WHERE page > :last AND {_among(outcomes)} {"" if likeness is None else "AND likeness = :likeness"}"""
+        for page, url, outcome, reason, state, *rest in self.turn.rows(query, likeness=likeness):
+            yield Candidate(page, url, Outcome(outcome), reason, State(state), *rest)
 
     def alike(self, fewest: int) -> list[tuple[int, int]]:
         """Each likeness that several known pages now share, and how many do."""
@@ -92,79 +84,73 @@ class Candidates:
         """Without `accept`, what is stored of the page stays, and the next run compares with it again."""
         with self.db:
             self.db.execute(
-                "UPDATE candidates SET outcome = ?, reason = ?, accept = ?, edits = ? WHERE page = ?",
-                (outcome, str(reason), accept, edits, page),
+                "UPDATE candidates SET outcome = ?, reason = ?, code = ?, accept = ?, edits = ? WHERE page = ?",
+                (outcome, str(reason), code_of(reason), accept, edits, page),
             )
+            self.db.execute("DELETE FROM new_cause_pages WHERE page = ?", (page,))
+            note_causes(self.db, page, causes)
 
-    def settle_gone(self, page: int, outcome: Outcome, reason: Reason | str) -> None:
+    def settle_gone(self, page: int, outcome: Outcome, reason: Reason) -> None:
         with self.db:
             self.db.execute(
-                """UPDATE candidates SET outcome = ?, reason = ?, state = 'gone', fingerprint = NULL, quick = NULL,
-                accept = 1 WHERE page = ?""",
-                (outcome, str(reason), page),
+                """UPDATE candidates SET outcome = ?, reason = ?, code = ?, state = 'gone', fingerprint = NULL,
+                quick = NULL, accept = 1 WHERE page = ?""",
+                (outcome, str(reason), reason.code.id, page),
             )
 
-    def settle_unwalled(self, fewest: int, reason: Reason | str) -> None:
+    def settle_unwalled(self, fewest: int, reason: Reason) -> None:
         """Make a baseline of many pages of which all that was ever seen is a redirect to one and the same place."""
         with self.db:
             self.db.execute(
                 """WITH freed AS (
                     SELECT page, substr(p.target, 1, instr(p.target || '?', '?') - 1) AS place
                     FROM candidates c CROSS JOIN pages p ON p.id = c.page
-                    WHERE c.outcome = 'added' AND p.state = 'redirect' AND p.changed IS NULL AND NOT p.announce)
-                UPDATE candidates SET outcome = 'baseline', reason = ?2 WHERE page IN (
+                    WHERE c.outcome = 'added' AND p.state = 'redirect' AND p.revision IS NULL AND NOT p.announce
+                        AND p.changed IS NULL)
+                UPDATE candidates SET outcome = 'baseline', reason = ?2, code = ?3 WHERE page IN (
                     SELECT page FROM freed WHERE place IN (SELECT place FROM freed GROUP BY place HAVING count(*) >= ?1))""",
-                (fewest, str(reason)),
+                (fewest, str(reason), reason.code.id),
             )
 
-    def commit(self, run: int, now: float, rules: str, *, announce: bool, hold: bool) -> None:
-        """Store each page's fingerprint, validators, source, verdict and outbox row, in one transaction."""
-        values = {"run": run, "now": now, "rules": rules, "announce": announce, "hold": hold}
-        statements = (
-            f"""INSERT INTO verdicts (run, at, url, outcome, reason, old_fingerprint, new_fingerprint, edits)
-            SELECT :run, :now, c.url, c.outcome, c.reason, p.fingerprint, c.fingerprint, c.edits
-            FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.{_SENT}""",
-            # A change to a held page, in a run that holds nothing, releases it.
-            f"""INSERT INTO outbox (url, reason, queued, held)
-            SELECT url, outcome || ': ' || reason, :now, :hold FROM candidates WHERE :announce AND {_SENT}
-            ON CONFLICT DO UPDATE SET reason = excluded.reason, held = held AND excluded.held""",
-            """INSERT OR REPLACE INTO sources SELECT page, source FROM candidates CROSS JOIN new_sources USING (page)
-            WHERE accept AND state = 'live'""",
-            """UPDATE pages SET state = c.state, target = c.target, fingerprint = c.fingerprint, quick = c.quick,
-                checksum = c.checksum, etag = c.etag, modified = c.modified, rules = :rules, fetched = :run
-            FROM candidates c WHERE c.page = id AND c.accept""",
-            f"""UPDATE pages SET checked = :run, reason = c.reason, outcome = c.outcome,
-                since = CASE WHEN pages.outcome IS c.outcome THEN since ELSE :now END,
-                ignored = CASE WHEN c.{_SENT} THEN NULL ELSE coalesce(nullif(c.edits, '[]'), ignored) END,
-                ignored_at = CASE WHEN nullif(c.edits, '[]') IS NULL THEN ignored_at ELSE :now END,
-                changed = CASE WHEN c.{_SENT} THEN :run ELSE changed END,
-                changed_at = CASE WHEN c.{_SENT} THEN :now ELSE changed_at END,
-                etag = CASE WHEN c.accept THEN pages.etag END, modified = CASE WHEN c.accept THEN pages.modified END
-            FROM candidates c WHERE c.page = id""",
-        )
+    def queue(self, url: str) -> None:
+        """Let the commit put this page in the outbox."""
+        self._mark(url, "queued = 1")
+
+    def drop(self, url: str) -> None:
+        """Accept the change, and neither send nor hold it."""
+        self._mark(url, "queued = 0, held = 0")
+
+    def withdraw(self, url: str, reason: Reason) -> None:
+        """Leave the change for the next run to find."""
+        unknown = "outcome = 'unknown', reason = :reason, code = :code, accept = 0, queued = 0, held = 0"
+        self._mark(url, unknown, reason=str(reason), code=reason.code.id)
+
+    def _mark(self, url: str, marks: str, **values: object) -> None:
         with self.db:
-            for statement in statements:
-                self.db.execute(statement, values)
+            page = "(SELECT id FROM pages WHERE url = :url)"
+            self.turn.execute(f"UPDATE candidates SET {marks} WHERE page = {page}", url=url, **values)
 
-    def verdicts(self) -> Iterator[Verdict]:
-        """Of the candidates, before they are committed, those that the audit log names."""
-        rows = self.db.execute(
-            """SELECT c.url, c.outcome, c.reason, p.fingerprint, c.fingerprint
-            FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.outcome NOT IN ('unchanged', 'template')
-            AND NOT (c.outcome = 'delisted' AND p.outcome IS 'delisted')"""
-        )
-        yield from (Verdict(*row) for row in rows)
+    def excuse_turns(self, states: Sequence[State], reason: Reason) -> None:
+        """Send no page for entering or leaving one of these states."""
+        with self.db:
+            self.turn.execute(
+                """UPDATE candidates SET outcome = iif(outcome = 'added', 'baseline', 'skipped'),
+                    reason = reason || ', and ' || :reason, code = :code
+                WHERE (outcome = 'removed' AND instr(:states, state))
+                    OR (outcome = 'added' AND instr(:states, (SELECT state FROM pages WHERE id = page)))""",
+                states=" ".join(states),
+                reason=str(reason),
+                code=reason.code.id,
+            )
 
-    def quiet_verdicts(self, run: int, started: float) -> Iterator[Verdict]:
-        """Of the run's other pages, those that the audit log names. A page is logged as delisted only once."""
-        rows = self.db.execute(
-            """SELECT url, outcome, reason, CASE WHEN outcome != 'baseline' THEN fingerprint END,
-                CASE WHEN outcome = 'baseline' THEN fingerprint END
-            FROM pages WHERE ? IN (checked, listed) AND id NOT IN (SELECT page FROM candidates)
-            AND (outcome IN ('baseline', 'skipped', 'unknown') OR (outcome = 'delisted' AND since >= ? - 0.001))""",
-            (run, started),
-        )
-        yield from (Verdict(*row) for row in rows)
+    def count_as_changed(self, page: int, reason: Reason, cause: Cause) -> None:
+        with self.db:
+            self.db.execute(
+                """UPDATE candidates SET outcome = 'changed', reason = ?, code = ?, accept = 1
+                WHERE page = ? AND outcome != 'changed'""",
+                (str(reason), reason.code.id, page),
+            )
+            note_causes(self.db, page, [cause])
 
     def has_changed_before(self, page: int) -> bool:
         return bool(self.db.execute("SELECT changed FROM pages WHERE id = ?", (page,)).fetchone()[0])

@@ -74,6 +74,8 @@ def explained(path: Path) -> Iterator[None]:
             cure = "Make it and its folder writable, or choose another folder with --state"
         elif name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
             cure = "Another program is holding it; try again"
+        elif name and not name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            cure = f"It was left as it is. indexwhen needs SQLite 3.34 or later, and this is {sqlite3.sqlite_version}"
         else:
             cure = "It is damaged, and was left as it is: restore a backup, or move it away to start a new baseline"
         raise StoreError(f"The store {path} cannot be used ({error}). {cure}.") from error

@@ -2,25 +2,32 @@
 
 import json
 from collections.abc import Mapping
-from sqlite3 import Connection
+from itertools import pairwise
 
 from indexwhen.pipelines.dating.moments import DAY
+from indexwhen.pipelines.store.turn import Turn
 from indexwhen.pipelines.verdict.marks import STILL_RUNS
 
 KEEP_HISTORY = 400 * DAY
 KEEP_RUNS = 5_000
 KEEP_VERDICTS = 100_000
 KEEP_EVIDENCE = 14 * DAY  # Longer than any cache holds a page.
+KEEP_CAUSES = 30 * DAY  # Unless they are held, or have an answer that is remembered.
 KEEP_UNLISTED = 30 * DAY  # A delisted page is watched this long, in case it is then deleted.
 
 
 class History:
-    def __init__(self, db: Connection) -> None:
-        self.db = db
+    def __init__(self, turn: Turn) -> None:
+        self.db, self.turn = turn.db, turn
 
-    def start_run(self, now: float) -> int:
+    def start_run(self, now: float, deploy: str | None, named: bool, sweep: float | None) -> int:
         with self.db:
-            run = self.db.execute("INSERT INTO runs (started) VALUES (?)", (now,)).lastrowid or 0
+            run = (
+                self.db.execute(
+                    "INSERT INTO runs (started, deploy, named, sweep) VALUES (?, ?, ?, ?)", (now, deploy, named, sweep)
+                ).lastrowid
+                or 0
+            )
             self.db.execute("DELETE FROM runs WHERE id <= ?", (run - KEEP_RUNS,))  # Here, since failed runs count too.
         return run
 
@@ -31,21 +38,30 @@ class History:
                 (now, exit_code, json.dumps(summary), run),
             )
 
-    def note_setbacks(self, run: int, now: float) -> None:
+    def gaps(self, since: float) -> list[float]:
+        """The times between the runs since then that looked at the whole site or swept it, the latest first."""
+        rows = self.turn.execute(
+            """SELECT started FROM runs WHERE NOT named AND (id = :run OR finished) AND started <= :now
+            AND id >= coalesce((SELECT max(id) FROM runs WHERE started < :since AND NOT named AND finished), 0)
+            ORDER BY id DESC""",
+            since=since,
+        )
+        return [later - earlier for (later,), (earlier,) in pairwise(rows)]
+
+    def note_setbacks(self) -> None:
         """Add to a page's history that it has just become unknown, skipped, delisted or volatile."""
         with self.db:
-            self.db.execute(
-                """INSERT INTO verdicts (run, at, url, outcome, reason, old_fingerprint)
-                SELECT ?1, ?2, url, outcome, reason, fingerprint FROM pages WHERE checked = ?1 AND since >= ?2 - 0.001
-                AND outcome IN ('unknown', 'skipped', 'delisted', 'volatile') AND fingerprint IS NOT NULL LIMIT 1000""",
-                (run, now),
+            self.turn.execute(
+                f"""INSERT INTO verdicts (run, at, url, outcome, reason, code, old_fingerprint)
+                SELECT :run, :now, url, outcome, reason, code, fingerprint FROM pages
+                WHERE checked = :run AND since >= :now - 0.001 AND {self.turn.mine}
+                AND outcome IN ('unknown', 'skipped', 'delisted', 'volatile') AND fingerprint IS NOT NULL LIMIT 1000"""
             )
 
-    def prune(self, run: int, now: float, start: int | None) -> None:
-        """`start` is given after a complete listing, the only kind that shows which pages have left."""
-        values = {"run": run, "old": now - KEEP_HISTORY, "now": now, "start": start}
-        left = f"""start = :start AND listed < :run AND coalesce(since, first_seen) < :now - {KEEP_UNLISTED}
-            AND (state != 'live' OR outcome IN ('delisted', 'skipped', 'unknown'))"""
+    def prune(self) -> None:
+        left = f"""start = :start AND listed < :listing AND coalesce(since, first_seen) < :now - {KEEP_UNLISTED}
+            AND (state != 'live' OR outcome IN ('delisted', 'skipped', 'unknown'))
+            AND url NOT IN (SELECT url FROM outbox WHERE held)"""
         statements = (
             f"DELETE FROM submissions WHERE at < :old OR id <= (SELECT max(id) FROM submissions) - {KEEP_RUNS}",
             "DELETE FROM deliveries WHERE at < :old",
@@ -53,9 +69,13 @@ class History:
             f"DELETE FROM evidence WHERE at < :now - {KEEP_EVIDENCE}",
             f"DELETE FROM volatile WHERE moved < :run - {STILL_RUNS}",
             f"DELETE FROM sitemaps WHERE listed <= :run - {KEEP_RUNS}",
-            f"DELETE FROM sources WHERE page IN (SELECT id FROM pages WHERE {left})",
+            f"DELETE FROM cause_pages WHERE state IN ('sent', 'ignored', 'discarded') AND at < :now - {KEEP_CAUSES}",
+            f"""DELETE FROM causes WHERE seen < :now - {KEEP_CAUSES} AND answer IS NULL
+            AND NOT EXISTS (SELECT 1 FROM cause_pages WHERE state = 'held' AND cause = id)""",
+            "DELETE FROM incidents WHERE ended < :old",
+            "DELETE FROM signal_changes WHERE at < :old",
             f"DELETE FROM pages WHERE {left}",
         )
         with self.db:
             for statement in statements:
-                self.db.execute(statement, values)
+                self.turn.execute(statement, old=self.turn.now - KEEP_HISTORY)

@@ -11,6 +11,7 @@ from indexwhen.pipelines.site import matches
 from indexwhen.pipelines.store.queues import Backlog, Copies, ReceiverQueue, believable
 from indexwhen.pipelines.store.visits import Visits
 
+_IN_INCIDENT = "SELECT url FROM incident_pages CROSS JOIN pages ON id = page WHERE fate = 'held'"
 _DELIVERED = "LEFT JOIN deliveries USING (url)"
 # A page that is back after its removal was sent never rests, or engines would drop it meanwhile.
 _RESTS = "at <= :now AND NOT (deliveries.reason GLOB 'removed:*' AND outbox.reason GLOB 'added:*')"
@@ -30,7 +31,8 @@ class Outbox(ReceiverQueue):
     """Every change comes in here, and is held here. What is not held waits for IndexNow, and is copied for the rest."""
 
     def __init__(self, db: Connection) -> None:
-        super().__init__(db, "outbox", "NOT held", "endpoint_not_before")
+        # To send a page that is in an incident would be to announce the accident.
+        super().__init__(db, "outbox", f"NOT held AND url NOT IN ({_IN_INCIDENT})", "endpoint_not_before")
         self.copies = {receiver: Copies(db, receiver) for receiver in (Receiver.ON_CHANGE, Receiver.GOOGLE)}
 
     def add(self, urls: Iterable[str], reason: str, now: float) -> None:
@@ -46,7 +48,7 @@ class Outbox(ReceiverQueue):
         """URLs that may be sent now, in order and past `after`, each with its number of failed attempts."""
         return self.db.execute(
             f"""SELECT url, attempts FROM outbox {_DELIVERED}
-            WHERE url > :after AND NOT held AND {_DUE_AT} <= :now ORDER BY url LIMIT :most""",
+            WHERE url > :after AND {self._rows} AND {_DUE_AT} <= :now ORDER BY url LIMIT :most""",
             {"after": after, "now": now, "resend_after": resend_after, "most": most},
         ).fetchall()
 
@@ -68,7 +70,9 @@ class Outbox(ReceiverQueue):
         columns = "queued, failing_since, error, error_code"
         rows = f"""(SELECT {columns} FROM outbox WHERE {_AWAITED} UNION ALL SELECT {columns} FROM outbox_copies c
             WHERE receiver = '{Receiver.ON_CHANGE}' AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = c.url AND {_AWAITED}))"""
-        held = self.db.execute("SELECT count(*) FROM outbox WHERE held").fetchone()[0]
+        held = self.db.execute(
+            f"SELECT count(*) FROM (SELECT url FROM outbox WHERE held UNION {_IN_INCIDENT})"
+        ).fetchone()[0]
         return self._backlog(rows)._replace(held=held)
 
     def record(self, submission: Submission, urls: Sequence[str], account: Account, *, accepted: bool) -> None:
@@ -94,17 +98,6 @@ class Outbox(ReceiverQueue):
                 rest = max(:least, iif(at > :now, 0, min(:gap, at + min(rest, :gap) + :gap - :now)))""",
             (values | {"url": url, "reason": reason} for url, reason in changes),
         )
-
-    def approve(self, patterns: Sequence[str], now: float) -> list[str]:
-        """Release the held URLs that match, or all of them."""
-        with self.db:
-            urls = self._matching("outbox WHERE held", patterns)
-            self.db.executemany("UPDATE outbox SET held = 0, queued = ? WHERE url = ?", ((now, url) for url in urls))
-        return urls
-
-    def discard(self, patterns: Sequence[str]) -> list[str]:
-        """Drop the held URLs that match, or all of them. A pattern also drops URLs that keep failing."""
-        return list(dict.fromkeys(self._drop("outbox WHERE held", patterns) + self.discard_failing(patterns)))
 
     def discard_failing(self, patterns: Sequence[str]) -> list[str]:
         """Drop the URLs that match, for each receiver that has failed to take them."""

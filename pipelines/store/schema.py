@@ -9,12 +9,14 @@ MIGRATIONS = sorted((files(__package__) / "migrations").iterdir(), key=lambda sc
 
 # A run's working tables. They live in a temporary file, so memory stays flat and a killed run leaves nothing.
 WORKING_TABLES = """
+    CREATE TEMP TABLE chosen (page INTEGER PRIMARY KEY, role TEXT NOT NULL);
     CREATE TEMP TABLE queue (page INTEGER NOT NULL, conditional INTEGER NOT NULL);
     CREATE TEMP TABLE candidates (
         page INTEGER PRIMARY KEY,
         url TEXT NOT NULL,
         outcome TEXT NOT NULL,
         reason TEXT NOT NULL,
+        code TEXT,
         state TEXT NOT NULL,
         target TEXT,
         fingerprint TEXT,
@@ -24,10 +26,25 @@ WORKING_TABLES = """
         modified TEXT,
         likeness INTEGER,
         accept INTEGER NOT NULL DEFAULT 1,
-        edits TEXT
+        edits TEXT,
+        answered INTEGER NOT NULL DEFAULT 0,
+        held INTEGER NOT NULL DEFAULT 0,
+        queued INTEGER NOT NULL DEFAULT 0
     );
     CREATE INDEX temp.alike ON candidates (likeness);
     CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
     CREATE TEMP TABLE comparisons (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);
     CREATE TEMP TABLE witnesses (key INTEGER PRIMARY KEY, pages INTEGER NOT NULL, page INTEGER, lasting INTEGER);
+    CREATE TEMP TABLE new_causes (
+        id TEXT PRIMARY KEY, headline TEXT, place TEXT, old TEXT, new TEXT, excuse TEXT, evidence TEXT,
+        is_broad INTEGER, page INTEGER, held INTEGER NOT NULL DEFAULT 0
+    ) WITHOUT ROWID;
+    CREATE TEMP TABLE new_cause_pages (page INTEGER, cause TEXT, counts INTEGER, PRIMARY KEY (page, cause)) WITHOUT ROWID;
+    CREATE TEMP TABLE new_signals (page INTEGER PRIMARY KEY, signals TEXT NOT NULL);
+    CREATE TEMP TABLE new_signal_changes (page INTEGER, name TEXT, old TEXT, new TEXT, PRIMARY KEY (page, name));
+    CREATE TEMP TABLE troubles (
+        page INTEGER PRIMARY KEY, url TEXT, kind TEXT, reason TEXT, likeness INTEGER, is_recent INTEGER,
+        incident TEXT, was TEXT, fate TEXT
+    );
+    CREATE TEMP TABLE recovered (page INTEGER PRIMARY KEY);
 """

@@ -6,15 +6,42 @@ from typing import NamedTuple
 from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.outcomes import Outcome, State
 from indexwhen.pipelines.reading.addresses import target
+from indexwhen.pipelines.reasons import Code, Reason
 from indexwhen.pipelines.site import normal_url, origin_of, path_of
 
 REDIRECTS = (301, 302, 303, 307, 308)
 PERMANENT_REDIRECTS = (301, 308)
 
 
+class Life(Code):
+    """What one look at a page shows."""
+
+    FIRST_SIGHT = "first sight of a page that may have been there before"
+    NOT_MODIFIED = "the server says so (304)"
+    READS_THE_SAME = "it reads the same"
+    DIFFERS = "its fingerprint differs"
+    DELISTED = "it left the sitemap but is still there"
+    NEWLY_LISTED = "it is new in the sitemap"
+    NO_LONGER_GONE = "it was gone, and now answers"
+    NO_LONGER_REDIRECT = "it no longer redirects"
+    NO_LONGER_NOINDEX = "it is no longer noindex"
+    NO_LONGER_CANONICAL = "it no longer names another page as canonical"
+    GONE = "it answers {status}"
+    SAYS_NOT_FOUND = "it answers 200 but says that it was not found"
+    REDIRECT = "it redirects to {target}"
+    NOINDEX = "it is marked noindex"
+    CANONICAL = "it names another page as canonical: {target}"
+    SERVER_ERROR = "it answered {status}"
+    ODD_STATUS = "it answered {status}, which says nothing of the page"
+    REDIRECTS_TO_ITSELF = "it redirects to itself"
+    WALL = "it reads like a bot wall or a maintenance page"
+    EMPTY_SHELL = "it has nothing to read, even in a browser"
+    SCRIPT_FAILED = "{request}"
+
+
 class Step(NamedTuple):
     outcome: Outcome
-    reason: str
+    reason: Reason | str
     state: State
     target: str | None = None
 
@@ -25,56 +52,51 @@ def next_step(visit: Visit, ignored_canonicals: Collection[str]) -> Step:
     if problem := _why_unknown(visit):
         return Step(Outcome.UNKNOWN, problem, page.state, page.target)
     state, reason, leads_to = _observe(visit, ignored_canonicals)
-    if state != State.LIVE:
+    if reason:
         return Step(Outcome.REMOVED if page.state == State.LIVE else Outcome.SKIPPED, reason, state, leads_to)
     if not page.listed:
-        return Step(Outcome.DELISTED, "it left the sitemap but is still there", state, leads_to)
+        return Step(Outcome.DELISTED, Life.DELISTED(), state, leads_to)
     if page.state != State.LIVE:
         if page.state == State.NEW and not page.announce:
-            return Step(Outcome.BASELINE, "first sight of a page that may have been there before", state, leads_to)
-        return Step(Outcome.ADDED, _ARRIVALS[page.state], state, leads_to)
+            return Step(Outcome.BASELINE, Life.FIRST_SIGHT(), state, leads_to)
+        return Step(Outcome.ADDED, _ARRIVALS[page.state](), state, leads_to)
     if visit.examined is None or visit.examined.fingerprint == page.fingerprint:
-        return Step(
-            Outcome.UNCHANGED,
-            "the server says so (304)" if visit.status == 304 else "it reads the same",
-            state,
-            leads_to,
-        )
-    return Step(Outcome.CHANGED, "its fingerprint differs", state, leads_to)
+        return Step(Outcome.UNCHANGED, _NOT_MODIFIED if visit.status == 304 else _READS_THE_SAME, state, leads_to)
+    return Step(Outcome.CHANGED, Life.DIFFERS(), state, leads_to)
 
 
+_NOT_MODIFIED, _READS_THE_SAME = Life.NOT_MODIFIED(), Life.READS_THE_SAME()
 _ARRIVALS = {
-    State.NEW: "it is new in the sitemap",
-    State.GONE: "it was gone, and now answers",
-    State.REDIRECT: "it no longer redirects",
-    State.NOINDEX: "it is no longer noindex",
-    State.CANONICAL: "it no longer names another page as canonical",
+    State.NEW: Life.NEWLY_LISTED,
+    State.GONE: Life.NO_LONGER_GONE,
+    State.REDIRECT: Life.NO_LONGER_REDIRECT,
+    State.NOINDEX: Life.NO_LONGER_NOINDEX,
+    State.CANONICAL: Life.NO_LONGER_CANONICAL,
 }
 
 
-def _why_unknown(visit: Visit) -> str | None:
+def _why_unknown(visit: Visit) -> Reason | str | None:
     examined = visit.examined
     if visit.failure:
-        return str(visit.failure)
+        return visit.failure
     if visit.status in (404, 410):
         return None
     if visit.status in REDIRECTS and visit.location:
-        return "it redirects to itself, perhaps to set a cookie" if _bounces(visit, visit.location) else None
+        return Life.REDIRECTS_TO_ITSELF() if _bounces(visit, visit.location) else None
     if visit.status == 304 and visit.page.conditional:
         return None
     if examined is None:
-        return f"it answered {visit.status}"
+        return (Life.SERVER_ERROR if visit.status >= 500 else Life.ODD_STATUS)(status=visit.status)
     # A wall is judged before its noindex. A known page that still reads the same is no wall, whatever its words.
     if examined.like_wall and examined.fingerprint != visit.page.fingerprint:
-        return "it reads like a bot wall or a maintenance page"
-    # So is an empty shell, which may be a wall without words.
-    if _refresh_target(visit):
+        return Life.WALL()
+    if visit.noindex or examined.noindex or _refresh_target(visit):
         return None
     if examined.like_shell:
-        return "it has nothing to read, even in a browser"
+        return Life.EMPTY_SHELL()
     if visit.missing and examined.fingerprint != visit.page.fingerprint and not examined.like_404:
-        return next(iter(visit.missing.values()))
-    return str(examined.problem) if examined.problem else None
+        return Life.SCRIPT_FAILED(request=next(iter(visit.missing.values())))
+    return examined.problem
 
 
 def _bounces(visit: Visit, location: str) -> bool:
@@ -85,25 +107,26 @@ def _bounces(visit: Visit, location: str) -> bool:
     return location == page.url
 
 
-def _observe(visit: Visit, ignored_canonicals: Collection[str]) -> tuple[State, str, str | None]:
+def _observe(visit: Visit, ignored_canonicals: Collection[str]) -> tuple[State, Reason | None, str | None]:
+    """The page's state, why it is not live, and where it leads."""
     page, examined = visit.page, visit.examined
     if visit.status in (404, 410):
-        return State.GONE, f"it answers {visit.status}", None
+        return State.GONE, Life.GONE(status=visit.status), None
     if leads_to := visit.location if visit.status in REDIRECTS else _refresh_target(visit):
         if page.state == State.REDIRECT and page.target and _only_stamped_anew(page.target, leads_to):
             leads_to = page.target
-        return State.REDIRECT, f"it redirects to {leads_to}", leads_to
+        return State.REDIRECT, Life.REDIRECT(target=leads_to), leads_to
     if visit.noindex or (examined and examined.noindex):
-        return State.NOINDEX, "it is marked noindex", None
+        return State.NOINDEX, Life.NOINDEX(), None
     if examined is None or (examined.quick == page.quick and not visit.canonical):
-        return State.LIVE, "", page.target
+        return State.LIVE, None, page.target
     if examined.like_404 and examined.fingerprint != page.fingerprint:
-        return State.GONE, "it answers 200 but says that it was not found", None
+        return State.GONE, Life.SAYS_NOT_FOUND(), None
     canonical = examined.canonical or visit.canonical
     other = other_canonical(page, canonical)
     if other and other not in ignored_canonicals and not (page.state == State.LIVE and other == page.target):
-        return State.CANONICAL, f"it names another page as canonical: {canonical}", other
-    return State.LIVE, "", other
+        return State.CANONICAL, Life.CANONICAL(target=canonical), other
+    return State.LIVE, None, other
 
 
 def _only_stamped_anew(old: str, new: str) -> bool:

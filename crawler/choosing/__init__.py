@@ -1,0 +1,1 @@
+"""Which pages a partial run asks for."""

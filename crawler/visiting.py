@@ -1,0 +1,132 @@
+"""Ask for the pages that are due, and pass each reply through the fingerprint and compare pipelines."""
+
+from collections.abc import Callable
+from itertools import takewhile
+from time import monotonic
+from zlib import crc32
+
+from indexwhen.crawler.budget import CrawlBudget
+from indexwhen.crawler.fetching.browser import Browser
+from indexwhen.crawler.fetching.failures import TooLate
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
+from indexwhen.crawler.scope import why_skipped
+from indexwhen.crawler.sitemaps.walk import Walk
+from indexwhen.pipelines.compare import ComparePipeline
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.dating.moments import DAY
+from indexwhen.pipelines.examine import unpack
+from indexwhen.pipelines.fingerprint import FingerprintPipeline
+from indexwhen.pipelines.holds.incidents import LEAST_PAGES
+from indexwhen.pipelines.items import Page, Visit
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.reasons import Code
+from indexwhen.pipelines.review.impostors import PATIENCE
+
+_MOST_ROUNDS = MAX_REDIRECTS + 2  # Each follows one more redirect, or looks again at pages that were misjudged.
+_SAMPLE_SHARE, _SAMPLE_LEAST = 0.1, 20  # Pages that are fetched whole in each run, to catch a false 304.
+_DISTRUST = 90 * DAY
+_SHARED_CANONICAL = 3
+_IN_PIPELINES = 128  # Pages that may wait for a worker while others are fetched.
+
+
+class Distrust(Code):
+    FALSE_VALIDATORS = "{url} changed while its validators did not, so the site's 304s are no longer trusted."
+
+
+class Visitor:
+    def __init__(
+        self, job: Job, fetcher: Fetcher, walk: Walk, fingerprint: FingerprintPipeline, compare: ComparePipeline
+    ) -> None:
+        self.job, self.fetcher, self.walk, self.fingerprint, self.compare = job, fetcher, walk, fingerprint, compare
+        self.config, self.pages, self.memory = fetcher.config, job.store.pages, job.store.memory
+        self.browser = Browser(fetcher, job.rules)
+        self.budget = CrawlBudget(fetcher, job.seen, self.memory)
+        self.total = self.done = 0
+        lied_at = self.memory.time("lied_at")
+        self._trusts_validators = not (self.config.full or self.config.only) and abs(job.started - lied_at) >= _DISTRUST
+
+    def prepare(self) -> None:
+        self.budget.visits_began = monotonic()
+        self.job.seen.ignored_canonicals = self.job.store.canonicals.shared(_SHARED_CANONICAL, accepted=True)
+
+    async def visit_due(self) -> None:
+        job = self.job
+        pages = job.store.choice.count() if job.store.turn.is_partial else self.walk.own_pages
+        sample = max(_SAMPLE_LEAST, int(pages * _SAMPLE_SHARE))
+        width = self.config.concurrency + _IN_PIPELINES
+        # Dates that move on every run must not keep the other pages waiting for ever.
+        by_hints = self.memory.get("hints_filled_run") != str(job.run - 1)
+        hinted = self.pages.count_likely_changed() if by_hints and self.budget.apply else 0
+        for _ in range(_MOST_ROUNDS):
+            count, due = self.pages.due(sample if self._trusts_validators else None, by_hints=by_hints)
+            self.total, job.seen.followed = self.done + count, 0
+            await for_each(takewhile(lambda _: not self.budget.is_over(), due), self._visit, min(count, width))
+            self.pages.flush()
+            more = await self._recheck_liars() | self._recheck_canonicals() | bool(job.seen.followed)
+            if not more or self.budget.is_over():
+                break
+        if hinted * 2 > self.done and self.done < self.total:
+            self.memory.set("hints_filled_run", job.run)
+        if self.done < self.total or more:
+            self.pages.leave_unvisited(*self.budget.why_unvisited())
+
+    async def _visit(self, page: Page) -> None:
+        if reason := why_skipped(page.url, self.job.site, self.config, self.walk.robots):
+            self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
+        else:
+            try:
+                self.compare.process_item(await self.look(page, self.budget.is_over))
+            except TooLate:
+                return
+            self.budget.asked += 1
+        self.done += 1
+
+    async def look(self, page: Page, is_over: Callable[[], bool] = bool) -> Visit:
+        """Fetch and read a page, in the browser if it needs one. Nothing is recorded."""
+        visit = await self.fingerprint.process_item(await self.fetcher.visit(page, is_over))
+        if visit.needs_browser:
+            return await self.fingerprint.process_item(await self._render(page, is_over))
+        return visit
+
+    async def _render(self, page: Page, is_over: Callable[[], bool]) -> Visit:
+        """A failed request casts no doubt on a page whose accepted copy did without it too. The source says which."""
+        visit = await self.browser.visit(page, is_over)
+        if visit.missing:
+            notes = {name: b"<!--without %08x-->" % crc32(name.encode()) for name in sorted(visit.missing)}
+            visit.body += b"".join(notes.values())
+            now, old = self.job.started, unpack(self.pages.source(page.id))
+            is_settled = (
+                page.state != State.LIVE or now - (self.job.store.candidates.unknown_since(page.id) or now) > PATIENCE
+            )
+            visit.missing = {
+                name: why for name, why in visit.missing.items() if not is_settled and notes[name] not in old
+            }
+        return visit
+
+    async def _recheck_liars(self) -> bool:
+        seen = self.job.seen
+        while seen.revalidated and self._trusts_validators:
+            page = seen.revalidated.pop()
+            if await self.fetcher.denies_change(page):
+                seen.caught_lying = page.url
+        if not seen.caught_lying:
+            return False
+        self.memory.set("lied_at", self.job.started)
+        if not self._trusts_validators:
+            return False
+        self.job.warn(Distrust.FALSE_VALIDATORS(url=seen.caught_lying))
+        self._trusts_validators = False
+        self.pages.recheck_unfetched()
+        return True
+
+    def _recheck_canonicals(self) -> bool:
+        """A canonical that most pages have always shared is a slip. One that many have just taken up is an incident."""
+        job, canonicals = self.job, self.job.store.canonicals
+        shared = canonicals.shared(_SHARED_CANONICAL) - job.seen.ignored_canonicals if job.seen.set_aside else set()
+        slips = {each for each in shared if not job.policy.watches or canonicals.count_turned(each) < LEAST_PAGES}
+        for slip in slips:
+            canonicals.recheck(slip)
+        job.seen.ignored_canonicals |= slips
+        return bool(slips)

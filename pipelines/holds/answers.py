@@ -1,0 +1,82 @@
+"""A person's answer to a cause, an incident or a list of pages."""
+
+from collections.abc import Sequence
+from time import time
+
+from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.holds.incidents import wording
+from indexwhen.pipelines.outcomes import Event
+from indexwhen.pipelines.site import matches
+from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.store.answers import Question
+
+INCIDENT = "incident"  # The state of a question that is one.
+
+_LISTED = 20
+
+
+def questions(store: Store) -> list[Question]:
+    """All that `--cause` may name: incidents, then held causes, then ignored ones."""
+    holding = store.incidents.open() if store.incidents.count_held() else []
+    incidents = [Question(each.id, INCIDENT, wording(each), each.pages, is_broad=True) for each in holding]
+    return incidents + store.answers.open_causes()
+
+
+def no_such_cause(name: str, current: Sequence[Question]) -> UsageError:
+    lines = [f"\n  {each.id}  {each.state}, {each.pages:,} of the pages: {each.headline}" for each in current[:_LISTED]]
+    others = f"The current ones are:{''.join(lines)}" if lines else "Nothing is held or ignored now."
+    return UsageError(f"No cause has the id {name!r}, or it has been answered. {others}")
+
+
+def answer(
+    store: Store,
+    log: AuditLog,
+    event: Event,
+    *,
+    cause: Question | str | None = None,
+    patterns: Sequence[str] = (),
+    always: bool = False,
+) -> list[str]:
+    """Approve or discard, as `event` says, and return the URLs. It delivers nothing.
+
+    Without a `cause`, it is all that is held. `patterns` narrow either.
+    """
+    question = _find(store, cause) if isinstance(cause, str) else cause
+    if question and always:
+        _check_can_stand(question, event)
+    urls = store.answers.urls_of(question) if question else store.answers.held_urls()
+    urls = [url for url in urls if not patterns or matches(url, patterns)]
+    failing = store.outbox.discard_failing(patterns) if event == Event.DISCARDED and not question else []
+    if urls or failing or always:  # The log comes first, so that nothing is sent unlogged.
+        log.write(event, urls=urls + failing, **({"cause": question.id, "always": always} if question else {}))
+    is_cause = question and question.state != INCIDENT
+    store.answers.settle(urls, question if is_cause else None, time(), approve=event == Event.APPROVED)
+    if question and always:
+        store.answers.remember(question.id, event.value, time())
+    return list(dict.fromkeys(urls + failing))
+
+
+def _find(store: Store, name: str) -> Question:
+    current = questions(store)
+    if question := next((each for each in current if each.id == name), None):
+        return question
+    raise no_such_cause(name, current)
+
+
+def _check_can_stand(question: Question, event: Event) -> None:
+    if question.state == INCIDENT:
+        raise UsageError("An answer to an incident is not remembered, since the next one may be an accident.")
+    if question.is_broad and event == Event.DISCARDED:
+        raise UsageError(
+            f'"{question.headline}" covers edits that are unlike each other, so discarding it for good would lose real '
+            "ones. Discard it this once, or leave its place out with `ignore`."
+        )
+
+
+def withdraw(store: Store, log: AuditLog, cause: str) -> bool:
+    """Whether there was such an answer."""
+    if is_known := any(each.id == cause for each in store.answers.remembered()):
+        log.write(Event.WITHDRAWN, cause=cause)
+        store.answers.remember(cause, None, time())
+    return is_known

@@ -1,0 +1,57 @@
+"""What each page tells search engines, what it told them before, and each version of robots.txt."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+
+from indexwhen.pipelines.store.turn import Turn
+
+KEEP_CHANGES = 20  # Of each signal of a page.
+KEEP_ROBOTS = 100
+
+COMMIT = (
+    "INSERT OR REPLACE INTO signals SELECT * FROM new_signals",
+    "INSERT INTO signal_changes (page, name, old, new, run, at) SELECT *, :run, :now FROM new_signal_changes",
+    f"""DELETE FROM signal_changes WHERE id IN (
+        SELECT (SELECT id FROM signal_changes WHERE page = n.page AND name = n.name
+            ORDER BY id DESC LIMIT 1 OFFSET {KEEP_CHANGES}) FROM new_signal_changes n)""",
+)
+
+
+class SignalHistory:
+    def __init__(self, turn: Turn) -> None:
+        self.db, self.turn = turn.db, turn
+
+    def of(self, page: int) -> dict[str, str]:
+        row = self.db.execute("SELECT signals FROM signals WHERE page = ?", (page,)).fetchone()
+        return json.loads(row[0]) if row else {}
+
+    def stage(self, page: int, signals: Mapping[str, str], changes: Iterable[tuple[str, str, str]]) -> None:
+        """Each change is a name, with its old and new values. They are stored with the run's verdicts."""
+        with self.db:
+            self.db.execute("INSERT OR REPLACE INTO new_signals VALUES (?, ?)", (page, json.dumps(signals)))
+            rows = ((page, *change) for change in changes)
+            self.db.executemany("INSERT OR REPLACE INTO new_signal_changes VALUES (?, ?, ?, ?)", rows)
+
+    def staged(self, names: Collection[str]) -> list[tuple[int, str, str, str]]:
+        """The changes of these signals on pages that were live, and still are."""
+        return self.db.execute(
+            """SELECT page, name, old, new FROM new_signal_changes JOIN candidates USING (page)
+            WHERE instr(?, name) AND outcome IN ('changed', 'unchanged', 'template', 'volatile')""",
+            (" ".join(names),),
+        ).fetchall()
+
+    def note_robots(self, text: str) -> bool:
+        """Whether its rules differ from the last version's. A comment may bear a date."""
+        row = self.db.execute("SELECT text FROM robots_versions ORDER BY id DESC LIMIT 1").fetchone()
+        if row and _rules(row[0]) == _rules(text):
+            return False
+        with self.db:
+            last = self.turn.execute(
+                "INSERT INTO robots_versions VALUES (NULL, :run, :now, :text)", text=text
+            ).lastrowid
+            self.db.execute("DELETE FROM robots_versions WHERE id <= ? - ?", (last, KEEP_ROBOTS))
+        return bool(row)
+
+
+def _rules(text: str) -> list[str]:
+    return [rule for line in text.splitlines() if (rule := line.partition("#")[0].strip())]
