@@ -7,7 +7,7 @@ from mimetypes import guess_type
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
-from tests.rig import Reply
+from tests.rig import KEY, Reply
 from tests.sites import post
 
 SITE = "https://site.example"
@@ -78,3 +78,42 @@ def host(folder):
         return Reply(file.read_bytes(), headers={"Content-Type": guess_type(file)[0]})
 
     return answer
+
+
+class Pipeline:
+    """Builds, stamps and deploys to the rig's site. Each step is on a new machine, unless `state` is set."""
+
+    def __init__(self, rig, count=12):
+        self.rig, self.pages, self.state, self.steps = rig, posts(count), None, 0
+        self.public, self.live, self.plan = (rig.folder / name for name in ("public", "live", "plan.json"))
+        self.special = {f"/{KEY}.txt": Reply(KEY)}  # Replies in place of the deployed files.
+        rig.site.answer = lambda request: self.special.get(request.path) or host(self.live)(request)
+
+    def command(self, *words, code=0, **options):
+        self.steps += 1
+        state = self.state or self.rig.folder / f"state-{self.steps}"
+        result = self.rig.cli(*words, *self.rig.flags[2:6], "--state", state, **options)
+        assert result.code == code, result
+        return result
+
+    def build(self, **options):
+        return build(self.public, self.pages, self.rig.url, **options)
+
+    def stamp(self, *flags, built=False, **options):
+        return self.command("stamp", self.public if built else self.build(), "--plan", self.plan, *flags, **options)
+
+    def deploy(self):
+        """Returns the dates that are then live."""
+        shutil.rmtree(self.live, ignore_errors=True)
+        shutil.copytree(self.public, self.live)
+        return self.dates
+
+    def submit(self, *flags, **options):
+        return self.command("submit", "--plan", self.plan, *flags, **options)
+
+    def edit(self, *paths, word="More."):
+        self.pages = edited(self.pages, *paths, word=word)
+
+    @property
+    def dates(self):
+        return dates_in(self.public / "sitemap.xml", self.rig.url)

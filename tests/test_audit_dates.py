@@ -49,9 +49,11 @@ def test_audit_takes_a_folder_or_another_hosts_pages(rig):
 
 def test_audit_believes_a_wave_from_stamp_until_its_dates_are_changed(rig, tmp_path):
     public = build(tmp_path / "public", posts(), rig.url)
+    assert "12 of 12 pages" in rig.cli("audit", public).out
     rig.cli("stamp", public, "--start-today", "--state", rig.state)
     rig.files["/sitemap.xml"] = stamped = (public / "sitemap.xml").read_text()
     audit(rig, code=0)
+    assert rig.cli("audit", public).code == 0
     rig.files["/sitemap.xml"] = stamped.replace(dates_in(stamped, rig.url)["/p0"], BUILT)
     audit(rig, code=4)
 
@@ -102,6 +104,29 @@ def test_sitemap_writes_what_the_runs_have_seen(rig, tmp_path):
     assert started | facts == started
     assert all(is_recent(started[path]) for path in undated)
     assert sitemap("--out", tmp_path / "www/sitemap.xml", "--json").json["written"] == []
+
+
+def test_sitemap_keeps_hreflang_image_and_video_entries(known):
+    markup = (
+        f'<xhtml:link rel="alternate" hreflang="de" href="{known.url}/p1?a&amp;b"/>'
+        "<image:image><image:loc>https://cdn.example/é.png</image:loc></image:image>"
+        '<video:video><video:title>Cups &amp; &lt;pots&gt;</video:title><video:price currency="EUR">2</video:price></video:video>'
+    )
+    own = (
+        markup.replace("Cups &amp; &lt;pots&gt;", "<![CDATA[Cups & <pots>]]>")
+        .replace("&amp;b", "&b")
+        .replace("image:", "i:")
+    )
+    plain = dated_urlset(dict.fromkeys(known.pages), known.url)
+    known.files["/sitemap.xml"] = plain.replace("<urlset", "<urlset xmlns:i='x'").replace(
+        "/p0</loc>", f"/p0</loc>{own}"
+    )
+    known.run()
+    written = known.cli("sitemap", "--state", known.state).out
+    assert (f"/p0</loc>{markup}</url>" in written, len(dates_in(written))) == (True, 5)
+    known.files["/sitemap.xml"] = plain
+    known.run()
+    assert "image" not in known.cli("sitemap", "--state", known.state).out
 
 
 def test_sitemap_is_split_at_50_000_pages(known, tmp_path):

@@ -8,7 +8,7 @@ from indexwhen.crawler.sitemaps.limits import Unreadable
 from indexwhen.lastmod.files import replace_all
 from indexwhen.lastmod.rewriting import rewrite
 from indexwhen.lastmod.seal import sealed_dates
-from indexwhen.lastmod.writing import parts
+from indexwhen.lastmod.writing import Listed, parts
 from indexwhen.pipelines.dating.claims import claimed_dates
 from indexwhen.pipelines.dating.facts import Facts
 from indexwhen.pipelines.dating.honesty import Fault, Movements, fault_of
@@ -68,7 +68,15 @@ def test_a_first_date_is_a_fact():
     facts = Facts([{built, old - DAY * number} for number in range(5)], [built] * 20 + [old])
     assert facts.date({built, old}, built, NOW) == old  # Every page claims to be modified on the day of the build.
     assert facts.date({built}, old, NOW) == old
-    assert facts.date({old, old + DAY}, NOW - 9 * DAY, NOW) == old + DAY
+    assert facts.date({old, old + DAY}, NOW - 9 * DAY, NOW) == NOW - 9 * DAY
+    assert facts.date({old, old + DAY}, old - DAY, NOW) == old + DAY
+    assert [facts.new_post({claim}, built, NOW) for claim in (old, NOW - 5, built, NOW + DAY)] == [
+        old,
+        NOW - 5,
+        None,
+        None,
+    ]
+    assert (facts.new_post({old}, NOW - 9 * DAY, NOW), facts.new_post((), old, NOW)) == (NOW - 9 * DAY, None)
     for false in (built, NOW - 5, NOW + DAY, 0, None):
         assert facts.date((), false, NOW) is None
 
@@ -120,7 +128,7 @@ def test_a_sitemap_as_people_save_it_is_written_clean(saved):
     written = rewrite(saved, SITE, date_of)
     assert written == rewrite(CLEAN.encode(), SITE, date_of)
     assert dates_in(written.decode()) == {"/café?a=1&b=2": "2025-06-15T12:00:00+00:00"}
-    assert list(sealed_dates(written, SITE).values()) == [NOW]
+    assert list(sealed_dates({SITE: written}).values()) == [NOW]
 
 
 def test_a_prefix_is_kept_and_invalid_xml_is_refused():
@@ -131,7 +139,7 @@ def test_a_prefix_is_kept_and_invalid_xml_is_refused():
 
 
 def test_long_addresses_split_a_sitemap_at_50_mb():
-    files = [part.content for part in parts((f"{SITE}/{number:02000}", NOW) for number in range(26_000))]
+    files = [part.content for part in parts(Listed(f"{SITE}/{number:02000}", NOW) for number in range(26_000))]
     assert [len(file) <= 52_428_800 for file in files] == [True, True]
     assert sum(file.count(b"<url>") for file in files) == 26_000
 

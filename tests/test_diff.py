@@ -52,6 +52,13 @@ def test_two_builds(rig, tmp_path):
     assert contents(tmp_path) == before
 
 
+def test_a_folder_with_no_sitemap_is_paired_however_the_other_side_spells_its_pages(rig, tmp_path):
+    old, new = build(tmp_path / "old", posts(4)), build(tmp_path / "new", edited(posts(5), "/p1"))
+    (new / "sitemap.xml").unlink()
+    assert found(rig.cli("diff", old, new, "--json")) == {"/p1": "changed", "/p4/": "added"}
+    assert found(rig.cli("diff", new, old, "--json")) == {"/p1": "changed", "/p4/": "removed"}
+
+
 def test_builds_for_different_addresses_and_folders(rig, tmp_path):
     preview = "https://previews.example/pr-7"
     build(tmp_path / "old", linked(SITE))

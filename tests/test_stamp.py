@@ -38,16 +38,17 @@ def test_dates_move_with_pages_and_not_with_builds(public, stamp):
     build(public, pages, dates={"/p1": "2023-01-01", "/p2": "2021-03-04T05:06:07", "/p3": "2999-01-01"})
     assert "baseline" in stamp("--url", SITE).out
     first = dates_in(public / "sitemap.xml")
-    assert first == dict.fromkeys(pages) | {"/p1": "2020-02-03T09:00:00+00:00", "/p2": "2021-03-04T05:06:07+00:00"}
+    assert first == dict.fromkeys(pages) | {"/p1": "2023-01-01T00:00:00+00:00", "/p2": "2021-03-04T05:06:07+00:00"}
 
     pages = {path: text.replace("</nav>", "<a href='/shop'>Shop</a></nav>") for path, text in pages.items()}
     build(public, pages, date="2024-06-01", dates={"/p2": "2022-01-01"})
     stamp()
     assert dates_in(public / "sitemap.xml") == first
 
-    build(public, edited(pages, "/p1", "/p5") | {"/new": post(99, head=PUBLISHED)})
+    build(public, edited(pages, "/p1", "/p5") | {"/new": post(99), "/dated": post(98, head=PUBLISHED)})
     result = stamp("--json").json
     third = dates_in(public / "sitemap.xml")
+    assert third.pop("/dated") == "2020-02-03T09:00:00+00:00"
     assert moved(first, third) == ["/new", "/p1", "/p5"]
     assert all(is_recent(third[path]) for path in moved(first, third))
     assert '"More." was added' in result["reasons"][f"{SITE}/p5"]
@@ -128,6 +129,38 @@ def test_a_site_in_a_folder_with_pages_that_a_server_renders(public, stamp):
     assert (dates["/docs/rendered"], dates["/docs/stamped"]) == ("2022-02-02T00:00:00+00:00", None)
 
 
+@pytest.mark.parametrize("ending", ["/", "/index.html"])
+def test_a_page_keeps_its_date_when_its_address_is_respelt(public, stamp, ending):
+    build(public, posts(), dates={"/p1": "2021-03-04", "/p2": "2021-05-06"})
+    stamp()
+    build(public, edited(posts(), "/p2"))
+    (public / "sitemap.xml").write_text(dated_urlset({path + ending: BUILT for path in posts()}))
+    assert stamp("--json").json["changed"] == [f"{SITE}/p2{ending}"]
+    dates = dates_in(public / "sitemap.xml")
+    assert is_recent(dates.pop(f"/p2{ending}"))
+    assert {path: date for path, date in dates.items() if date} == {f"/p1{ending}": "2021-03-04T00:00:00+00:00"}
+
+
+def test_a_folder_with_no_sitemap_gets_one_that_follows_its_pages(rig, public, stamp):
+    hidden = post(2, head="<meta name=robots content=noindex>")
+    build(public, posts(3) | {"/p2": hidden, "/café": post(4, head=PUBLISHED)})
+    (public / "sitemap.xml").unlink()
+    (public / "404.html").write_text(post(5))
+    (public / "robots.txt").write_text("Sitemap: /sitemap.xml\nSitemap: /docs/sitemap.xml")
+    assert "--url" in stamp(code=2).err
+    assert rig.cli("audit", public, "--json").json["pages"] == 4
+    (public / "about.html").write_text(post(6, head=f"<link href={SITE}/about rel=canonical>"))
+    assert "/docs/sitemap.xml, which is not in the folder" in stamp().err
+    first = dict.fromkeys(["/about", "/p0/", "/p1/"]) | {"/caf%C3%A9/": "2020-02-03T09:00:00+00:00"}
+    assert dates_in(public / "sitemap.xml") == first
+    (public / "new.html").write_text(post(7))
+    shutil.rmtree(public / "p0")
+    stamp()
+    second = dates_in(public / "sitemap.xml")
+    assert (is_recent(second.pop("/new.html")), second | {"/p0/": None}, "/p0/" in second) == (True, first, False)
+    assert stamp("--json").json["written"] == []
+
+
 def cut(file):
     file.write_bytes(file.read_bytes()[:-20])
 
@@ -147,8 +180,7 @@ def with_text_sitemap(folder):
     [
         (lambda folder: cut(folder / "sitemap.xml"), "cut off"),
         (lambda folder: (folder / "sitemap.xml.gz").write_bytes(gzip.compress(b"<urlset>")[:-9]), "sitemap.xml.gz"),
-        (lambda folder: (folder / "robots.txt").write_text(f"Sitemap: {SITE}/lost.xml"), "lost.xml"),
-        (lambda folder: (folder / "sitemap.xml").unlink(), "no sitemap"),
+        (lambda folder: (folder / "sitemap.xml").write_text(index(f"{SITE}/lost.xml")), "lost.xml"),
         (lambda folder: build(folder, posts(), "https://staging.example"), "staging.example"),
         (with_text_sitemap, "no XML sitemap"),
         (empty, "holds no pages"),

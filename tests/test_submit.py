@@ -16,6 +16,16 @@ def test_pages_are_sent_logged_and_explained(known):
     assert known.run().sent == []
 
 
+def test_a_dash_reads_pages_from_standard_input(known, tmp_path):
+    (pages := tmp_path / "pages").write_text(f"# Edited\r\n/p0\r\n\r\n {known.url}/café \r\n", "utf-16")
+    with pages.open("rb") as lines:
+        assert known.cli("submit", *known.flags, "-", "/p1", stdin=lines).sent == ["/caf%C3%A9", "/p0", "/p1"]
+    empty = submit(known, "-")
+    assert (empty.code, empty.sent) == (0, [])
+    preview = known.cli("submit", *known.flags, "/p2", env={"VERCEL_ENV": "preview"})
+    assert (preview.code, preview.sent, known.sql("SELECT * FROM outbox")) == (0, [], [])
+
+
 def test_all_sends_every_live_page_and_is_never_held(rig):
     rig.fill(60)
     rig.pages["/dead"] = Reply("Gone", 404)

@@ -1,8 +1,8 @@
 """Read a site as if it stood at another address, so that two copies of it can share one store."""
 
 import re
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
@@ -32,11 +32,14 @@ class Mirror:
     shown: Site  # Where they seem to be.
     aliases: tuple[Site, ...]  # The addresses of both copies. Whichever a page names, it seems to name `shown`.
     ignores_noindex: bool = False
+    stand_ins: Mapping[str, bytes] = field(default_factory=dict)  # Bodies that are read with no download, by URL.
 
     def show(self, url: str) -> str:
         return self._rename(url.encode()).decode()
 
     async def fetch(self, request: Request, download: Download) -> Response:
+        if request.url in self.stand_ins:
+            return Response(request.url, body=self.stand_ins[request.url], request=request)
         response = await (download(request) if "build" in request.meta else self._from_host(request, download))
         body = response.body
         if len(self.aliases) > 1 and not body.startswith(PDF):

@@ -7,6 +7,7 @@ from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.sitemaps import limits, robots
+from indexwhen.crawler.sitemaps.extended import keep_extended
 from indexwhen.crawler.sitemaps.reader import Kind, Sitemap, read_sitemap
 from indexwhen.pipelines.concurrently import for_each
 from indexwhen.pipelines.errors import IndexwhenError, UsageError
@@ -173,6 +174,8 @@ class Walk:
             self._unread(url, str(replies.refusal(response)))
             return None
         sitemap, found_at = read_sitemap(response.body, response.url), response.url
+        if sitemap.kind == Kind.urlset and not sitemap.is_echo and self._skips_echoes:
+            keep_extended(self.job, url, response.body)
         del response
         if guessed and sitemap.kind == Kind.unknown:
             return sitemap.problem

@@ -1,5 +1,6 @@
 """`indexwhen audit`."""
 
+import os
 import sys
 from collections.abc import Mapping
 from itertools import islice
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from indexwhen.cli.diff import built_at
 from indexwhen.cli.flags import COMMON, FETCHING, READING, flags
 from indexwhen.cli.output import complain, counted, say, say_json
 from indexwhen.config.loading import load_sites
@@ -27,9 +29,10 @@ _AGES = (("today", 0), ("past week", 7), ("past month", 31), ("past year", 366),
 
 
 @click.command()
-@click.argument("url", required=False)
+@click.argument("typed", metavar="[URL|DIR]", required=False)
+@built_at
 @flags(*COMMON, *READING, *FETCHING, "expect_state", "quiet")
-def audit(**given: Any) -> None:
+def audit(typed: str | None, address: str | None, **given: Any) -> None:
     """Check a sitemap's dates, and exit 4 if they look false.
 
     It needs no key and no state. If the site has been run, its pages are checked too, for dates that moved
@@ -37,12 +40,16 @@ def audit(**given: Any) -> None:
 
     Example: indexwhen audit example.com
     """
-    config, *others = load_sites(given)
-    if others:
-        raise UsageError("Several sites are configured: give the address of one.")
     from indexwhen.lastmod.auditing import audit_site
+    from indexwhen.lastmod.folders import folder_or_site
 
-    result = audit_site(config)
+    if typed and os.path.isdir(typed):  # noqa: PTH112 (it never raises)
+        config, build = folder_or_site(typed, address, given)
+    else:
+        (config, *others), build = load_sites(given | {"url": typed or address}), None
+        if others:
+            raise UsageError("Several sites are configured: give the address of one.")
+    result = audit_site(config, build)
     exit_code = EXIT_ATTENTION if result.problems else EXIT_FOUND if result.found else 0
     is_shown = bool(exit_code) or not config.quiet
     if config.json:

@@ -1,7 +1,5 @@
 """`indexwhen diff`."""
 
-import os
-import re
 import sys
 from collections import Counter
 from typing import TYPE_CHECKING, Any
@@ -10,23 +8,21 @@ import click
 
 from indexwhen.cli.flags import FETCHING, READING, flags
 from indexwhen.cli.output import complain, counted, say, say_json, site_wide_line
-from indexwhen.config.loading import load_sites
 from indexwhen.explain.words import one_line, plain, tally
 from indexwhen.pipelines.summary import EXIT_FOUND
 
 if TYPE_CHECKING:
-    from indexwhen.lastmod.comparing import Comparison, Side
+    from indexwhen.lastmod.comparing import Comparison
 
-_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?:/|$)", re.I)
 _WITH_EDITS = 50  # Pages whose edits are printed. --json has them all.
+
+built_at = click.option("--url", "address", metavar="URL", help="The address of a folder that does not tell its own.")
 
 
 @click.command()
 @click.argument("old")
 @click.argument("new")
-@click.option(
-    "--url", "address", metavar="URL", help="The address that a folder was built for, if its sitemap hides it."
-)
+@built_at
 @flags(*READING, *FETCHING, "json", "quiet")
 def diff(old: str, new: str, address: str | None, **given: Any) -> None:
     """Compare two builds or sites, and exit 4 if a page changed.
@@ -36,9 +32,10 @@ def diff(old: str, new: str, address: str | None, **given: Any) -> None:
 
     Example: indexwhen diff https://example.com public
     """
-    from indexwhen.lastmod.comparing import compare
+    from indexwhen.lastmod.comparing import Side, compare
+    from indexwhen.lastmod.folders import folder_or_site
 
-    sides = [_side(typed, address, given) for typed in (old, new)]
+    sides = [Side(typed, *folder_or_site(typed, address, given)) for typed in (old, new)]
     config, result = sides[0].config, compare(*sides)
     exit_code = EXIT_FOUND if result.differences else 0
     if config.json:
@@ -49,16 +46,6 @@ def diff(old: str, new: str, address: str | None, **given: Any) -> None:
         _show(result)
     complain(result.warnings if exit_code or not config.quiet else ())
     sys.exit(exit_code)
-
-
-def _side(typed: str, address: str | None, given: dict[str, Any]) -> "Side":
-    from indexwhen.lastmod.comparing import Side
-    from indexwhen.lastmod.folders import build_folder, built_for
-
-    is_url = "://" in typed or (_HOST.match(typed) and not os.path.exists(typed))  # noqa: PTH110 (it never raises)
-    build = None if is_url else build_folder(typed)
-    url = address or built_for(build).url if build else typed
-    return Side(typed, load_sites(given | {"url": url})[0], build)
 
 
 def _show(result: "Comparison") -> None:

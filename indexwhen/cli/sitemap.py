@@ -75,19 +75,21 @@ def _file(out: str) -> Path:
 
 
 def _write(files: "SiteFiles", config: Config, out: Path | None, *, start_today: bool) -> None:
+    from indexwhen.lastmod.extensions import Extensions
     from indexwhen.lastmod.files import replace_all
-    from indexwhen.lastmod.settling import settle
-    from indexwhen.lastmod.writing import parts, sitemap_files
+    from indexwhen.lastmod.settling import rules_of, settle
+    from indexwhen.lastmod.writing import Listed, parts, sitemap_files
     from indexwhen.pipelines.store.ledger import Ledger
     from indexwhen.state import stored_site
 
     with files.open(dry_run=config.dry_run) as store:
         site, ledger = stored_site(store), Ledger(store.db)
-        settle(store, time(), {}, start_today=start_today)
+        settle(store, rules_of(config), time(), {}, start_today=start_today)
         has_date = [row.date is not None for row in ledger.indexable()]
         if not has_date:
             raise IndexwhenError(f"No page of {site.url} is known: `indexwhen run` must succeed first.")
-        pages = ((row.url, row.date) for row in ledger.indexable())
+        extensions = Extensions(store)
+        pages = (Listed(row.url, row.date, extensions.of(row.url)) for row in ledger.indexable())
         if out is None:
             first, *more = islice(parts(pages), 2)
             if more:

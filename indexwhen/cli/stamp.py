@@ -1,22 +1,27 @@
 """`indexwhen stamp`."""
 
-from itertools import islice
+import os
+import sys
+from dataclasses import replace
 from pathlib import Path
+from time import time
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from indexwhen.cli.flags import COMMON, FETCHING, READING, flags
-from indexwhen.cli.output import counted, say, say_json, show_messages
+from indexwhen.cli.flags import COMMON, FETCHING, HOLDING, READING, flags
+from indexwhen.cli.output import complain, counted, say, say_json, show_list
+from indexwhen.config.ci import preview_sign
 from indexwhen.config.loading import load, load_sites
 from indexwhen.config.options import Config
 from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.errors import IndexwhenError, UsageError
 from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.summary import EXIT_HELD, Summary
 
 if TYPE_CHECKING:
+    from indexwhen.lastmod.plan import PlannedChange
     from indexwhen.lastmod.stamping import Stamped
-
-_LISTED = 20
 
 start_today = click.option("--start-today", is_flag=True, help="Date the pages that have no date yet today.")
 
@@ -24,59 +29,113 @@ start_today = click.option("--start-today", is_flag=True, help="Date the pages t
 @click.command()
 @click.argument("folder", metavar="DIR")
 @click.option("--since-live", is_flag=True, help="Compare with the live site, and keep no state.")
+@click.option("--plan", metavar="FILE", help="Write what the deploy changes, for `submit`. Implies --since-live.")
 @start_today
-@flags("url", *COMMON, *READING, *FETCHING, "expect_state", "dry_run", "quiet")
-def stamp(folder: str, since_live: bool, start_today: bool, **given: Any) -> None:
+@flags("url", *COMMON, *HOLDING, *READING, *FETCHING, "deploy", "branch", "expect_state", "dry_run", "quiet")
+def stamp(folder: str, since_live: bool, plan: str | None, start_today: bool, **given: Any) -> None:
     """Write honest dates into a build's sitemaps.
 
     Run it after the build and before the deploy. A page's date moves only when the page does. Nothing is sent.
-    Without --url, the site is the configured one, or else the one that the sitemap lists.
+    Without --url, the site is the configured one, or else the one that the folder names.
 
-    Example: indexwhen stamp public --url https://example.com
+    Example: indexwhen stamp public --since-live --plan plan.json
     """
     from indexwhen.lastmod.folders import build_folder
-    from indexwhen.lastmod.stamping import stamp_build
+    from indexwhen.lastmod.plan import Plan, drop_plan, write_plan
+    from indexwhen.lastmod.stamping import Stamped
 
-    build = build_folder(folder)
+    build, since_live = build_folder(folder), since_live or bool(plan)
     config = _config(build, given)
-    result = stamp_build(config, build, since_live=since_live, start_today=start_today)
-    if config.json:
-        say_json(
-            {
-                "site": config.site.url,
-                "exit_code": 0,
-                "dry_run": config.dry_run,
-                "pages": len(result.dates),
-                "changed": list(result.moved),
-                "reasons": result.moved,
-                "dates": {url: date and timestamp(date) for url, date in result.dates.items()},
-                "written": list(map(str, result.written)),
-                "warnings": result.summary.warnings,
-            }
-        )
-    elif not config.quiet:
-        _show(result, config, is_first=not since_live and result.summary.run == 1)
-    show_messages(result.summary, warnings=not config.quiet)
+    preview = preview_sign(os.environ, config.branch) or ""
+    file = Path(plan).expanduser() if plan and not config.dry_run else None
+    if file:
+        drop_plan(file)
+    try:
+        dry = replace(config, dry_run=True) if preview else config
+        result = _stamp(dry, build, since_live=since_live, start_today=start_today, plans=bool(plan))
+    except IndexwhenError as error:
+        if not preview:
+            raise
+        # A preview is often noindex, or built for another address, and must still be deployed.
+        result = Stamped(Summary(config.site.url, warnings=[f"A live build would stop here. {error}"]))
+    if file:
+        write_plan(replace(result.plan or Plan(config.site.url, time()), preview=preview), file)
+    _report(result, config, preview, is_first=not since_live and result.summary.run == 1)
 
 
 def _config(build: Path, given: dict[str, Any]) -> Config:
     from indexwhen.lastmod.folders import built_for
 
     sites = load(given)[1]
-    return sites[0] if len(sites) == 1 else load_sites(given | {"url": built_for(build).url})[0]
+    if len(sites) == 1:
+        return sites[0]
+    if not (site := built_for(build)):
+        raise UsageError(f"{build} has no sitemap or canonical that tells its address: give that with --url.")
+    return load_sites(given | {"url": site.url})[0]
 
 
-def _show(result: "Stamped", config: Config, *, is_first: bool) -> None:
+def _stamp(config: Config, folder: Path, *, since_live: bool, start_today: bool, plans: bool) -> "Stamped":
+    from indexwhen.lastmod.build import Build
+    from indexwhen.lastmod.since_live import stamp_since_live
+    from indexwhen.lastmod.stamping import stamp_from_ledger
+
+    build = Build(folder, config.site)
+    if since_live:
+        return stamp_since_live(config, build, start_today=start_today, plans=plans)
+    return stamp_from_ledger(config, build, start_today=start_today)
+
+
+def _report(result: "Stamped", config: Config, preview: str, *, is_first: bool) -> None:
+    changes = result.plan.changes if result.plan else []
+    held = [each for each in changes if each.held]
+    exit_code = EXIT_HELD if held and not preview else 0
+    notices = list(map(str, result.notices))
+    if config.json:
+        say_json(_as_json(result, config, changes) | {"exit_code": exit_code, "preview": preview or None})
+    elif not config.quiet and result.dates:
+        _show(result, config, changes, is_dry=config.dry_run or bool(preview))
+    if is_first and Outcome.BASELINE in result.summary.counts and not (config.json or preview):
+        say("This is the baseline. Keep the state folder between builds, or use --since-live.", err=config.quiet)
+    if preview:
+        say(f"This is a preview build ({preview}), so no date moves and nothing is sent.", err=True)
+    complain([*notices, *(result.summary.warnings if preview or not config.quiet else ())])
+    if held:
+        causes = "; ".join(each["headline"] for each in result.summary.causes if each["state"] == "held")
+        say(
+            f"{counted(len(held), 'change')} {'would be ' if preview else ''}held, because so many pages changed at once"
+            f"{causes and f' ({causes})'}. To date and send them, stamp a new build with --no-hold. "
+            "To deploy without that, accept exit code 3.",
+            colour="yellow",
+            err=True,
+        )
+    sys.exit(exit_code)
+
+
+def _as_json(result: "Stamped", config: Config, changes: list["PlannedChange"]) -> dict[str, object]:
+    return {
+        "site": config.site.url,
+        "dry_run": config.dry_run,
+        "pages": len(result.dates),
+        "changed": list(result.moved),
+        "reasons": result.moved,
+        "dates": {url: date and timestamp(date) for url, date in result.dates.items()},
+        "plan": [{name: getattr(each, name) for name in ("url", "outcome", "reason", "held")} for each in changes],
+        "causes": result.summary.causes,
+        "written": list(map(str, result.written)),
+        "warnings": [*map(str, result.notices), *result.summary.warnings],
+    }
+
+
+def _show(result: "Stamped", config: Config, changes: list["PlannedChange"], *, is_dry: bool) -> None:
     dated = sum(date is not None for date in result.dates.values())
     pages = f"{counted(len(result.dates), 'page')}, {dated:,} with a date"
-    say(f"{config.site.url}: {pages}; {counted(len(result.moved), 'date')} moved")
-    for url, reason in islice(result.moved.items(), _LISTED):
-        say(f"  {url}  {reason}", colour="green")
-    if len(result.moved) > _LISTED:
-        say(f"  and {len(result.moved) - _LISTED:,} more")
-    if is_first and Outcome.BASELINE in result.summary.counts:
-        say("This is the baseline. Keep the state folder between builds, or use --since-live.")
-        if dated < len(result.dates):
-            say("A page with no credible date gets one when it first changes, or now with --start-today.")
+    planned = f"; {counted(sum(not each.held for each in changes), 'URL')} to send" if result.plan else ""
+    say(
+        f"{config.site.url}: {pages}; {counted(len(result.moved), 'date')} {'would move' if is_dry else 'moved'}{planned}"
+    )
+    lines = result.moved | {each.url: f"{'held, ' * each.held}{each.outcome}: {each.reason}" for each in changes}
+    show_list((f"{url}  {reason}" for url, reason in lines.items()), len(lines))
+    if Outcome.BASELINE in result.summary.counts and dated < len(result.dates):
+        say("A page with no credible date gets one when it first changes, or now with --start-today.")
     names = ", ".join(map(str, result.written[:5])) + (", …" if len(result.written) > 5 else "")
-    say(f"{'Dry run: would write' if config.dry_run else 'Wrote'} {names}." if names else "The sitemaps were right.")
+    say(f"{'Dry run: would write' if is_dry else 'Wrote'} {names}." if names else "The sitemaps were right.")

@@ -11,8 +11,9 @@ from indexwhen.crawler.jobs import Task, open_job
 from indexwhen.crawler.scope import why_skipped
 from indexwhen.crawler.sitemaps.robots import Robots
 from indexwhen.crawler.sitemaps.walk import Walk
-from indexwhen.lastmod.crawling import checked, crawl, scratch, task_for
-from indexwhen.lastmod.seal import fetch_sealed_dates
+from indexwhen.lastmod.build import Build
+from indexwhen.lastmod.crawling import as_folder, checked, crawl, scratch, task_for
+from indexwhen.lastmod.seal import fetch_sitemaps, sealed_dates
 from indexwhen.pipelines.dating.moments import DAY, has_time, has_zone, is_future, moment_of
 from indexwhen.pipelines.dating.waves import Wave, Waves
 from indexwhen.pipelines.store.ledger import FalseDate, Ledger, Row
@@ -38,11 +39,14 @@ class Audit:
         return bool(self.build_stamps or self.future or self.false_dates)
 
 
-def audit_site(config: Config) -> Audit:
+def audit_site(config: Config, build: Build | None = None) -> Audit:
     """With a store, the pages are checked against a copy of it, so that the next run still finds every change."""
-    with scratch(SiteFiles.of(config), expected=config.expect_state) as files:
-        task, has_store = task_for(config, files), files.store.exists()
-        summary = crawl(task) if has_store else with_fetcher(task, lambda fetcher: _list_pages(task, fetcher))
+    with scratch(None if build else SiteFiles.of(config), expected=config.expect_state) as files:
+        task, has_store = task_for(config, files, build), files.store.exists()
+        if build:
+            summary = crawl(task, as_folder(config.site, build.stand_ins()))
+        else:
+            summary = crawl(task) if has_store else with_fetcher(task, lambda fetcher: _list_pages(task, fetcher))
         with files.open() as store:
             ledger = Ledger(store.db)
             rows = list(ledger.listed(summary.run or 0))
@@ -58,7 +62,8 @@ def audit_site(config: Config) -> Audit:
     future = {url: date for url, date in written.items() if is_future(date, now)}
     stamps = _build_stamps(rows, moments, true | future.keys())
     if stamps and not summary.problems:  # Only now is it worth fetching the sitemaps again, for their seals.
-        sealed = with_fetcher(task, lambda fetcher: fetch_sealed_dates(fetcher, summary.sitemaps))
+        own = [url for url in summary.sitemaps if not build or build.file(url)]
+        sealed = sealed_dates(with_fetcher(task, lambda fetcher: fetch_sitemaps(fetcher, own)))
         stamps = _build_stamps(rows, moments, true | future.keys() | sealed.keys())
     return Audit(
         summary.site,

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.mirror import Mirror
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
+from indexwhen.lastmod.build import NO_PAGES, Build
 from indexwhen.lastmod.crawling import checked, crawl, scratch, task_for
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.site import Site, is_local, origin_of, path_of
@@ -15,16 +15,17 @@ from indexwhen.pipelines.store.ledger import Ledger, Standing
 from indexwhen.pipelines.summary import Summary
 from indexwhen.state import SiteFiles
 
-_ATTEMPTS = 5  # Each side may turn out to list another address, and then to be noindex throughout.
+_ATTEMPTS = 6  # Each side may turn out to list another address, or to be noindex throughout; one to be spelt otherwise.
 
 
 @dataclass
 class Side:
     name: str  # As it was typed.
     config: Config
-    build: Path | None
+    build: Build | None
     listed_as: Site | None = None  # Where its sitemap says that it is, if that is not where it is.
     ignores_noindex: bool = False
+    spellings: list[str] | None = None  # For a folder with no sitemap: the pages as the other side lists them.
 
     @property
     def home(self) -> Site:
@@ -70,6 +71,7 @@ class _Pair:
         """None if the side has shown that it must be read in another way."""
         mirror = Mirror(side.home, self.shown, self.aliases, side.ignores_noindex)
         config = replace(self._rules(side), url=Site(mirror.show(side.config.site.url)), full=True)
+        mirror = replace(mirror, stand_ins=self._stand_ins(side, mirror))
         summary = crawl(task_for(config, self.files, side.build), mirror)
         with self.files.open() as store:
             ledger = Ledger(store.db)
@@ -77,10 +79,22 @@ class _Pair:
             pages = {each.url: each for each in ledger.standings(summary.run or 0)}
         if self.may_adapt and self._adapt(side, [pages[row.url] for row in listed if row.url in pages]):
             return None
+        other = self.new if side is self.old else self.old
+        if other.build and not other.build.has_sitemap and other.spellings is None:
+            other.spellings = [other.home.url + row.url.removeprefix(self.shown.url) for row in listed]
+            if other is self.old and self.may_adapt and (not side.build or side.build.has_sitemap):
+                return None
         shown, real = (site.url.removesuffix("/") for site in (self.shown, side.home))
         for messages in (summary.problems, summary.warnings):
             messages[:] = [message.replace(shown, real) for message in messages]
         return _Read(checked(summary, f"{side.name}:"), pages)
+
+    def _stand_ins(self, side: Side, mirror: Mirror) -> dict[str, bytes]:
+        """Another build's sitemap is left out on both sides, or its pages would seem to come or go."""
+        builds = [each.build for each in (self.old, self.new) if each.build]
+        bodies = {} if side.build else {url: NO_PAGES for build in builds for url in build.foreign}
+        bodies |= side.build.stand_ins(side.spellings or ()) if side.build else {}
+        return {mirror.show(url): mirror.show(body.decode()).encode() for url, body in bodies.items()}
 
     def _rules(self, side: Side) -> Config:
         """Each side is fetched by its own settings, but both must be read alike."""

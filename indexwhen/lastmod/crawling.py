@@ -1,6 +1,6 @@
 """Run the spider for its verdicts alone: nothing is sent, queued or held."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,9 @@ from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.middlewares.mirroring import MirroringMiddleware
 from indexwhen.crawler.runner import run_in_scrapy, run_tasks
 from indexwhen.crawler.spider import SiteSpider
+from indexwhen.lastmod.build import Build
 from indexwhen.pipelines.errors import IndexwhenError, StoreError, UsageError
+from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store import open_store
 from indexwhen.pipelines.store.database import copy, explained
 from indexwhen.pipelines.summary import Summary
@@ -46,9 +48,16 @@ def scratch(like: SiteFiles | None = None, *, expected: bool = False) -> Iterato
         yield files
 
 
-def task_for(config: Config, files: SiteFiles, build: Path | None = None) -> Task:
+def task_for(config: Config, files: SiteFiles, build: Build | None = None, *, holds: bool = False) -> Task:
     """A run that is cut short would leave pages undated, whatever suits the site's scheduled runs."""
-    return Task(replace(config, max_time=None, dry_run=False, expect_state=False), build, files, announce=False)
+    whole = replace(config, max_time=None, sweep=None, only=(), dry_run=False, expect_state=False)
+    return Task(whole, build.folder if build else None, files, announce=False, holds=holds)
+
+
+def as_folder(site: Site, stand_ins: Mapping[str, bytes]) -> Mirror:
+    """Reads a site as its folder is read: with no headers, and with /a and /a/ as one."""
+    home = Site(site.origin + site.folder)
+    return Mirror(home, home, (home,), stand_ins=stand_ins)
 
 
 def crawl(task: Task, mirror: Mirror | None = None) -> Summary:

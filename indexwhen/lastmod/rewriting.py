@@ -47,15 +47,18 @@ def rewrite(data: bytes, url: str, date_of: Callable[[str], int | None]) -> byte
     return "".join([SEAL.sub("", text[:root]), seal(dates), "\n", *pieces, text[position:]]).encode()
 
 
+def mended(data: bytes, errors: str = "strict") -> str:
+    """The text, declared as UTF-8 and with no bare ampersand."""
+    text = _ENCODING.sub(r"\1UTF-8", data.decode(html_encoding(None, data[:CHUNK].lstrip()), errors).lstrip(PADDING))
+    return _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text) if "&" in text else text
+
+
 def _well_formed(data: bytes) -> str:
     """Engines are stricter than our reader, so what is written must be XML, in UTF-8."""
-    encoding = html_encoding(None, data[:CHUNK].lstrip())
     try:
-        text = _ENCODING.sub(r"\1UTF-8", data.decode(encoding).lstrip(PADDING))
-        text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text) if "&" in text else text
-        expat.ParserCreate("utf-8").Parse(text, True)
+        expat.ParserCreate("utf-8").Parse(text := mended(data), True)
     except UnicodeDecodeError as error:
-        raise Unreadable(f"it is not valid {encoding}, at byte {error.start:,}") from None
+        raise Unreadable(f"it is not valid {error.encoding}, at byte {error.start:,}") from None
     except expat.ExpatError as error:
         raise Unreadable(f"it is not valid XML ({error})") from None
     return text

@@ -4,7 +4,7 @@ It holds a checksum of the dates, since a later step of a build may date every p
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from zlib import crc32
 
 from indexwhen.crawler.fetching.failures import FetchError
@@ -22,7 +22,12 @@ def seal(dates: Iterable[str | None]) -> str:
     return f"<!-- Dated by indexwhen {crc32(' '.join(filter(None, dates)).encode()):08x} -->"
 
 
-def sealed_dates(body: bytes, url: str) -> dict[str, int | None]:
+def sealed_dates(bodies: Mapping[str, bytes]) -> dict[str, int | None]:
+    """`bodies` are sitemaps, by their address."""
+    return {page: date for url, body in bodies.items() for page, date in _sealed_in(body, url).items()}
+
+
+def _sealed_in(body: bytes, url: str) -> dict[str, int | None]:
     """Each entry's date, or nothing if the file has no seal that holds."""
     data = expand(body).data
     if b"Dated by indexwhen" not in data:
@@ -33,14 +38,16 @@ def sealed_dates(body: bytes, url: str) -> dict[str, int | None]:
     return {normal_url(entry.url) or entry.url: moment_of(entry.lastmod) for entry in entries}
 
 
-async def fetch_sealed_dates(fetcher: Fetcher, sitemaps: Iterable[str]) -> dict[str, int | None]:
-    dates: dict[str, int | None] = {}
-    for url in sitemaps:
+async def fetch_sitemaps(fetcher: Fetcher, urls: Iterable[str]) -> dict[str, bytes]:
+    """The bodies of those that are sealed."""
+    bodies = {}
+    for url in urls:
         try:
             response = await fetcher.fetch(url, MAX_BYTES)
         except FetchError as error:
             raise IndexwhenError(f"The sitemap {url} could not be read again: {error}.") from None
         if problem := read_sitemap(response.body, url).problem if response.status == 200 else response.status:
             raise IndexwhenError(f"The sitemap {url} could not be read again ({problem}).")
-        dates |= sealed_dates(response.body, url)
-    return dates
+        if b" indexwhen " in expand(response.body).data:
+            bodies[url] = response.body
+    return bodies

@@ -1,23 +1,28 @@
 """Queue pages by hand, and deliver the outbox."""
 
-import asyncio
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from w3lib.encoding import html_to_unicode
+
 from indexwhen.config.loading import load
+from indexwhen.config.locations import address_on, unwrapped
 from indexwhen.config.options import Config
-from indexwhen.crawler.jobs import Task, open_job
-from indexwhen.explain.finding import address_on, stored_spelling, unwrapped
+from indexwhen.crawler.jobs import Task, send_outbox
+from indexwhen.explain.finding import stored_spelling
 from indexwhen.explain.sites import Stored, open_sites
 from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.indexnow.delivery import deliver
+from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.site import MAX_URL_LENGTH, Site, origin_of, page_url
 from indexwhen.pipelines.summary import Summary
 from indexwhen.state import SiteFiles
 
 REASON = "it was submitted by hand"
+
+_MOST_INPUT = 100 * 2**20
 
 
 @dataclass
@@ -32,7 +37,20 @@ class Batch:
         return self.stored.site if self.stored else self.config.site
 
 
-def plan(pages: Sequence[str], given: Mapping[str, Any]) -> list[Batch]:
+def named_pages(typed: Sequence[str]) -> tuple[str, ...]:
+    """With the lines of standard input in place of `-`, less blank ones and comments."""
+    data = sys.stdin.buffer.read(_MOST_INPUT + 1) if "-" in typed and sys.stdin else b""
+    if len(data) > _MOST_INPUT:
+        raise UsageError(f"Standard input is over {_MOST_INPUT // 2**20} MB: send the pages in parts.")
+    lines = [
+        line for line in map(unwrapped, html_to_unicode("charset=utf-8", data)[1].splitlines()) if line[:1] not in "#"
+    ]
+    if odd := next((line for line in lines if "\ufffd" in line or not line.isprintable()), None):
+        raise UsageError(f"Standard input must be UTF-8 text with one page on each line, and has {odd[:100]!r}.")
+    return (*(each for each in typed if each != "-"), *lines)
+
+
+def batches_of(pages: Sequence[str], given: Mapping[str, Any]) -> list[Batch]:
     """Each site's URLs; without `pages`, all of one site's. A page that is refused stops them all."""
     shared, configured = load(given)
     with open_sites(shared, configured, required=False) as stored:
@@ -89,16 +107,15 @@ def _names(batches: list[Batch]) -> str:
 
 def send(batch: Batch) -> tuple[list[str], Summary]:
     """The URLs that were queued, and how the delivery went. It waits for any run on the site."""
-    return asyncio.run(_send(batch))
+    urls = list(dict.fromkeys(batch.urls))
 
-
-async def _send(batch: Batch) -> tuple[list[str], Summary]:
-    urls, summary = list(dict.fromkeys(batch.urls)), Summary(batch.site.url, dry_run=batch.config.dry_run)
-    async with open_job(Task(batch.config, files=batch.files), summary) as job:
+    def queue(job: Job) -> None:
         job.store.outbox.add(urls, REASON, job.clock())
         job.log.write(Event.QUEUED, urls=urls, reason=REASON)
-        deliver(job)
-        summary.waiting = job.store.outbox.backlog().waiting
-        if set(urls).difference(summary.sent) and not (summary.dry_run or summary.warnings or summary.problems):
-            job.warn("A URL is not sent twice within --resend-after. The first run after that sends the rest.")
+
+    summary = send_outbox(Task(batch.config, files=batch.files), queue=queue)
+    if set(urls).difference(summary.sent) and not (summary.dry_run or summary.warnings or summary.problems):
+        summary.warnings.append(
+            "A URL is not sent twice within --resend-after. The first run after that sends the rest."
+        )
     return urls, summary

@@ -16,9 +16,12 @@ class Facts:
         self._listed = Waves(lastmods, len(lastmods))
 
     def date(self, claims: Collection[int], lastmod: int | None, seen: float) -> int | None:
-        """The latest date that the page gives for itself, or else the sitemap's. Neither counts as part of a wave."""
-        own = [each for each in claims if is_possible(each, seen - _JUST_NOW) and each not in self._claimed]
-        if own:
-            return max(own)
-        is_credible = lastmod is not None and is_possible(lastmod, seen - _JUST_NOW) and lastmod not in self._listed
-        return lastmod if is_credible else None
+        """The latest of the dates that the page and the sitemap give for it. None counts as part of a wave."""
+        dates = [each for each in claims if each not in self._claimed]
+        dates += [lastmod] if lastmod is not None and lastmod not in self._listed else []
+        return max((each for each in dates if is_possible(each, seen - _JUST_NOW)), default=None)
+
+    def new_post(self, claims: Collection[int], lastmod: int | None, seen: float) -> int | None:
+        """A page that has just appeared is dated by its own word. The sitemap's can only make that later."""
+        own = [each for each in claims if each not in self._claimed and is_possible(each, seen)]
+        return max(*own, self.date((), lastmod, seen) or 0) if own else None

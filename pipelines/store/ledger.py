@@ -42,6 +42,17 @@ class Change(NamedTuple):
     url: str
     date: int | None
     changed_at: float
+    lastmod: str | None
+    has_arrived: bool  # It came alive at this address, and has not been edited since.
+    is_first: bool  # It had no life there before.
+
+
+class FormerPage(NamedTuple):
+    """An address that is no longer a listed page."""
+
+    page: int
+    url: str
+    date: int | None
 
 
 class Standing(NamedTuple):
@@ -82,8 +93,47 @@ class Ledger:
 
     def changes(self) -> list[Change]:
         """Pages that changed, or were added, since their date was set."""
-        query = "SELECT id, url, date, changed_at FROM pages WHERE state = 'live' AND changed > coalesce(dated, 0)"
-        return list(map(Change._make, self.db.execute(query)))
+        rows = self.db.execute(
+            """SELECT id, url, date, changed_at, lastmod,
+                coalesce((SELECT outcome = 'added' FROM verdicts v WHERE v.url = pages.url ORDER BY id DESC LIMIT 1),
+                    first_seen >= (SELECT started - 0.001 FROM runs WHERE id = changed)),
+                dated IS NULL AND (SELECT count(*) FROM verdicts v WHERE v.url = pages.url) <= 1
+            FROM pages WHERE state = 'live' AND changed > coalesce(dated, 0)"""
+        )
+        return list(map(Change._make, rows))
+
+    def former_pages(self) -> list[FormerPage]:
+        """With the date that each had when it left. One that was edited after it was last dated has none to pass on."""
+        rows = self.db.execute(
+            f"""SELECT id, url, date FROM pages
+            WHERE dated IS NOT NULL AND (state != 'live' OR listed < {_LAST_LISTING}) AND NOT EXISTS (
+                SELECT 1 FROM verdicts v WHERE v.url = pages.url AND run > dated AND v.outcome = 'changed')"""
+        )
+        return list(map(FormerPage._make, rows))
+
+    def sample(self, size: int) -> list[int]:
+        """Live pages from all over the site."""
+        query = "SELECT id FROM pages WHERE state = 'live' ORDER BY id * 2654435761 % 4294967296 LIMIT ?"
+        return [page for (page,) in self.db.execute(query, (size,))]
+
+    def date_of(self, url: str) -> int | None:
+        row = self.db.execute("SELECT date FROM pages WHERE url = ?", (url,)).fetchone()
+        return row[0] if row else None
+
+    def versions(self) -> Iterator[tuple[str, str]]:
+        """Each listed page that could be read, with what tells its version from any other."""
+        return self.db.execute(f"SELECT url, fingerprint FROM pages WHERE state = 'live' AND listed = {_LAST_LISTING}")
+
+    def live_source(self, url: str) -> bytes:
+        query = "SELECT source FROM pages JOIN sources ON page = id WHERE url = ? AND state = 'live'"
+        row = self.db.execute(query, (url,)).fetchone()
+        return row[0] if row else b""
+
+    def forget(self, urls: Iterable[str]) -> None:
+        """As if these pages had never been read."""
+        with self.db:
+            query = "UPDATE pages SET state = 'new', fingerprint = NULL, quick = NULL WHERE url = ?"
+            self.db.executemany(query, zip(urls, strict=True))
 
     def set_dates(self, dates: Iterable[tuple[int, int | None]]) -> None:
         """Each is a page and its date."""
@@ -92,12 +142,10 @@ class Ledger:
 
     def count_baselines_as_added(self, run: int, now: float) -> list[str]:
         """For a second side of a comparison: a page that is first read there is one that the first did not have."""
+        baselines = "checked = ?1 AND outcome = 'baseline'"
         with self.db:
-            rows = self.db.execute(
-                "UPDATE pages SET changed = ?1, changed_at = ?2 WHERE checked = ?1 AND outcome = 'baseline' RETURNING url",
-                (run, now),
-            )
-            return [url for (url,) in rows]
+            self.db.execute(f"UPDATE pages SET changed = ?1, changed_at = ?2 WHERE {baselines}", (run, now))
+        return [url for (url,) in self.db.execute(f"SELECT url FROM pages WHERE {baselines}", (run,))]
 
     def count_lost(self) -> int:
         """Pages that the last run found listed and gone, and the one before it alive."""

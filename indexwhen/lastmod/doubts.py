@@ -1,0 +1,96 @@
+"""Where the live site is not what the last deploy left: a lost seal, a rollback, or a cache's old copy."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from indexwhen.lastmod.live import LiveSite
+from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.dating.moments import is_possible, moment_of
+from indexwhen.pipelines.dating.waves import Waves
+from indexwhen.pipelines.reasons import Code, Reason
+
+
+class Doubt(Code):
+    NO_LIVE_SITE = (
+        "Nothing is live at {site}, so this is taken for its first deploy: pages get their first dates, "
+        "and none is to be sent."
+    )
+    NO_SEAL = (
+        "The live sitemap has no seal, so only its credible dates are kept. That is right for a first stamp. "
+        "Otherwise something strips the sitemap's comments, or the last deploy was not stamped."
+    )
+    SEAL_LOST = (
+        "The live sitemap has lost its seal. Its dates look like those of `stamp`, and are kept. "
+        "Whatever strips its comments also drops the changes that a failed `submit` left."
+    )
+    OLD_PAGES = (
+        "The live site shows another version of {count:,} pages than was last deployed, such as {url}: a cache's old "
+        "copy, or the host's own edits. The build has them as before, so their dates stay."
+    )
+    OLD_SITEMAP = (
+        "The live sitemap is older than {count:,} live pages, such as {url}, as when a cache keeps it. "
+        "Their own dates cannot be known, so they are dated now."
+    )
+    OLD_SITEMAP_THROUGHOUT = (
+        "The live sitemap is older than most live pages, as when a cache keeps it. Its dates are kept."
+    )
+    ALREADY_LIVE = (
+        "{url} is live, though the live sitemap lacks it, as when a cache keeps an old sitemap. "
+        "Such pages are dated as new."
+    )
+    ROLLED_BACK = (
+        "The live site is older than the deploy that was sent at {at}: it was rolled back, or a cache keeps it. "
+        "The {count:,} pages that differ between them, such as {url}, are dated now and sent again."
+    )
+    REVERTED = "This build takes {count:,} pages back to how they were, such as {url}. That is a change, so they are dated now."
+
+
+@dataclass
+class Corrections:
+    kept: dict[str, int | None] = field(default_factory=dict)  # Dates that stand, whatever the comparison found.
+    behind: list[str] = field(default_factory=list)  # Pages that are newer than their sealed date.
+    notices: list[Reason] = field(default_factory=list)
+
+
+def check_seal(
+    live: LiveSite, generated: Collection[str | None], differing: Collection[str], now: float
+) -> Corrections:
+    """`generated` are the dates that the build's own sitemaps came with."""
+    if live.sealed:
+        return Corrections()
+    dates = {url: moment_of(written) for url, written in live.unsealed.items()}
+    known = [date for date in dates.values() if date is not None]
+    is_ours = _is_our_form(live.unsealed.values()) and all(is_possible(date, now) for date in known)
+    # A generator that writes dates as we do may have put the time of its build on every page.
+    if is_ours and _is_our_form(generated):
+        is_ours = not any(wave.pages * 2 > len(dates) for wave in Waves(known, len(dates)).each()) and len(known) < len(
+            dates
+        )
+    if not is_ours:
+        return Corrections(notices=[Doubt.NO_SEAL()])
+    return Corrections({url: dates[url] for url in dates if url not in differing}, notices=[Doubt.SEAL_LOST()])
+
+
+def _is_our_form(dates: Collection[str | None]) -> bool:
+    written = list(filter(None, dates))
+    return bool(written) and all(each == timestamp(max(0, moment_of(each) or 0)) for each in written)
+
+
+def check_versions(live: LiveSite, built: Mapping[str, str], differing: Collection[str], rules: str) -> Corrections:
+    """The seal knows which version of each page was deployed. `built` has the token of each page of the build."""
+    result, record = Corrections(), live.record
+    if record is None or record.rules != rules:
+        return result
+    sealed = [url for url in built if url in live.sealed]
+    result.kept = {url: live.sealed[url] for url in sealed if url in differing and built[url] in record.versions}
+    if old := [url for url in result.kept if url in live.tokens]:
+        result.notices.append(Doubt.OLD_PAGES(count=len(old), url=old[0]))
+    behind = [url for url in sealed if built[url] == live.tokens.get(url) and built[url] not in record.versions]
+    if len(behind) > 10 and len(behind) * 2 > len(sealed):  # A new template, more likely than so many edits.
+        result.notices.append(Doubt.OLD_SITEMAP_THROUGHOUT())
+    elif behind:
+        result.behind = behind
+        result.notices.append(Doubt.OLD_SITEMAP(count=len(behind), url=behind[0]))
+    if back := [url for url, each in record.unsent.items() if url in differing and built.get(url) == each.replaced]:
+        result.notices.append(Doubt.REVERTED(count=len(back), url=back[0]))
+    return result

@@ -1,0 +1,85 @@
+"""What a deploy leaves in its sitemaps for the next `stamp`, which may run on a machine that has kept nothing.
+
+It is a comment at the end of each file, packed so that nothing takes its addresses for entries.
+"""
+
+import json
+import re
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import NamedTuple
+
+from indexwhen.crawler.sitemaps.compression import expand
+from indexwhen.lastmod.files import compressed
+from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.site import Site, normal_url
+
+RECORD = re.compile(rb"\s?<!-- Deployed with indexwhen ([A-Za-z0-9+/=]*) -->")
+
+_TOKEN = 10  # Hexadecimal digits.
+
+
+def token(url: str, version: str) -> str:
+    """Stands for one version of one page."""
+    return blake2b(f"{url} {version}".encode(), digest_size=_TOKEN // 2).hexdigest()
+
+
+class Unsent(NamedTuple):
+    """A change that was planned. The deploy comes before the sending, so it cannot say how that went."""
+
+    outcome: Outcome
+    at: float  # Of the plan that first had it.
+    replaced: str = ""  # The token of the version before.
+
+
+@dataclass
+class Record:
+    at: float
+    rules: str  # Versions compare only under the same rules.
+    versions: set[str] = field(default_factory=set)  # A token for each page of the build.
+    unsent: dict[str, Unsent] = field(default_factory=dict)
+    elsewhere: set[str] = field(
+        default_factory=set
+    )  # Listed pages that the folder lacks, as when a server renders them.
+
+    def comment(self) -> bytes:
+        parts = (self.at, self.rules, "".join(sorted(self.versions)), self.unsent, sorted(self.elsewhere))
+        packed = compressed(json.dumps(parts, sort_keys=True).encode(), ".gz")
+        return b"\n<!-- Deployed with indexwhen %s -->" % b64encode(packed)
+
+
+def record_in(bodies: Iterable[bytes], site: Site) -> Record | None:
+    """The newest deploy's, put together from its sitemaps."""
+    records = [record for body in bodies if (record := _read(body, site))]
+    if not records:
+        return None
+    newest = max(records, key=lambda each: each.at)
+    for each in records:
+        if each.at == newest.at and each is not newest:
+            newest.versions |= each.versions
+            newest.unsent |= each.unsent
+            newest.elsewhere |= each.elsewhere
+    return newest
+
+
+def _read(body: bytes, site: Site) -> Record | None:
+    found = RECORD.search(expand(body).data)
+    if not found:
+        return None
+    try:
+        at, rules, versions, unsent, elsewhere = json.loads(expand(b64decode(found[1])).data)
+        return Record(
+            float(at),
+            str(rules),
+            set(re.findall(f".{{{_TOKEN}}}", versions)),
+            {
+                url: Unsent(Outcome(outcome), float(since), str(replaced))
+                for url, (outcome, since, replaced) in dict(unsent).items()
+                if normal_url(url) == url and site.has_page(url)
+            },
+            set(map(str, elsewhere)),
+        )
+    except (ValueError, TypeError, RecursionError, OverflowError):
+        return None

@@ -1,0 +1,127 @@
+"""Date a build by comparing it with the live site, and plan what its deploy is to send."""
+
+from dataclasses import replace
+from functools import partial
+from time import time
+
+from indexwhen.config.options import Config
+from indexwhen.crawler.fetching.single import with_fetcher
+from indexwhen.crawler.jobs import Task
+from indexwhen.lastmod import files
+from indexwhen.lastmod.build import Build
+from indexwhen.lastmod.crawling import scratch
+from indexwhen.lastmod.doubts import Doubt, check_seal, check_versions
+from indexwhen.lastmod.live import LiveSite, learn_from_live
+from indexwhen.lastmod.plan import Plan, PlannedChange
+from indexwhen.lastmod.planning import PastSubmits, merged, owed_changes, own_changes, with_versions
+from indexwhen.lastmod.record import Record, Unsent, token
+from indexwhen.lastmod.settling import moved, rules_of
+from indexwhen.lastmod.sitemaps import BuildSitemaps
+from indexwhen.lastmod.stamping import Stamped, read_build, take_dates
+from indexwhen.lastmod.versions import Watch
+from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.store.ledger import Ledger
+
+_FEW = 5  # New pages that are looked for on the live site, to tell whether its sitemap is behind.
+
+
+def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: bool) -> Stamped:
+    past = PastSubmits.of(config)
+    with scratch() as ledger:
+        live = learn_from_live(config, build, ledger, may_be_new=not (config.expect_state or past.receipts))
+        known = [*live.sealed, *live.unsealed] if live else []
+        with scratch(ledger) as earlier:
+            result = Stamped(read_build(config, build, ledger, build.stand_ins(known), holds=plans))
+            with earlier.open() as before, ledger.open() as after:
+                comparison = _LiveComparison(config, build, live or LiveSite(), past, result)
+                sitemaps = comparison.date(after, is_first=live is None, start_today=start_today)
+                record = comparison.record(sitemaps, after)
+                comparison.plan(record, sitemaps.first, before, after, plans=plans)
+    result.written = files.replace_all(
+        sitemaps.rewritten(result.dates, record, comparison.built), dry_run=config.dry_run
+    )
+    return result
+
+
+class _LiveComparison:
+    def __init__(self, config: Config, build: Build, live: LiveSite, past: PastSubmits, result: Stamped) -> None:
+        self.config, self.build, self.live, self.past, self.result = config, build, live, past, result
+        self.now, self.reasons = round(time(), 3), result.summary.changed
+        self.built: dict[str, str] = {}  # The token of each page of the build.
+        self.missed: dict[str, str] = {}  # Changes that are live, and that the live sitemap does not know.
+
+    def date(self, store: Store, *, is_first: bool, start_today: bool) -> BuildSitemaps:
+        result, ledger = self.result, Ledger(store.db)
+        result.summary.warnings += self.live.warnings
+        self.built = {url: token(url, version) for url, version in ledger.versions()}
+        for url in () if is_first else ledger.count_baselines_as_added(result.summary.run or 0, self.now):
+            self.reasons[url] = "added: it could not be found or read on the live site"
+        sitemaps = take_dates(result, store, self.config, self.build, start_today=start_today)
+        if is_first:
+            result.notices.append(Doubt.NO_LIVE_SITE(site=self.build.home.url))
+        else:
+            self._correct([row.lastmod for row in ledger.listed()], sitemaps)
+        return sitemaps
+
+    def _correct(self, generated: list[str | None], sitemaps: BuildSitemaps) -> None:
+        live, result = self.live, self.result
+        seal = check_seal(live, generated, self.reasons, self.now)
+        versions = check_versions(live, self.built, self.reasons, rules_of(self.config).digest)
+        result.notices += seal.notices + versions.notices
+        result.dates |= {
+            url: date
+            for url, date in (seal.kept | versions.kept).items()
+            if url in result.dates and (date or url in versions.kept)
+        }
+        for url in versions.kept:
+            result.moved.pop(url, None)
+            if url in live.tokens or url in live.unread:  # One that the live site has lost is still to be announced.
+                del self.reasons[url]
+        self.missed = dict.fromkeys(versions.behind, "it is newer than the live sitemap")
+        if undone := self.past.sent_since(live.record):
+            at = timestamp(self.past.last_plan)
+            result.notices.append(Doubt.ROLLED_BACK(at=at, count=len(undone), url=undone[0]))
+            self.missed |= dict.fromkeys(undone, "the deploy that changed it is no longer live")
+        stamped = sitemaps.stamped() if self.missed else {}
+        for url in self.missed.keys() & result.dates.keys() - result.moved.keys():
+            result.dates[url] = moved(result.dates[url], self.now, stamped.get(url))
+            result.moved[url] = f"changed: {self.missed[url]}"
+
+    def record(self, sitemaps: BuildSitemaps, store: Store) -> Record:
+        """Stamping a build twice gives the same record, so that either plan finds it on the live site."""
+        earlier, live = sitemaps.recorded(), self.live.record
+        is_repeat = earlier and earlier.versions <= {*self.built.values()} and earlier.at > (live.at if live else 0)
+        at = earlier.at if earlier and is_repeat else max(self.now, live.at + 0.001 if live else 0)
+        elsewhere = {row.url for row in Ledger(store.db).listed() if not (row.is_live or self.build.file(row.url))}
+        return Record(at, rules_of(self.config).digest, elsewhere=elsewhere)
+
+    def plan(self, record: Record, sitemap: str, before: Store, after: Store, *, plans: bool) -> None:
+        """`before` holds the live pages, and `after` the build's."""
+        config, live = self.config, self.live
+        plan = Plan(config.site.url, record.at, config.deploy or "", "", sitemap, config.all_selectors)
+        versioned = partial(with_versions, live=before, built=after, rules=rules_of(config))
+        # A page that comes back from an accident is never held, or its mending could not be deployed.
+        held = {url for url in self.result.summary.withheld if url in live.tokens or not live.lists(url)}
+        own = list(own_changes(self.reasons, held, plan.at))
+        new = [each for each in own if each.url in self.built and not live.lists(each.url)]
+        self._check_arrivals(plan, list(map(versioned, new[:_FEW])))
+        if not plans:
+            return
+        missed = (
+            PlannedChange(url, Outcome.CHANGED if url in self.built else Outcome.REMOVED, why, plan.at, is_live=True)
+            for url, why in self.missed.items()
+        )
+        changes = list(map(versioned, merged(own, [*owed_changes(live, self.past), *missed])))
+        self.result.plan = replace(plan, changes=changes)
+        record.unsent = {
+            each.url: Unsent(Outcome(each.outcome), each.at, "" if each.is_live else live.tokens.get(each.url, ""))
+            for each in changes
+            if not each.held
+        }
+
+    def _check_arrivals(self, plan: Plan, new: list[PlannedChange]) -> None:
+        if new and self.live.sealed:
+            shown = with_fetcher(Task(self.config), lambda fetcher: Watch(fetcher, plan).shown(new))
+            self.result.notices += [Doubt.ALREADY_LIVE(url=each.url) for each in shown[:1]]

@@ -1,0 +1,103 @@
+"""Whether the live site shows the version of a page that a plan names."""
+
+from contextlib import aclosing, suppress
+from hashlib import blake2b
+from typing import NamedTuple
+
+from indexwhen.crawler.fetching.browser import Browser
+from indexwhen.crawler.fetching.fetcher import MAX_REDIRECTS, Fetcher
+from indexwhen.crawler.fetching.single import look
+from indexwhen.lastmod.build import spelling_of
+from indexwhen.lastmod.plan import Plan, PlannedChange
+from indexwhen.lastmod.record import record_in
+from indexwhen.lastmod.seal import fetch_sitemaps
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.errors import IndexwhenError
+from indexwhen.pipelines.examine import unpack
+from indexwhen.pipelines.items import Visit
+from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.reading.blocks import squeeze
+from indexwhen.pipelines.reading.page import read
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.verdict.life import next_step
+
+_MOST_MARKS = 32
+
+
+class PageVersion(NamedTuple):
+    digest: str = ""
+    marks: frozenset[str] = frozenset()  # One for each piece of its text.
+
+    def marks_since(self, before: "PageVersion") -> str:
+        return " ".join(sorted(self.marks - before.marks)[:_MOST_MARKS])
+
+
+def page_version(url: str, packed_source: bytes, rules: Rules) -> PageVersion:
+    if not packed_source:
+        return PageVersion()
+    reading = read(url, unpack(packed_source), rules)
+    texts = (reading.title, reading.description, *reading.offers, *(block.text for block in reading.blocks))
+    signals = repr((reading.noindex, reading.canonical, reading.robots, reading.hreflang, reading.types))
+    marks = frozenset(_digest(text, 4) for each in texts if (text := squeeze(each)))
+    return PageVersion(_digest(f"{reading.fingerprint} {signals}", 8), marks)
+
+
+def _digest(text: str, size: int) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=size).hexdigest()
+
+
+class Watch:
+    """One round of looks at the live site."""
+
+    def __init__(self, fetcher: Fetcher, plan: Plan) -> None:
+        self.fetcher, self.plan = fetcher, plan
+        self.site, self.rules = Site(plan.site), Rules("", plan.selectors)
+
+    async def shown(self, changes: list[PlannedChange]) -> list[PlannedChange]:
+        shown: list[PlannedChange] = []
+        unclear: list[PlannedChange] = []
+
+        async def check(change: PlannedChange) -> None:
+            answer = self._shows(change, await self._look(browser, change.url))
+            if answer is not False:
+                (shown if answer else unclear).append(change)
+
+        async with aclosing(Browser(self.fetcher, self.rules)) as browser:
+            await for_each(changes, check, min(len(changes), self.fetcher.config.concurrency))
+        deployed = await self._deployed_at() if unclear and self.plan.sitemap else 0
+        # Under this deploy a page must have its new text. A later one may have replaced that.
+        return shown + [
+            each for each in unclear if deployed > self.plan.at or (deployed == self.plan.at and not each.marks)
+        ]
+
+    async def _look(self, browser: Browser, url: str) -> Visit:
+        """A host may redirect /a to /a/, where the folder answers to both."""
+        visit = await look(browser, url)
+        for _ in range(MAX_REDIRECTS):
+            onward = visit.location
+            if not (onward and self.site.has_host(onward) and spelling_of(onward) == spelling_of(url)):
+                break
+            visit = await look(browser, onward)
+        return visit
+
+    def _shows(self, change: PlannedChange, visit: Visit) -> bool | None:
+        """None for a version that is neither the old nor the new one."""
+        step = next_step(visit, ())
+        if step.outcome == Outcome.UNKNOWN:
+            return False
+        version = page_version(change.url, visit.examined.source if visit.examined else b"", self.rules)
+        if change.outcome == Outcome.REMOVED:
+            is_as_before = bool(version.digest) and version.digest == change.before
+            return False if is_as_before else step.state != State.LIVE or None
+        if version.digest == change.after:
+            return True
+        if version.digest in ("", change.before) or step.state not in (State.LIVE, State.CANONICAL):
+            return False
+        return bool(change.marks and version.marks.issuperset(change.marks.split())) or None  # Hosts add to pages.
+
+    async def _deployed_at(self) -> float:
+        with suppress(IndexwhenError):
+            if record := record_in((await fetch_sitemaps(self.fetcher, [self.plan.sitemap])).values(), self.site):
+                return record.at
+        return 0

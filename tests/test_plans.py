@@ -1,0 +1,196 @@
+"""`stamp --plan` before a deploy and `submit --plan` after it, on machines that keep nothing."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from indexwhen.lastmod.plan import Plan, PlannedChange, read_plan, write_plan
+from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.reading.rules import Selectors
+from tests.builds import SITE, Pipeline, contents, dated_urlset
+from tests.rig import Reply
+from tests.sites import post
+
+NOINDEX = "<head><meta name=robots content=noindex>"
+
+
+@pytest.fixture
+def site(rig):
+    """Deployed once, with an old date of its own on every page."""
+    site = Pipeline(rig)
+    site.build(dates={path: f"2021-03-{number + 10}" for number, path in enumerate(site.pages)})
+    assert "first deploy" in site.stamp("--quiet", built=True).err
+    site.first = site.deploy()
+    return site
+
+
+def moved(before, after):
+    return sorted(path for path in after if after[path] != before.get(path))
+
+
+def test_each_page_is_sent_once_it_is_live_and_never_before(rig, site):
+    site.state = rig.state
+    site.edit("/p1", "/p2")
+    site.pages["/new"] = post(40)
+    del site.pages["/p3"]
+    assert '"More." was added' in site.stamp("--deploy", "c0ffee").out
+    early = site.submit(code=1)
+    assert (early.sent, re.findall(r"not live: http://[^/]+(.*)", early.err)) == ([], ["/new", "/p1", "/p2", "/p3"])
+
+    site.special["/p2/"] = Reply(post(2).replace("</p>", " Neither the old text nor the new.</p>", 1))
+    site.special["/p1/"] = Reply(site.pages["/p1"].replace("</h1>", "</h1><p>A line that the host adds.</p>"))
+    site.deploy()
+    assert site.submit(code=1).sent == ["/new", "/p1", "/p3"]
+    del site.special["/p2/"]
+    assert site.submit().sent == ["/p2"]
+    assert site.submit().sent == []
+    assert {event["deploy"] for event in rig.events("queued")} == {"c0ffee"}
+
+
+def test_it_waits_for_the_deploy_and_for_an_endpoint_that_fails_once(rig, site):
+    site.edit("/p1")
+    site.stamp()
+    serve, replies = rig.site.answer, iter([Reply(status=503, headers={"Retry-After": "0"}), Reply()])
+
+    def deploy_after_one_look(request):
+        reply = serve(request)
+        if request.path == "/p1/":
+            site.deploy()
+        return reply
+
+    rig.site.answer, rig.endpoint_answer = deploy_after_one_look, lambda urls: next(replies)
+    assert site.submit("--wait", "1m").sent == ["/p1"]
+
+
+def test_with_no_state_each_change_goes_with_one_more_deploy(site):
+    site.edit("/p1")
+    del site.pages["/p3"]
+    site.stamp()
+    second = site.deploy()  # Its `submit` never ran.
+    site.edit("/p2")
+    site.stamp()
+    assert moved(second, site.deploy()) == ["/p2"]
+    assert site.submit().sent == ["/p1", "/p2", "/p3"]
+    site.stamp()
+    site.deploy()
+    assert site.submit().sent == ["/p2"]
+
+
+def test_with_receipts_a_change_is_owed_until_it_is_sent_and_no_longer(rig, site):
+    site.state = rig.state
+    site.submit()
+    for path in ("/p1", "/p2", "/p3"):
+        site.edit(path)
+        site.stamp()
+        site.deploy()
+    assert site.submit().sent == ["/p1", "/p2", "/p3"]
+    site.edit("/p1", word="The fix.")
+    site.stamp()
+    site.deploy()
+    assert site.submit().sent == ["/p1"]
+
+
+def test_a_preview_moves_no_date_sends_nothing_and_never_fails(rig, site):
+    site.edit("/p1")
+    before = contents(site.build())
+    shown = site.stamp(built=True, env={"CONTEXT": "deploy-preview"})
+    assert (f"{rig.url}/p1  changed" in shown.out, contents(site.public)) == (True, before)
+    site.deploy()
+    assert site.submit().sent == []
+    site.special["/sitemap.xml"] = Reply(status=403)
+    assert "would stop" in site.stamp(env={"GITHUB_EVENT_NAME": "pull_request"}).err
+
+
+@pytest.mark.parametrize("status", [403, 200])
+def test_a_site_that_is_down_is_no_first_deploy(rig, status):
+    site = Pipeline(rig, 3)
+    rig.site.answer = lambda request: Reply("<h1>Back soon</h1>", status)
+    assert "could not be read" in site.stamp(code=1).err
+
+
+def test_a_lost_seal_and_old_copies_move_no_date_in_silence(rig, site):
+    old_page, old_sitemap = site.pages["/p1"], (site.live / "sitemap.xml").read_text()
+    site.edit("/p1")
+    site.stamp()
+    second = site.deploy()
+
+    site.special["/p1/"] = Reply(old_page)
+    assert "cache's old copy" in site.stamp("--quiet").err
+    assert site.dates == second
+    assert site.submit(code=1).sent == []
+
+    del site.special["/p1/"]
+    site.special["/sitemap.xml"] = Reply(re.sub("<!--.*?-->", "", (site.live / "sitemap.xml").read_text()))
+    assert "lost its seal" in site.stamp("--quiet").err
+    assert site.dates == second
+
+    site.special["/sitemap.xml"] = Reply(old_sitemap)
+    assert "sitemap is older" in site.stamp("--quiet").err
+    assert (moved(site.first, site.dates), site.submit().sent) == (["/p1"], ["/p1"])
+
+
+def test_a_rollback_is_told_and_its_pages_are_sent_again(rig, site):
+    site.state, pages = rig.state, site.pages
+    shutil.copytree(site.live, rig.folder / "first")
+    site.edit("/p1")
+    site.stamp()
+    site.deploy()
+    site.submit()
+    site.pages = pages
+    assert "back to how they were" in site.stamp("--quiet").err
+    site.live = rig.folder / "first"
+    assert "rolled back" in site.stamp("--quiet").err
+    assert (moved(site.first, site.deploy()), site.submit().sent) == (["/p1"], ["/p1"])
+
+
+def test_pages_of_another_build_or_of_a_server_are_not_removed(rig, site):
+    robots = f"Sitemap: {rig.url}/sitemap.xml\nSitemap: {rig.url}/docs/sitemap.xml\n"
+    site.special |= {"/robots.txt": Reply(robots), "/docs/a": Reply(post(50)), "/rendered": Reply(post(51))}
+    site.special["/docs/sitemap.xml"] = Reply(dated_urlset({"/docs/a": None}, rig.url))
+    for _ in range(2):
+        (site.build(dates={"/rendered": None}) / "robots.txt").write_text(robots)
+        assert site.stamp("--json", built=True).json["plan"] == []
+        site.deploy()
+
+
+def test_a_live_site_with_no_sitemap_is_compared_by_the_pages_of_the_build(rig):
+    site = Pipeline(rig, 4)
+    shutil.copytree(site.build(), site.live, ignore=shutil.ignore_patterns("*.xml"))
+    site.edit("/p1")
+    (site.build() / "sitemap.xml").unlink()
+    site.stamp("--url", rig.url, built=True)
+    assert (moved({}, site.deploy()), site.submit().sent) == (["/p1/"], ["/p1/"])
+
+
+def test_a_plan_for_another_site_is_refused(rig, site):
+    assert "another site" in site.submit("--url", SITE, code=2).err
+    assert "--wait must be" in site.submit("--wait", "soon", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("\n}", "", "Expecting"),
+        ("indexwhen_plan", "other", "not a plan"),
+        ('plan": 1', 'plan": 2', "another version"),
+        (f"{SITE}/a", "https://other.example/a", "is not on"),
+        ('"changed"', '"edited"', "neither added"),
+        ('"at": 5', '"at": NaN', "`at`"),
+        ('"held": false', '"held": "no"', "`held`"),
+        ('"changes"', '"chances"', "`changes`"),
+        ('"main"', '"main["', "selector"),
+    ],
+)
+def test_a_damaged_plan_is_a_clear_error(tmp_path, old, new, words):
+    plan = Plan(
+        f"{SITE}/", 5, selectors=(Selectors(content="main"),), changes=[PlannedChange(f"{SITE}/a", "changed", "é", 5)]
+    )
+    write_plan(plan, file := tmp_path / "plan.json")
+    text = file.read_text()
+    file.write_text(json.dumps(json.loads(text), ensure_ascii=False), "utf-16")
+    assert read_plan(file) == plan
+    file.write_text(text.replace(old, new))
+    with pytest.raises(UsageError, match=words):
+        read_plan(file)
