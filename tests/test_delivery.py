@@ -108,7 +108,7 @@ def test_retry_after_is_obeyed_also_for_later_changes(post, as_date):
     post.answer(429, **{"Retry-After": formatdate(post.now + 600, usegmt=True) if as_date else 600})
     post.deliver()
     post.answer(200)
-    post.store.outbox.discard(["/a"])
+    post.store.outbox.discard_failing(["/a"])
     post.queue("/b")
     assert "asked for a pause" in post.deliver(after=599).warnings[0]
     assert post.batches == []

@@ -76,6 +76,21 @@ def test_held_changes_are_posted_once_approved_and_never_if_discarded(known, pro
     assert program.take() == [["/p2"]]
 
 
+def test_with_no_key_a_wave_is_still_held_and_earlier_changes_are_kept_for_one(rig, program):
+    def keyless(*command):
+        return rig.cli(*command, "--state", rig.state, env={"INDEXWHEN_ON_CHANGE": program.url})
+
+    rig.fill(5)
+    keyless("run", rig.url)
+    rig.edit("/p0")
+    assert (keyless("run", rig.url).err, program.take()) == ("", [["/p0"]])
+    for number in range(4):
+        rig.pages[f"/p{number}"] = page(f"{'All new words here. ' * (number + 1)}", f"Title {'abcd'[number]}")
+    assert keyless("run", rig.url, "--hold-max", "2").code == 3
+    keyless("discard")
+    assert (rig.run("--on-change", program.url).sent, program.take()) == (["/p0"], [])
+
+
 @pytest.mark.parametrize(("status", "code"), [(503, 0), (429, 0), (401, 1), (410, 1), (302, 1)])
 def test_a_failed_post_is_repeated_under_its_id_while_indexnow_goes_on(post, program, status, code):
     program.answer = lambda request: Reply("", status, {"Location": "/elsewhere"})

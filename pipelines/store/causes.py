@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.store.outbox import AWAITED
 from indexwhen.pipelines.store.turn import Turn
 from indexwhen.pipelines.store.verdicts import SENT
 from indexwhen.pipelines.verdict.cause import Cause
 
 _EXAMPLE = 600  # Characters.
 # Changes that nobody has answered for, and that could be held: a URL that is on its way goes in any case.
-_OPEN = f"{SENT} AND NOT answered AND NOT held AND url NOT IN (SELECT url FROM outbox WHERE NOT held)"
+_OPEN = f"{SENT} AND NOT answered AND NOT held AND url NOT IN (SELECT url FROM outbox WHERE {AWAITED})"
 
 COMMIT = (
     """INSERT INTO causes (id, headline, place, url, old, new, excuse, evidence, is_broad, first_seen, seen)

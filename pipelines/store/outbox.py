@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from indexwhen.pipelines.indexnow.protocol import Account, Receiver
 from indexwhen.pipelines.site import matches
-from indexwhen.pipelines.store.queues import Backlog, Copies, ReceiverQueue, believable
+from indexwhen.pipelines.store.queues import IN_INCIDENT, Backlog, Copies, ReceiverQueue, believable
 from indexwhen.pipelines.store.visits import Visits
 
-_IN_INCIDENT = "SELECT url FROM incident_pages CROSS JOIN pages ON id = page WHERE fate = 'held'"
 _DELIVERED = "LEFT JOIN deliveries USING (url)"
 # A page that is back after its removal was sent never rests, or engines would drop it meanwhile.
 _RESTS = "at <= :now AND NOT (deliveries.reason GLOB 'removed:*' AND outbox.reason GLOB 'added:*')"
-_AWAITED = "NOT held AND (EXISTS (SELECT 1 FROM meta WHERE name = 'account') OR NOT EXISTS (SELECT 1 FROM receivers))"
+# A site that has only ever had other receivers keeps its rows for a later key, but nothing waits for them.
+AWAITED = "NOT held AND (EXISTS (SELECT 1 FROM meta WHERE name = 'account') OR NOT EXISTS (SELECT 1 FROM receivers))"
 _DUE_AT = f"max({believable('not_before')}, iif({_RESTS} AND rest, at + min(rest, :resend_after), 0))"
 
 
@@ -31,8 +31,7 @@ class Outbox(ReceiverQueue):
     """Every change comes in here, and is held here. What is not held waits for IndexNow, and is copied for the rest."""
 
     def __init__(self, db: Connection) -> None:
-        # To send a page that is in an incident would be to announce the accident.
-        super().__init__(db, "outbox", f"NOT held AND url NOT IN ({_IN_INCIDENT})", "endpoint_not_before")
+        super().__init__(db, "outbox", f"NOT held AND url NOT IN ({IN_INCIDENT})", "endpoint_not_before")
         self.copies = {receiver: Copies(db, receiver) for receiver in (Receiver.ON_CHANGE, Receiver.GOOGLE)}
 
     def add(self, urls: Iterable[str], reason: str, now: float) -> None:
@@ -63,15 +62,12 @@ class Outbox(ReceiverQueue):
         return min((each for each in times if each is not None), default=None)
 
     def backlog(self) -> Backlog:
-        """For IndexNow or the other program. Google's copies are left out: they wait for the hour, with no fault.
-
-        So are IndexNow's rows on a site that has only ever had other receivers.
-        """
+        """For IndexNow or the other program. Google's copies are left out: they wait for the hour, with no fault."""
         columns = "queued, failing_since, error, error_code"
-        rows = f"""(SELECT {columns} FROM outbox WHERE {_AWAITED} UNION ALL SELECT {columns} FROM outbox_copies c
-            WHERE receiver = '{Receiver.ON_CHANGE}' AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = c.url AND {_AWAITED}))"""
+        rows = f"""(SELECT {columns} FROM outbox WHERE {AWAITED} UNION ALL SELECT {columns} FROM outbox_copies c
+            WHERE receiver = '{Receiver.ON_CHANGE}' AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = c.url AND {AWAITED}))"""
         held = self.db.execute(
-            f"SELECT count(*) FROM (SELECT url FROM outbox WHERE held UNION {_IN_INCIDENT})"
+            f"SELECT count(*) FROM (SELECT url FROM outbox WHERE held UNION {IN_INCIDENT})"
         ).fetchone()[0]
         return self._backlog(rows)._replace(held=held)
 

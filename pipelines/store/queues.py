@@ -1,5 +1,6 @@
 """What waits for each receiver, and until when."""
 
+import json
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from indexwhen.pipelines.indexnow.protocol import Receiver
 
 LONGEST_WAIT = DAY  # No longer one is ever set, so a later time comes from a clock that ran fast.
 KEEP_UNSET = 7 * DAY  # One run by hand without a receiver's setting must not lose its changes.
+
+# To send a page that is in an incident would be to announce the accident.
+IN_INCIDENT = "SELECT url FROM incident_pages CROSS JOIN pages ON id = page WHERE fate = 'held'"
 
 
 class Backlog(NamedTuple):
@@ -49,10 +53,11 @@ class ReceiverQueue:
     def defer(self, urls: Iterable[str], error: str, code: str, now: float, until: float, *, tried: bool) -> None:
         """Only what was `tried` on the receiver counts as an attempt, and so lengthens the back-off."""
         with self.db:
-            self.db.executemany(
+            self.db.execute(
                 f"""UPDATE {self._table} SET error = ?, error_code = ?, not_before = ?, attempts = attempts + ?,
-                failing_since = coalesce(failing_since, ?) WHERE {self._rows} AND url = ?""",
-                ((error, code, until, tried, now, url) for url in urls),
+                failing_since = coalesce(failing_since, ?)
+                WHERE {self._rows} AND url IN (SELECT value FROM json_each(?))""",
+                (error, code, until, tried, now, json.dumps(list(urls))),
             )
 
     def pause(self, until: float) -> None:
@@ -90,7 +95,9 @@ class Copies(ReceiverQueue):
     """The changes that wait for a receiver besides IndexNow. The outbox's triggers put them here."""
 
     def __init__(self, db: Connection, receiver: Receiver) -> None:
-        super().__init__(db, "outbox_copies", f"receiver = '{receiver}'", f"{receiver}_not_before")
+        super().__init__(
+            db, "outbox_copies", f"receiver = '{receiver}' AND url NOT IN ({IN_INCIDENT})", f"{receiver}_not_before"
+        )
         self.receiver = receiver
 
     def enlist(self, now: float) -> None:
@@ -104,7 +111,7 @@ class Copies(ReceiverQueue):
         ).fetchone():
             with self.db:
                 self.db.execute("DELETE FROM receivers WHERE name = ?", (self.receiver,))
-                self.db.execute(f"DELETE FROM outbox_copies WHERE {self._rows}")
+                self.db.execute("DELETE FROM outbox_copies WHERE receiver = ?", (self.receiver,))
 
     def due(self, now: float, most: int = -1) -> list[Copy]:
         rows = self.db.execute(
@@ -125,6 +132,6 @@ class Copies(ReceiverQueue):
         """One that `approve` has renewed meanwhile stays."""
         with self.db:
             self.db.executemany(
-                f"DELETE FROM outbox_copies WHERE {self._rows} AND url = ? AND changed = ?",
-                ((each.url, each.changed) for each in accepted),
+                "DELETE FROM outbox_copies WHERE receiver = ? AND url = ? AND changed = ?",
+                ((self.receiver, each.url, each.changed) for each in accepted),
             )

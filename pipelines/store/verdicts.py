@@ -30,7 +30,7 @@ COMMIT = (
     # A change that goes out releases whatever was held of its page.
     f"""INSERT INTO outbox (url, reason, queued, held)
     SELECT url, outcome || ': ' || reason, :now, held FROM candidates WHERE {SENT} AND queued
-    ON CONFLICT (url) DO UPDATE SET reason = excluded.reason, held = held AND excluded.held""",
+    ON CONFLICT (url) DO UPDATE SET reason = excluded.reason, held = excluded.held""",
     f"DELETE FROM outbox WHERE held AND url IN (SELECT url FROM candidates c WHERE {_GOES})",
     """INSERT OR REPLACE INTO sources SELECT page, source FROM candidates CROSS JOIN new_sources USING (page)
     WHERE accept AND state = 'live'""",

@@ -29,7 +29,7 @@ CREATE TABLE outbox_copies (
     PRIMARY KEY (receiver, url)
 ) WITHOUT ROWID;
 
--- A held change that meets a waiting one holds it too, and `earlier` keeps the waiting one for when the hold is dropped.
+-- A row that waits for a key can become held. `earlier` keeps its change, for when the hold is dropped.
 ALTER TABLE outbox ADD COLUMN earlier TEXT;
 
 CREATE TRIGGER hold_waiting AFTER UPDATE OF held ON outbox WHEN NEW.held AND NOT OLD.held BEGIN
