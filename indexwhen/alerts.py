@@ -1,19 +1,22 @@
-"""Tell people of a failed run or a hold, and a monitor of a good one."""
+"""Tell people of a failed run, an incident or a hold, and a monitor of a good one."""
 
 import asyncio
 import json
 import logging
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from filelock import FileLock
+
 from indexwhen.config.options import Config
+from indexwhen.explain.news import SUBJECTS, Item, Told, news_for, speaks_for_site
 from indexwhen.pipelines.audit import masked, printable
 from indexwhen.pipelines.errors import IndexwhenError, UsageError
 from indexwhen.pipelines.outcomes import Event
-from indexwhen.pipelines.store.standing import read_standing
 from indexwhen.pipelines.summary import Summary
 from indexwhen.state import SiteFiles
 
@@ -23,8 +26,8 @@ if TYPE_CHECKING:
 
     from indexwhen.crawler.spider import SiteSpider
 
-# Counts, times, examples and quoted replies differ from run to run while the cause stays the same.
-_PARTICULARS = re.compile(r"such as .*|\(.*\)|\S*\d\S*|\S+://\S+")
+_LOCK_WAIT = 60
+_MOST_ITEMS = 10
 _MENTION = re.compile(r"@(?=\w)|<(?=[!@#])")
 
 
@@ -56,7 +59,7 @@ def alert(config: Config, summary: Summary) -> None:
     except UsageError as error:  # Better found on a good day than when the alert is needed.
         summary.misused = summary.misused or not summary.problems
         note(config, summary, Event.PROBLEM, str(error))
-    if config.heartbeat and _speaks_for_site(config, summary) and not summary.exit_code:
+    if config.heartbeat and speaks_for_site(config, summary) and not summary.exit_code:
         _ping(config, config.heartbeat, summary)
 
 
@@ -82,52 +85,46 @@ def note(config: Config, summary: Summary, event: Event, message: str) -> None:
     SiteFiles.of(config).log_afterwards(config, summary.run, event, message=message)
 
 
-def _speaks_for_site(config: Config, summary: Summary) -> bool:
-    """A delivery with no crawl, or a check of named pages, shows nothing about the rest."""
-    return bool(summary.run) and not config.only
-
-
 def _notify(config: Config, summary: Summary) -> None:
-    files, causes = SiteFiles.of(config), _causes(config, summary)
-    # Not in the store, whose loss or damage is itself a cause. Child sitemaps of one site each have their own.
-    record = files.folder / f"{files.name}.{_digest(config.site.url)}.alerts"
-    before = _read(record)
-    # Only a good run shows that a fault has passed: one failure may hide another.
-    told = set() if _speaks_for_site(config, summary) and not summary.problems else set(before)
-    for number, (url, notifier) in enumerate(notifiers(config).items(), 1):
-        keys = {_digest(url, cause) for cause in causes}
-        if keys <= before or _send(notifier, config, summary, causes):
-            told |= keys
-        else:
-            note(config, summary, Event.WARNING, f"URL {number} of `notify` failed; the next run tries it again.")
-    if told != before:
-        with suppress(IndexwhenError, OSError):  # Then it is told again, which is better than silence.
+    targets = notifiers(config)
+    with _record(config) as told:
+        for number, (url, notifier) in enumerate(targets.items(), 1):
+            news, after = news_for(config, summary, told.get(_digest(url), {}))
+            if not news or _send(notifier, config, news):
+                told[_digest(url)] = after
+            else:
+                note(config, summary, Event.WARNING, f"URL {number} of `notify` failed; the next run tries it again.")
+
+
+@contextmanager
+def _record(config: Config) -> Iterator[dict[str, Told]]:
+    """What each URL has been told. Where it cannot be kept, news is told again, which is better than silence."""
+    files = SiteFiles.of(config)
+    # Not in the store, whose loss or damage is itself news. Child sitemaps of one site each have their own.
+    path = files.folder / f"{files.name}.{_digest(config.site.url)}.alerts"
+    with ExitStack() as stack:
+        with suppress(IndexwhenError, OSError):
             files.prepare()
-            record.write_text(json.dumps(sorted(told)))
+            stack.enter_context(FileLock(f"{path}.lock", timeout=_LOCK_WAIT))  # Runs may end side by side.
+        before = _read(path)
+        yield (told := dict(before))
+        if told != before:
+            with suppress(OSError):
+                path.write_text(json.dumps(told))
 
 
-def _causes(config: Config, summary: Summary) -> dict[str, str]:
-    """Each cause, with what to say of it."""
-    causes = {_PARTICULARS.sub("", problem): problem for problem in summary.problems}
-    if summary.held:
-        # A wave that follows an approval is a new cause, even with no quiet run between them.
-        since = read_standing(SiteFiles.of(config).store, config.resend_after).held_since
-        causes[f"held since {since}"] = (
-            f"So many pages changed at once that their URLs are held, {summary.held:,} in all: "
-            "send them with `indexwhen approve`, or drop them with `indexwhen discard`."
-        )
-    return causes
-
-
-def _send(notifier: "Apprise", config: Config, summary: Summary, causes: dict[str, str]) -> bool:
+def _send(notifier: "Apprise", config: Config, news: list[Item]) -> bool:
     from apprise import NotifyFormat, NotifyType
 
-    body = printable(masked("\n".join(causes.values()), config.secrets))
+    title, kind = SUBJECTS[news[0].subject]
+    texts = [item.text for item in news[:_MOST_ITEMS]]
+    texts += [f"And {len(news) - _MOST_ITEMS:,} more: see `indexwhen status`."] if news[_MOST_ITEMS:] else []
+    body = printable(masked("\n\n".join(texts), config.secrets))
     return bool(
         notifier.notify(
-            title=f"indexwhen: {'a run failed' if summary.problems else 'changes are held'} on {config.site.url}",
+            title=f"indexwhen: {title} on {config.site.url}",
             body=_MENTION.sub("\\g<0>\u2060", body),  # A site's text must not page a whole chat room.
-            notify_type=NotifyType.FAILURE if summary.problems else NotifyType.WARNING,
+            notify_type=NotifyType(kind),
             body_format=NotifyFormat.TEXT,
         )
     )
@@ -143,12 +140,12 @@ def _ping(config: Config, url: str, summary: Summary) -> None:
         note(config, summary, Event.WARNING, f"The heartbeat could not be pinged ({fault}).")
 
 
-def _read(record: Path) -> set[str]:
+def _read(record: Path) -> dict[str, Told]:
     try:
-        return set(json.loads(record.read_text()))
-    except (OSError, ValueError, TypeError):
-        return set()
+        return {url: dict(told) for url, told in json.loads(record.read_text()).items()}
+    except (OSError, ValueError, TypeError, AttributeError):
+        return {}
 
 
-def _digest(*parts: str) -> str:
-    return sha256(ascii(parts).encode()).hexdigest()[:12]
+def _digest(url: str) -> str:
+    return sha256(ascii(url).encode()).hexdigest()[:12]

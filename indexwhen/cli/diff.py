@@ -49,7 +49,7 @@ def diff(old: str, new: str, address: str | None, **given: Any) -> None:
 
 
 def _show(result: "Comparison") -> None:
-    from indexwhen.cli.why import show_edit
+    from indexwhen.cli.showing import show_edit
 
     for number, each in enumerate(result.differences):
         say(one_line(f"{each.path}  {each.outcome}: {each.reason}"), colour="green")

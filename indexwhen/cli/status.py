@@ -7,6 +7,7 @@ import click
 
 from indexwhen.cli.flags import COMMON, flags
 from indexwhen.cli.output import counted, say, say_json
+from indexwhen.cli.showing import show_causes
 from indexwhen.config.loading import load
 from indexwhen.explain.words import ago, one_line, plain, tally, when
 
@@ -51,7 +52,7 @@ def _show_rows(statuses: list["Status"]) -> None:
     rows: list[tuple[str, ...]] = [("Site", "State", "Last run", "Pages", "Waiting", "Held", "")]
     for each in statuses:
         counts = (f"{count:,}" for count in (each.pages, each.waiting, each.held))
-        first = one_line(each.attention[0]) if each.attention and len(statuses) > 1 else ""
+        first = one_line(each.headline) if len(statuses) > 1 else ""
         last_run = ago(each.last_run.started) if each.last_run else "never"
         rows.append((each.site, each.condition, last_run, *counts, shorten(first, _NOTE, placeholder=" …")))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -61,6 +62,8 @@ def _show_rows(statuses: list["Status"]) -> None:
 
 
 def _show(status: "Status") -> None:
+    from indexwhen.explain.cause_facts import headline
+
     def line(label: str, text: str, colour: str | None = None) -> None:
         say(f"  {label:<13} {one_line(text)}", colour=colour)
 
@@ -75,7 +78,14 @@ def _show(status: "Status") -> None:
     line("Unreadable", f"{status.unreadable:,}", "yellow" if status.unreadable else None)
     for each in status.unreadable_reasons:
         line("", f"{counted(each.pages, 'page')}, such as {each.example}: {each.reason}")
-    for message in run.warnings if run else ():
+    for message in status.warnings:
         line("Warning", message, "yellow")
     for message in status.attention:
         line("Attention", message, "red")
+    if status.incidents:
+        say("\nIncidents")
+    for incident in status.incidents:
+        say(f"  {incident.id}  since {when(incident.started)}: {headline(incident)}", colour="red")
+    if status.causes:
+        say("\nCauses")
+    show_causes(status.causes)

@@ -6,15 +6,13 @@ import click
 
 from indexwhen.cli.flags import COMMON, flags
 from indexwhen.cli.output import say, say_json
+from indexwhen.cli.showing import show_causes, show_diff, show_edit
 from indexwhen.config.loading import load
 from indexwhen.explain.words import clock, lasting, one_line, plain, when
-from indexwhen.pipelines.audit import printable
 
 if TYPE_CHECKING:
     from indexwhen.explain.edit_marks import MarkedEdit
     from indexwhen.explain.story import Story
-
-_MARKS = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
 
 @click.command()
@@ -50,6 +48,30 @@ def _show(story: "Story") -> None:
         say("\nKnown pages with a like name")
         for url in story.similar:
             say(f"  {url}")
+    _show_holds(story)
+    _show_edits(story)
+    _show_delivery(story)
+    _show_signals(story)
+    if story.history:
+        say("\nHistory")
+    for entry in story.history:
+        say(one_line(f"  {clock(entry.at)}  {entry.outcome:<9} {entry.reason}{_deploy(entry.deploy)}"))
+    if story.first_seen:
+        say(f"\nFirst listed {when(story.first_seen)}")
+
+
+def _show_holds(story: "Story") -> None:
+    from indexwhen.explain.cause_facts import with_examples
+
+    if incident := story.incident:
+        say(f"\nIncident {incident.id}, since {when(incident.started)}")
+        say(f"  {one_line(with_examples(incident))}", colour="red")
+    if story.causes:
+        say("\nCauses")
+    show_causes(story.causes)
+
+
+def _show_edits(story: "Story") -> None:
     if story.ignored_at:
         say(f"\nLast edit that did not count {when(story.ignored_at)}")
         _show_ignored(story.ignored)
@@ -58,24 +80,12 @@ def _show(story: "Story") -> None:
         for each in story.volatile:
             say(f"  {each.extent} in {one_line(each.place)}")
     if change := story.last_change:
-        say(f"\nLast change {when(change.at)}: {change.fate}")
+        say(f"\nLast change {when(change.at)}: {change.fate}{one_line(_deploy(change.deploy))}")
         if not change.edits:
             say(f"  {change.outcome}: {one_line(change.reason)}")
         for edit in change.edits:
             show_edit(f"In {edit.place}", edit)
         _show_ignored(change.ignored)
-    if story.last_sent:
-        say(f"\nLast sent {when(story.last_sent)}")
-    if reply := story.reply:
-        say(one_line(f"  {reply.endpoint} answered {reply.status} {reply.reply}".rstrip()))
-    for visit in story.visits:
-        say(f"  {visit.engine} fetched it {lasting(visit.delay)} later, at {clock(visit.at)}")
-    if story.history:
-        say("\nHistory")
-    for entry in story.history:
-        say(f"  {clock(entry.at)}  {entry.outcome:<9} {one_line(entry.reason)}")
-    if story.first_seen:
-        say(f"\nFirst listed {when(story.first_seen)}")
 
 
 def _show_ignored(edits: list["MarkedEdit"]) -> None:
@@ -83,10 +93,28 @@ def _show_ignored(edits: list["MarkedEdit"]) -> None:
         show_edit(f"Ignored in {edit.place} ({edit.ignored})", edit)
 
 
-def show_edit(heading: str, edit: "MarkedEdit") -> None:
-    say(f"  {one_line(heading)}:")
-    pieces = (
-        click.style(_MARKS[piece.kind][0].format(printable(piece.text)), fg=_MARKS[piece.kind][1])
-        for piece in edit.diff
-    )
-    click.echo("    " + "".join(pieces).replace("\n", "\n    "))
+def _show_delivery(story: "Story") -> None:
+    if story.last_sent:
+        say(f"\nLast sent {when(story.last_sent)}")
+    if reply := story.reply:
+        say(one_line(f"  {reply.endpoint} answered {reply.status} {reply.reply}".rstrip()))
+    for visit in story.visits:
+        say(f"  {visit.engine} fetched it {lasting(visit.delay)} later, at {clock(visit.at)}")
+
+
+def _show_signals(story: "Story") -> None:
+    if story.signal_changes:
+        say("\nWhat engines read")
+    for each in story.signal_changes:
+        say(one_line(f"  {clock(each.at)}  {each.label}: {_quoted(each.old)} became {_quoted(each.new)}"))
+    for change in story.robots_changes:
+        say(f"\nrobots.txt changed {when(change.at)}")
+        show_diff(change.diff)
+
+
+def _quoted(value: str) -> str:
+    return f'"{value}"' if value else "none"
+
+
+def _deploy(name: str | None) -> str:
+    return f" (deploy {name})" if name else ""

@@ -49,12 +49,12 @@ class Asked:
         return self.sites[self["site"]]
 
 
-def view(template: str, asked: Asked | None, status: int = 200, **facts: object) -> web.Response:
+def view(template: str, asked: Asked | None, code: int = 200, /, **facts: object) -> web.Response:
     notice = None
     if asked:
         notice, asked.login.notice = asked.login.notice, None
     page = TEMPLATES.get_template(template).render(token=asked and asked.login.token, notice=notice, **facts)
-    return web.Response(text=printable(page), status=status, content_type="text/html", headers=_HEADERS)
+    return web.Response(text=printable(page), status=code, content_type="text/html", headers=_HEADERS)
 
 
 def message_page(asked: Asked | None, message: str, status: int) -> web.Response:

@@ -40,7 +40,7 @@ def mount(application: web.Application, served_sites: Sequence["ServedSite"]) ->
     router.add_post("/logout", partial(door.admit, door.log_out))
     for path, shown in (("/", views.sites), ("/site", views.site), ("/search", views.search), ("/page", views.page)):
         router.add_get(path, partial(door.admit, shown))
-    for path, pressed in (("/check", buttons.check),):
+    for path, pressed in (("/check", buttons.check), ("/answer", buttons.answer), ("/withdraw", buttons.withdraw)):
         router.add_post(path, partial(door.admit, pressed))
     return True
 

@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from time import time
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from aiohttp import web
 
@@ -33,9 +34,9 @@ Facts = TypeVar("Facts")
 async def sites(asked: Asked) -> web.Response:
     async def standing(served: "ServedSite") -> tuple[str, Status]:
         try:
-            return served.name, await _read(served, status_of) or never_run(served.config.site.url)
+            return served.name, await _read(served, partial(status_of, brief=True)) or never_run(served.config.site.url)
         except StoreError as error:  # One damaged store must not hide the other sites.
-            return served.name, Status(served.config.site.url, "failing", attention=[str(error)])
+            return served.name, Status(served.config.site.url, "failing", faults=[str(error)], attention=[str(error)])
 
     rows = await asyncio.gather(*map(standing, asked.sites.values()))
     return view("sites.html", asked, rows=sorted(rows, key=lambda row: urgency(row[1])))
@@ -43,10 +44,18 @@ async def sites(asked: Asked) -> web.Response:
 
 async def site(asked: Asked) -> web.Response:
     served = asked.served
-    found = await _read(served, lambda stored: (status_of(stored), latest_changes(stored.journal, ALWAYS, _CHANGES)))
-    status, changes = found or (never_run(served.config.site.url), [])
-    facts = {"status": status, "changes": changes, "is_running": bool(served.running), "focus": asked["focus"]}
-    return view("site.html", asked, site=served.name, **facts)
+    nothing = {"status": never_run(served.config.site.url), "changes": [], "past": [], "remembered": []}
+    facts = await _read(served, _site_facts) or nothing
+    return view("site.html", asked, site=served.name, is_running=bool(served.running), focus=asked["focus"], **facts)
+
+
+def _site_facts(stored: Stored) -> dict[str, Any]:
+    return {
+        "status": status_of(stored),
+        "changes": latest_changes(stored.journal, ALWAYS, _CHANGES, withheld=False),
+        "past": [each for each in stored.chronicle.incidents_in(ALWAYS, _CHANGES) if each.ended],
+        "remembered": stored.store.answers.remembered(),
+    }
 
 
 async def search(asked: Asked) -> web.Response:
@@ -71,7 +80,11 @@ def _search(stored: Stored, typed: str) -> list[str]:
 
 async def page(asked: Asked) -> web.Response:
     served, url = asked.served, normal_url(asked["url"])
-    story = await _read(served, lambda stored: story_of(stored, url)) if url else None
+    story = (
+        await _read(served, lambda stored: story_of(stored, url) if stored.site.has_host(url) else None)
+        if url
+        else None
+    )
     if story is None:
         raise UsageError("Nothing is known of that page.")
     wanted = float(asked["after"]) if asked["after"].isdecimal() else 0

@@ -21,9 +21,11 @@ class PastChange:
     ignored: list[MarkedEdit]
 
 
-def latest_changes(journal: Journal, span: Span, most: int, url: str = "") -> list[PastChange]:
+def latest_changes(
+    journal: Journal, span: Span, most: int, url: str = "", *, withheld: bool | None = None
+) -> list[PastChange]:
     changes = []
-    for verdict, stored in journal.changes(span, most, url):
+    for verdict, stored in journal.changes(span, most, url, withheld=withheld):
         edits = edits_of(stored)
         own, ignored = [each for each in edits if not each.ignored], [each for each in edits if each.ignored]
         fate = _fate(journal, verdict.url, verdict.at)

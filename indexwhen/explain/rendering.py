@@ -8,7 +8,9 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from indexwhen.cli.output import counted
+from indexwhen.explain.cause_facts import ENDINGS, headline
 from indexwhen.explain.report_facts import Column, Report
+from indexwhen.explain.signal_facts import label_of
 from indexwhen.explain.words import ago, clock, lasting, sentence
 from indexwhen.pipelines.audit import printable
 from indexwhen.pipelines.site import host_of, normal_url, path_of
@@ -30,9 +32,12 @@ def templates(*packages: str) -> Environment:
     )
     environment.filters |= {
         "ago": ago,
+        "capital": _capital,
         "clock": clock,
         "counted": counted,
         "day": _day,
+        "headline": headline,
+        "label": label_of,
         "host": host_of,
         "lasting": lasting,
         "minute": lambda at: f"{_day(at)}, {at:%H:%M}",
@@ -40,13 +45,24 @@ def templates(*packages: str) -> Environment:
         "number": "{:,}".format,
         "path": lambda url: "Home page" if path_of(url) == "/" else unquote(path_of(url)),
         "percent": _percent,
-        "sentence": lambda text: sentence(text[:1].upper() + text[1:]),
+        "sentence": lambda text: sentence(_capital(text)),
         "short": _short,
         "with_code": _with_code,
     }
     environment.tests["address"] = normal_url
-    environment.globals["axis"] = _axis
+    environment.globals |= {"axis": _axis, "endings": ENDINGS, "stretch": _stretch}
     return environment
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _stretch(start: datetime, end: datetime, first: datetime, last: datetime) -> tuple[float, float]:
+    """Where a bar starts on a timeline, and its width, in percent. The shortest is still seen."""
+    whole = (last - first).total_seconds() or 1
+    left, right = (min(max(100 * (each - first).total_seconds() / whole, 0), 100) for each in (start, end))
+    return round(min(left, 99), 1), round(max(right - left, 1), 1)
 
 
 def _day(at: datetime, *, year: bool = True) -> str:

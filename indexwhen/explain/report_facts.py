@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil
 
+from indexwhen.explain.cause_facts import ShownCause, shown
 from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import Piece, word_diff
 from indexwhen.explain.engine_visits import Fetched, fetched_in
-from indexwhen.explain.site_status import Status, status_of
+from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_changes, signal_changes
+from indexwhen.explain.site_status import Status, besides_incidents, status_of
 from indexwhen.explain.sites import Stored
 from indexwhen.pipelines.dating.honesty import Fault
+from indexwhen.pipelines.store.chronicle import PastIncident
 from indexwhen.pipelines.store.journal import Journal
 from indexwhen.pipelines.store.ledger import Ledger
 from indexwhen.pipelines.store.records import Group, Post, Queued, Run, Span, maybe
@@ -18,7 +21,9 @@ from indexwhen.pipelines.store.records import Group, Post, Queued, Run, Span, ma
 _COLUMNS = 14  # As many as a phone can show.
 _CHANGES, _FEWEST_CHANGES = 60, 10  # Several sites share the first.
 _EDITS = 5
+_WITHHELD = 3
 _LISTED = 10
+_TIMELINE = 30  # Incidents, and changes of signals.
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Problem:
     message: str
     runs: int
     last: datetime
+    code: str | None
     is_error: bool
     is_current: bool  # Whether the last finished run still had it.
 
@@ -75,8 +81,12 @@ class Report:
     total: Column | None
     chart: list[Column]
     changes: list[PastChange]
+    incidents: list[PastIncident]
+    signal_changes: list[SignalChange]
+    robots_changes: list[RobotsChange]
+    ignored: list[ShownCause]
     fetched: Fetched | None
-    site_wide: list[SiteWide]
+    site_wide: list[SiteWide]  # Ignored edits from before the causes that are still kept.
     site_wide_total: int
     held: list[Queued]
     problems: list[Problem]
@@ -89,10 +99,11 @@ def reports_of(sites: list[Stored], span: Span) -> list[Report]:
 
 
 def _report(stored: Stored, span: Span, most_changes: int) -> Report:
-    journal = stored.journal
+    journal, chronicle = stored.journal, stored.chronicle
     runs = journal.runs(span)
     chart = _chart(runs[::-1], journal.posts(span, accepted=True))
-    events = [(run, event) for run in runs for event in run.site_wide]
+    kept = chronicle.cause_ids()
+    events = [(run, event) for run in runs if kept.isdisjoint(run.causes) for event in run.site_wide]
     return Report(
         stored.site.url,
         maybe(span.since),
@@ -101,6 +112,10 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
         _total(chart) if chart else None,
         chart,
         _changes(journal, span, most_changes),
+        chronicle.incidents_in(span, _TIMELINE),
+        signal_changes(chronicle.signal_changes(span, _TIMELINE)),
+        robots_changes(chronicle, span, _LISTED),
+        shown(chronicle.causes("ignored", span, _LISTED)),
         fetched_in(stored.store.visits, span),
         [
             SiteWide(
@@ -141,22 +156,27 @@ def _total(chart: list[Column]) -> Column:
 
 
 def _changes(journal: Journal, span: Span, most: int) -> list[PastChange]:
-    changes = latest_changes(journal, span, most)
+    """A wave that is held or discarded fills only the room that the others leave."""
+    changes = latest_changes(journal, span, most, withheld=False)
+    changes += latest_changes(journal, span, min(most - len(changes), _WITHHELD), withheld=True)
+    changes.sort(key=lambda change: change.at, reverse=True)
     for change in changes:
         del change.edits[_EDITS:]
     return changes
 
 
 def _problems(runs: list[Run]) -> list[Problem]:
-    finished = [run for run in runs if run.exit_code is not None]
+    finished = [run for run in runs if run.exit_code is not None and not run.named]
     counts = Counter(message for run in finished for message in (*run.problems, *run.warnings))
     found: dict[str, Problem] = {}
     for run in finished:
         # A warning that has passed is of no more use to anyone; an error explains a gap in the chart.
-        for message in (*run.problems, *(run.warnings if run is finished[0] else ())):
+        for message in besides_incidents(run, [*run.problems, *(run.warnings if run is finished[0] else ())]):
             if message not in found and len(found) < 2 * _LISTED:
                 is_error = message in run.problems
-                found[message] = Problem(message, counts[message], run.started, is_error, run is finished[0])
+                found[message] = Problem(
+                    message, counts[message], run.started, run.codes.get(message), is_error, run is finished[0]
+                )
     return list(found.values())
 
 

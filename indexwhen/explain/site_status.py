@@ -1,25 +1,33 @@
 """How a site stands now, and what a person should do about it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import compress
 
+from indexwhen.cli.output import counted
+from indexwhen.explain.cause_facts import ShownCause, headline, incident_advice, shown, with_examples
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import sentence
-from indexwhen.pipelines.store.records import Group, Post, Run
+from indexwhen.pipelines.holds.answers import INCIDENT
+from indexwhen.pipelines.store.chronicle import PastIncident
+from indexwhen.pipelines.store.queues import Backlog
+from indexwhen.pipelines.store.records import ALWAYS, Group, Post, Run, maybe
 
 CONDITIONS = ("incident", "failing", "held", "attention", "ok")  # The most urgent first.
 
 _REASONS = 5
+_HELD, _IGNORED = 50, 20  # Causes.
 _SILENCE = timedelta(days=8)  # Longer than a weekly schedule leaves between runs.
 _LONG_WAIT = timedelta(days=1)
+_NEVER_RUN = "It has never been run: `indexwhen run` takes the baseline."
 
 
 @dataclass(frozen=True)
 class Status:
     site: str
     condition: str  # One of CONDITIONS.
-    last_run: Run | None = None
+    last_run: Run | None = None  # A check of named pages counts only if there has been no other.
     last_success: datetime | None = None
     last_sent: Post | None = None
     pages: int = 0
@@ -28,46 +36,86 @@ class Status:
     held: int = 0
     unreadable: int = 0
     unreadable_reasons: list[Group] = field(default_factory=list)
+    incidents: list[PastIncident] = field(default_factory=list)
+    causes: list[ShownCause] = field(default_factory=list)  # Held, and then ignored.
+    warnings: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # What needs attention, besides incidents and holds.
     attention: list[str] = field(default_factory=list)
+
+    @property
+    def headline(self) -> str:
+        """The first thing that needs attention, in short."""
+        if self.incidents:
+            return sentence(headline(self.incidents[0]))
+        return (
+            f"{counted(self.held, 'URL')} held for a decision."
+            if self.condition == "held"
+            else "".join(self.faults[:1])
+        )
 
 
 def never_run(url: str) -> Status:
-    return Status(url, "attention", attention=["It has never been run: `indexwhen run` takes the baseline."])
+    return Status(url, "attention", faults=[_NEVER_RUN], attention=[_NEVER_RUN])
 
 
 def urgency(status: Status) -> int:
     return CONDITIONS.index(status.condition)
 
 
-def status_of(stored: Stored) -> Status:
-    journal, now = stored.journal, datetime.now(UTC)
-    runs, backlog, unreadable = journal.runs(most=2), stored.store.outbox.backlog(), journal.unreadable()
-    since = None if backlog.oldest is None else datetime.fromtimestamp(backlog.oldest, UTC)
+def status_of(stored: Stored, *, brief: bool = False) -> Status:
+    """With `brief`, only what a site's row needs."""
+    journal, chronicle = stored.journal, stored.chronicle
+    runs, backlog = journal.runs(most=2, named=False) or journal.runs(most=2), stored.store.outbox.backlog()
+    incidents, unreadable = chronicle.open_incidents(), [] if brief else journal.unreadable()
+    causes = [] if brief else chronicle.causes("held", ALWAYS, _HELD) + chronicle.causes("ignored", ALWAYS, _IGNORED)
     # While a run is under way, the one before it still has the last word.
     finished = next((run for run in runs if run.exit_code is not None), None)
-    attention = list(finished.problems if finished else ()) if runs else never_run("").attention
-    if len(runs) > 1 and not finished:
-        attention.append("The last two runs did not finish: is something killing them, such as a time limit?")
-    if runs and now - runs[0].started > _SILENCE:
-        attention.append(f"There has been no run for {(now - runs[0].started).days:,} days: is the schedule working?")
-    if backlog.error and not any(backlog.error in message for message in attention):
-        attention.append(sentence(f"Delivery is failing: {backlog.error}"))
-    elif since and now - since > _LONG_WAIT:
-        attention.append("URLs have waited for more than a day: `indexwhen doctor` checks the key and its file.")
-    if backlog.held:
-        attention.append("Send the held changes with `indexwhen approve`, or drop them with `indexwhen discard`.")
-    applies = (False, finished and finished.problems, backlog.held, attention, True)
+    problems = besides_incidents(finished, finished.problems) if finished else []
+    faults = [*problems, *_schedule_faults(runs), *_delivery_faults(backlog, problems)]
+    holds = [_hold(backlog.held, chronicle.count_held_causes())] if backlog.held else []
     return Status(
         stored.site.url,
-        next(compress(CONDITIONS, applies)),
+        next(compress(CONDITIONS, (incidents, problems, holds, faults, True))),
         last_run=runs[0] if runs else None,
         last_success=journal.last_success(),
         last_sent=next(iter(journal.posts(most=1, accepted=True)), None),
         pages=stored.store.pages.count_live(),
         waiting=backlog.waiting,
-        waiting_since=since,
-        held=backlog.held,
+        waiting_since=maybe(backlog.oldest),
+        held=backlog.held + sum(each.held for each in incidents),
         unreadable=sum(group.pages for group in unreadable),
         unreadable_reasons=unreadable[:_REASONS],
-        attention=attention,
+        incidents=incidents,
+        causes=shown(causes),
+        warnings=besides_incidents(runs[0], runs[0].warnings) if runs else [],
+        faults=faults,
+        attention=[*(f"{with_examples(each)}. {incident_advice(each)}" for each in incidents), *faults, *holds],
     )
+
+
+def besides_incidents(run: Run, messages: list[str]) -> list[str]:
+    """The store knows better how those stand."""
+    return [each for each in messages if run.codes.get(each) != INCIDENT]
+
+
+def _hold(urls: int, causes: int) -> str:
+    return (
+        f"{counted(causes, 'cause')} {'holds' if causes == 1 else 'hold'} {counted(urls, 'URL')}. "
+        "Send the held changes with `indexwhen approve`, or drop them with `indexwhen discard`."
+    )
+
+
+def _schedule_faults(runs: list[Run]) -> Iterator[str]:
+    if not runs:
+        yield _NEVER_RUN
+    elif (silence := datetime.now(UTC) - runs[0].started) > _SILENCE:
+        yield f"There has been no run for {silence.days:,} days: is the schedule working?"
+    if len(runs) > 1 and all(run.exit_code is None for run in runs):
+        yield "The last two runs did not finish: is something killing them, such as a time limit?"
+
+
+def _delivery_faults(backlog: Backlog, problems: list[str]) -> Iterator[str]:
+    if backlog.error and not any(backlog.error in message for message in problems):
+        yield sentence(f"Delivery is failing: {backlog.error}")
+    elif (since := maybe(backlog.oldest)) and datetime.now(UTC) - since > _LONG_WAIT:
+        yield "URLs have waited for more than a day: `indexwhen doctor` checks the key and its file."

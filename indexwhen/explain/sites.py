@@ -8,6 +8,7 @@ from indexwhen.config.options import Config
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store import SUFFIX, Store
+from indexwhen.pipelines.store.chronicle import Chronicle
 from indexwhen.pipelines.store.journal import Journal, read_store
 from indexwhen.state import SiteFiles, state_folder, stored_site, stored_sites
 
@@ -19,6 +20,10 @@ class Stored:
     config: Config | None  # None for a site that is in no configuration file.
     store: Store
     journal: Journal
+
+    @property
+    def chronicle(self) -> Chronicle:
+        return Chronicle(self.store.db)
 
 
 @contextmanager

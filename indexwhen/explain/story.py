@@ -4,17 +4,22 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
+from indexwhen.cli.output import counted
+from indexwhen.explain.cause_facts import ShownCause, headline, how_to_answer, incident_advice, shown
 from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.explain.engine_visits import EngineVisit, visits_to, who_came
+from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_changes, signal_changes
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import clock, sentence, when
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.receivers.codes import Notice
+from indexwhen.pipelines.store.chronicle import PastIncident
 from indexwhen.pipelines.store.records import ALWAYS, LastDelivery, PastVerdict, Post, Queued
 
 _HISTORY = 20
-_SUGGESTIONS = 5
+_SUGGESTIONS = _CAUSES = 5
+_ROBOTS = 3
 _NO_KEY = (Notice.NO_KEY.id, Notice.KEY_LOST.id)
 
 _NOT_SENT: dict[str, str] = {
@@ -39,8 +44,15 @@ class Story:
     answer: str = ""
     outcome: str | None = None  # In the last run that reached it.
     reason: str | None = None
+    code: str | None = None
+    revision: str | None = None
     checked: datetime | None = None
     first_seen: datetime | None = None
+    incident: PastIncident | None = None  # The one that it is in, while that lasts.
+    causes: list[ShownCause] = field(default_factory=list)  # Those that kept its edits from being sent.
+    signals: dict[str, str] = field(default_factory=dict)
+    signal_changes: list[SignalChange] = field(default_factory=list)
+    robots_changes: list[RobotsChange] = field(default_factory=list)
     ignored: list[MarkedEdit] = field(default_factory=list)  # The last edits that were all excused.
     ignored_at: datetime | None = None
     volatile: list[Volatile] = field(default_factory=list)
@@ -54,7 +66,7 @@ class Story:
 
 
 def story_of(stored: Stored, url: str) -> Story:
-    journal = stored.journal
+    journal, chronicle, fate = stored.journal, stored.chronicle, None
     delivery = journal.delivery(url)
     story = Story(
         url,
@@ -65,11 +77,19 @@ def story_of(stored: Stored, url: str) -> Story:
         reply=delivery.post if delivery else None,
         visits=visits_to(stored.store.visits, url),
         history=journal.verdicts(ALWAYS, _HISTORY, url=url),
+        robots_changes=robots_changes(chronicle, ALWAYS, _ROBOTS),
     )
     if page := journal.page(url):
         marks = stored.store.memory.marks(page.id, max((run.id for run in journal.runs(most=1)), default=0))
+        incident, fate = chronicle.incident_of(page.id) or (None, None)
         story = replace(
             story,
+            code=page.code,
+            revision=page.revision,
+            incident=incident if incident and not incident.ended else None,
+            causes=shown(chronicle.causes_of(page.id, _CAUSES)),
+            signals=stored.store.signals.of(page.id),
+            signal_changes=signal_changes(chronicle.signal_changes_of(page.id, _HISTORY)),
             outcome=page.outcome,
             reason=page.reason,
             checked=page.checked,
@@ -80,10 +100,15 @@ def story_of(stored: Stored, url: str) -> Story:
         )
     elif not journal.knows(url) and len(name := urlsplit(url).path.rstrip("/").rpartition("/")[2]) > 2:
         story = replace(story, similar=journal.resembling([name], _SUGGESTIONS))
+    if story.incident and fate == "held":
+        held = f"Held: it is in an incident, in which {headline(story.incident)}. {incident_advice(story.incident)}"
+        return replace(story, answer=held)
     return replace(story, answer=_answer(stored, story, delivery))
 
 
 def _answer(stored: Stored, story: Story, delivery: LastDelivery | None) -> str:
+    if story.outbox and story.outbox.held:
+        return _why_held(story.causes)
     if story.outbox:
         return _why_queued(stored, story.outbox, story.last_sent)
     change = story.last_change
@@ -114,12 +139,14 @@ def _was_excused(story: Story) -> bool:
     return bool(story.ignored_at and not (story.last_sent and story.last_sent > story.ignored_at))
 
 
+def _why_held(causes: list[ShownCause]) -> str:
+    if cause := next((each for each in causes if each.state == "held"), None):
+        pages = counted(cause.pages, "page")
+        return f"Held for a person to decide, on {pages}: {cause.headline}. {how_to_answer(cause.id)}"
+    return "Held for a person to decide. Send it with `indexwhen approve`, or drop it with `indexwhen discard`."
+
+
 def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:
-    if row.held:
-        return (
-            "Held: so many pages changed at once that a person must decide. "
-            "Send it with `indexwhen approve`, or drop it with `indexwhen discard`."
-        )
     waiting = f"Waiting in the outbox since {clock(row.queued)}"
     now = datetime.now(UTC)
     if row.error:

@@ -33,6 +33,9 @@ from indexwhen.pipelines.store.records import (
 )
 
 _WITHIN = "BETWEEN :since AND :until"
+_DEPLOY = "(SELECT deploy FROM runs WHERE runs.id = run)"
+# A page's `changed` moves only when its change is let out.
+_WITHHELD = "coalesce((SELECT coalesce(changed, 0) < run FROM pages WHERE url = verdicts.url), false)"
 _LISTED = "listed >= (SELECT max(listed) FROM pages)"
 
 
@@ -62,14 +65,15 @@ class Journal:
         (found,) = self.db.execute("PRAGMA quick_check(1)").fetchone()
         return None if found == "ok" else " ".join(found.split())
 
-    def runs(self, span: Span = ALWAYS, most: int = -1) -> list[Run]:
-        query = (
-            f"SELECT id, started, exit_code, summary FROM runs WHERE started {_WITHIN} ORDER BY id DESC LIMIT {most:d}"
-        )
+    def runs(self, span: Span = ALWAYS, most: int = -1, *, named: bool = True) -> list[Run]:
+        """Without `named`, checks of named pages are left out."""
+        query = f"""SELECT id, started, exit_code, summary, deploy, named, sweep FROM runs
+            WHERE started {_WITHIN} AND named <= {named:d} ORDER BY id DESC LIMIT {most:d}"""
         return [run_of(*row) for row in self.db.execute(query, span.bounds)]
 
     def last_success(self) -> datetime | None:
-        return maybe(self.db.execute("SELECT max(started) FROM runs WHERE exit_code = 0").fetchone()[0])
+        query = "SELECT started FROM runs WHERE exit_code = 0 AND NOT named ORDER BY id DESC LIMIT 1"
+        return next((moment(started) for (started,) in self.db.execute(query)), None)
 
     def posts(self, span: Span = ALWAYS, most: int = -1, *, accepted: bool = False) -> list[Post]:
         where = f"at {_WITHIN}" + (" AND status IN (200, 202)" if accepted else "")
@@ -92,14 +96,18 @@ class Journal:
         where = ["url = :url"] if url else [self._matching(pattern)] if pattern else []
         if outcomes:
             where.append("outcome IN (SELECT value FROM json_each(:outcomes))")
-        query = f"""SELECT * FROM (SELECT at, url, outcome, reason FROM verdicts
+        query = f"""SELECT * FROM (SELECT at, url, outcome, reason, code, run FROM verdicts
             WHERE {" AND ".join([f"at {_WITHIN}", *where])} ORDER BY id DESC LIMIT :most)"""
         if where and not (outcomes and {*outcomes} <= {*SENT_OUTCOMES}):
-            query += f""" UNION SELECT * FROM (SELECT since, url, outcome, reason FROM pages
+            query += f""" UNION ALL SELECT * FROM (SELECT since, url, outcome, reason, code, NULL FROM pages
                 WHERE {" AND ".join([f"since {_WITHIN}", *where])} AND outcome NOT IN ('added', 'changed', 'removed')
                 ORDER BY since DESC LIMIT :most)"""
         values = span.bounds | {"url": url, "outcomes": json.dumps([*outcomes]), "most": most}
-        rows = self.db.execute(f"{query} ORDER BY 1 DESC, 2 DESC LIMIT :most", values)
+        rows = self.db.execute(
+            f"""SELECT at, url, outcome, reason, max(code), max({_DEPLOY}) FROM ({query})
+            GROUP BY 1, 2, 3, 4 ORDER BY 1 DESC, 2 DESC LIMIT :most""",
+            values,
+        )
         return [PastVerdict(moment(at), *rest) for at, *rest in rows]
 
     def _matching(self, pattern: str) -> str:
@@ -108,14 +116,17 @@ class Journal:
         stretches = re.findall(r"[\w/-]+", re.sub(r"^https?://[^/]*|%\w*", " ", pattern), re.ASCII)
         return f"instr(url, '{max(stretches, key=len, default='/')}') AND matches(url)"
 
-    def changes(self, span: Span, most: int, url: str = "") -> list[tuple[PastVerdict, str | None]]:
-        """The verdicts that call for sending, each with its edits as JSON."""
+    def changes(
+        self, span: Span, most: int, url: str = "", *, withheld: bool | None = None
+    ) -> list[tuple[PastVerdict, str | None]]:
+        """The verdicts that call for sending, each with its edits as JSON. `withheld` ones are held or discarded."""
+        among = "true" if withheld is None else f"{_WITHHELD} = {withheld:d}"
         rows = self.db.execute(
-            f"""SELECT at, url, outcome, reason, edits FROM verdicts WHERE {"url = :url AND" if url else ""}
-            at {_WITHIN} AND outcome IN ('added', 'changed', 'removed') ORDER BY id DESC LIMIT {most:d}""",
+            f"""SELECT at, url, outcome, reason, code, {_DEPLOY}, edits FROM verdicts WHERE {"url = :url AND" if url else ""}
+            at {_WITHIN} AND outcome IN ('added', 'changed', 'removed') AND {among} ORDER BY id DESC LIMIT {most:d}""",
             span.bounds | {"url": url},
         )
-        return [(PastVerdict(moment(at), page, outcome, reason), edits) for at, page, outcome, reason, edits in rows]
+        return [(PastVerdict(moment(at), *rest), edits) for at, *rest, edits in rows]
 
     def knows(self, url: str) -> bool:
         tables = ("pages", "verdicts", "outbox", "deliveries")
@@ -133,15 +144,15 @@ class Journal:
 
     def page(self, url: str) -> PageRecord | None:
         row = self.db.execute(
-            """SELECT pages.id, outcome, reason, since, started, first_seen, ignored, coalesce(ignored_at, started)
-            FROM pages LEFT JOIN runs ON runs.id = checked WHERE url = ?""",
+            """SELECT id, outcome, reason, since, nullif(checked_at, 0), first_seen, ignored,
+                coalesce(ignored_at, checked_at), code, revision FROM pages WHERE url = ?""",
             (url,),
         ).fetchone()
         if row is None:
             return None
-        page, outcome, reason, since, checked, first_seen, ignored, ignored_at = row
+        page, outcome, reason, since, checked, first_seen, ignored, ignored_at, *rest = row
         return PageRecord(
-            page, outcome, reason, maybe(since), maybe(checked), moment(first_seen), ignored, maybe(ignored_at)
+            page, outcome, reason, maybe(since), maybe(checked), moment(first_seen), ignored, maybe(ignored_at), *rest
         )
 
     def delivery(self, url: str) -> LastDelivery | None:
@@ -173,7 +184,7 @@ class Journal:
         return self._groups(f"state = 'gone' AND outcome != '{Outcome.UNKNOWN}' AND {_LISTED}")
 
     def _groups(self, where: str) -> list[Group]:
-        query = f"SELECT reason, count(*), min(url) FROM pages WHERE {where} GROUP BY reason ORDER BY 2 DESC"
+        query = f"SELECT reason, count(*), min(url), code FROM pages WHERE {where} GROUP BY reason ORDER BY 2 DESC"
         return [Group(*row) for row in self.db.execute(query)]
 
     def listed(self, *, live: bool = False) -> Iterator[str]:

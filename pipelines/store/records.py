@@ -39,6 +39,9 @@ class Run:
     problems: list[str]
     codes: dict[str, str]  # Of the warnings and problems, by their text.
     deploy: str | None
+    named: bool  # It checked only the pages that were named.
+    sweep: float | None
+    causes: list[str]  # Their ids.
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ class Group:
     reason: str
     pages: int
     example: str
+    code: str | None
 
 
 class PageRecord(NamedTuple):
@@ -94,6 +98,8 @@ class PageRecord(NamedTuple):
     first_seen: datetime
     ignored: str | None  # Edits, as JSON.
     ignored_at: datetime | None
+    code: str | None
+    revision: str | None
 
 
 class LastDelivery(NamedTuple):
@@ -110,7 +116,15 @@ def maybe(seconds: float | None) -> datetime | None:
     return None if seconds is None else moment(seconds)
 
 
-def run_of(number: int, started: float, exit_code: int | None, summary: str | None) -> Run:
+def run_of(
+    number: int,
+    started: float,
+    exit_code: int | None,
+    summary: str | None,
+    deploy: str | None,
+    named: int,
+    sweep: float | None,
+) -> Run:
     facts = json.loads(summary or "{}")
     return Run(
         number,
@@ -121,5 +135,8 @@ def run_of(number: int, started: float, exit_code: int | None, summary: str | No
         **{name: facts.get(name, 0) for name in ("bytes_changed", "changed", "sent", "held")},
         **{name: facts.get(name, []) for name in ("site_wide", "warnings", "problems")},
         codes=facts.get("codes", {}),
-        deploy=None,
+        deploy=deploy,
+        named=bool(named),
+        sweep=sweep,
+        causes=[each["id"] for each in facts.get("causes", ())],
     )

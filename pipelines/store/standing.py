@@ -1,4 +1,4 @@
-"""The few facts about a site that the server and the alerts act on."""
+"""The few facts about a site that the server acts on. A check of named pages counts as no run here."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 from indexwhen.pipelines.errors import StoreError
 from indexwhen.pipelines.indexnow.protocol import Receiver
 from indexwhen.pipelines.store import Store, open_store
+from indexwhen.pipelines.store.chronicle import Chronicle
 from indexwhen.pipelines.store.journal import Journal
 
 
@@ -19,7 +20,8 @@ class Standing:
     waiting_since: float | None = None
     next_due: float | None = None
     held: int = 0
-    held_since: float | None = None
+    held_causes: int = 0
+    incidents: int = 0
     url: str | None = None  # Where the last run found the site.
 
 
@@ -35,8 +37,9 @@ def read_standing(path: Path, resend_after: float, receivers: Collection[Receive
 
 
 def _standing(store: Store, resend_after: float, receivers: Collection[Receiver]) -> Standing:
-    last = store.db.execute("SELECT started, exit_code FROM runs WHERE finished ORDER BY id DESC LIMIT 1").fetchone()
-    started, exit_code = last or (0.0, None)
+    query = "SELECT started, exit_code FROM runs WHERE finished AND NOT named ORDER BY id DESC LIMIT 1"
+    started, exit_code = store.db.execute(query).fetchone() or (0.0, None)
+    chronicle = Chronicle(store.db)
     backlog, success = store.outbox.backlog(), Journal(store.db).last_success()
     return Standing(
         last_started=started,
@@ -47,5 +50,6 @@ def _standing(store: Store, resend_after: float, receivers: Collection[Receiver]
         next_due=store.outbox.next_due(resend_after, receivers),
         url=store.memory.get("url"),
         held=backlog.held,
-        held_since=store.db.execute("SELECT min(queued) FROM outbox WHERE held").fetchone()[0],
+        held_causes=chronicle.count_held_causes(),
+        incidents=len(chronicle.open_incidents()),
     )

@@ -1,0 +1,75 @@
+"""Causes and incidents, as people are shown them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from indexwhen.cli.output import counted
+from indexwhen.explain.edit_marks import Piece, word_diff
+from indexwhen.pipelines.holds.incidents import Trouble
+from indexwhen.pipelines.site import path_of
+from indexwhen.pipelines.store.chronicle import CauseRow, PastIncident
+from indexwhen.pipelines.store.records import moment
+
+ENDINGS = {
+    "recovered": "The pages came back",
+    "approved": "It was approved as meant, and engines were told",
+    "discarded": "It was discarded, and engines were not told",
+    "expired": "After three days it was taken as meant, and engines were told",
+}
+
+
+@dataclass(frozen=True)
+class ShownCause:
+    id: str
+    state: str  # held, ignored or discarded
+    headline: str
+    pages: int
+    place: str
+    example: str
+    diff: list[Piece]
+    excuse: str | None
+    evidence: str
+    is_broad: bool
+    first_seen: datetime
+    seen: datetime
+    answer: str | None  # If it is remembered.
+
+
+def shown(rows: list[CauseRow]) -> list[ShownCause]:
+    return [
+        ShownCause(
+            *row[:4],
+            row.place,
+            row.url,
+            word_diff(row.old, row.new) if row.place else [],
+            row.excuse,
+            row.evidence,
+            bool(row.is_broad),
+            moment(row.first_seen),
+            moment(row.seen),
+            row.answer,
+        )
+        for row in rows
+    ]
+
+
+def headline(incident: PastIncident) -> str:
+    """Once it is over, it is as large as it got."""
+    pages = incident.most_pages if incident.ended else incident.pages
+    return f"{counted(pages, 'listed page')} {Trouble[incident.kind.upper()].value}"
+
+
+def with_examples(incident: PastIncident) -> str:
+    paths = [path_of(url) for url in incident.examples]
+    named = ", ".join([f"{paths[0]} ({incident.reason})", *paths[1:]])
+    return f"{headline(incident)}{', such as' if incident.pages > len(paths) else ':'} {named}"
+
+
+def how_to_answer(name: str) -> str:
+    return f"`indexwhen approve --cause {name}` sends them, and `indexwhen discard --cause {name}` drops them."
+
+
+def incident_advice(incident: PastIncident) -> str:
+    if not incident.held:
+        return "Nothing is held for it."
+    return f"Engines have not been told. Mend the site; or, if it is meant, `indexwhen approve --cause {incident.id}`."
