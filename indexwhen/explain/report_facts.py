@@ -10,7 +10,7 @@ from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import Piece, word_diff
 from indexwhen.explain.engine_visits import Fetched, fetched_in
 from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_changes, signal_changes
-from indexwhen.explain.site_status import Status, besides_incidents, status_of
+from indexwhen.explain.site_status import Status, status_of
 from indexwhen.explain.sites import Stored
 from indexwhen.pipelines.dating.honesty import Fault
 from indexwhen.pipelines.store.chronicle import PastIncident
@@ -171,7 +171,7 @@ def _problems(runs: list[Run]) -> list[Problem]:
     found: dict[str, Problem] = {}
     for run in finished:
         # A warning that has passed is of no more use to anyone; an error explains a gap in the chart.
-        for message in besides_incidents(run, [*run.problems, *(run.warnings if run is finished[0] else ())]):
+        for message in (*run.problems, *(run.warnings if run is finished[0] else ())):
             if message not in found and len(found) < 2 * _LISTED:
                 is_error = message in run.problems
                 found[message] = Problem(

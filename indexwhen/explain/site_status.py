@@ -9,7 +9,6 @@ from indexwhen.cli.output import counted
 from indexwhen.explain.cause_facts import ShownCause, headline, incident_advice, shown, with_examples
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import sentence
-from indexwhen.pipelines.holds.answers import INCIDENT
 from indexwhen.pipelines.store.chronicle import PastIncident
 from indexwhen.pipelines.store.queues import Backlog
 from indexwhen.pipelines.store.records import ALWAYS, Group, Post, Run, maybe
@@ -70,9 +69,10 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
     causes = [] if brief else chronicle.causes("held", ALWAYS, _HELD) + chronicle.causes("ignored", ALWAYS, _IGNORED)
     # While a run is under way, the one before it still has the last word.
     finished = next((run for run in runs if run.exit_code is not None), None)
-    problems = besides_incidents(finished, finished.problems) if finished else []
+    problems = finished.problems if finished else []
     faults = [*problems, *_schedule_faults(runs), *_delivery_faults(backlog, problems)]
-    holds = [_hold(backlog.held, chronicle.count_held_causes())] if backlog.held else []
+    in_waves = backlog.held - sum(each.held for each in incidents)
+    holds = [_hold(in_waves, chronicle.count_held_causes())] if in_waves else []
     return Status(
         stored.site.url,
         next(compress(CONDITIONS, (incidents, problems, holds, faults, True))),
@@ -82,20 +82,15 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
         pages=stored.store.pages.count_live(),
         waiting=backlog.waiting,
         waiting_since=maybe(backlog.oldest),
-        held=backlog.held + sum(each.held for each in incidents),
+        held=backlog.held,
         unreadable=sum(group.pages for group in unreadable),
         unreadable_reasons=unreadable[:_REASONS],
         incidents=incidents,
         causes=shown(causes),
-        warnings=besides_incidents(runs[0], runs[0].warnings) if runs else [],
+        warnings=runs[0].warnings if runs else [],
         faults=faults,
         attention=[*(f"{with_examples(each)}. {incident_advice(each)}" for each in incidents), *faults, *holds],
     )
-
-
-def besides_incidents(run: Run, messages: list[str]) -> list[str]:
-    """The store knows better how those stand."""
-    return [each for each in messages if run.codes.get(each) != INCIDENT]
 
 
 def _hold(urls: int, causes: int) -> str:
