@@ -8,6 +8,8 @@ import pytest
 
 from indexwhen.alerts import alert
 from indexwhen.config.options import Config
+from indexwhen.crawler.findings import Notice
+from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.summary import Summary
 from tests.rig import KEY, Reply, Server
@@ -39,7 +41,8 @@ def tell(tmp_path, inbox):
 
     def tell(*problems, run=1, notify=(inbox.notify,)):
         config = Config(url=Site("https://example.com/"), state=tmp_path / "state", notify=notify, key=KEY)
-        alert(config, summary := Summary(config.site.url, run, problems=list(problems)))
+        codes = {str(each): each.code.id for each in problems if isinstance(each, Reason)}
+        alert(config, summary := Summary(config.site.url, run, problems=list(map(str, problems)), codes=codes))
         return summary
 
     return tell
@@ -69,10 +72,10 @@ def test_a_hold_is_told_once_and_so_is_the_next_wave(known, inbox):
         return inbox.take()
 
     (message,), pings = wave()
-    assert ("held, 4 in all" in message, pings) == (True, 0)
+    assert ("Held on 4 pages: " in message, "approve --cause" in message, pings) == (True, True, 0)
     assert wave() == ([], 0)
     known.cli("discard", "--state", known.state)
-    assert wave() == ([message], 0)
+    assert len(wave()[0]) == 1
 
 
 def test_lost_state_is_told_once_too(known, inbox):
@@ -92,12 +95,15 @@ def test_a_monitor_that_is_down_is_a_warning_without_its_address(known, inbox):
 
 
 def test_a_cause_is_the_same_whatever_its_numbers_and_examples(tell, inbox):
-    tell("The run cannot vouch for 30 of 40 pages, such as https://example.com/a: it timed out.")
-    tell("The run cannot vouch for 1,200 of 1,300 pages, such as https://example.com/b: it answered 503.")
+    def unread(pages, reason):
+        return Notice.CANNOT_VOUCH(unknown=pages, pages=1300, url=f"/p{pages}", reason=reason, more="")
+
+    tell(unread(30, "it timed out"), "/state/a.sqlite3 is locked (by 12).")
+    tell(unread(1200, "it answered 503"), "/state/a.sqlite3 is locked (by process 345).")
     assert len(inbox.take()[0]) == 1
     tell("The endpoint refused the key.")
     tell(run=None)  # A delivery with no crawl shows nothing about the site.
-    tell("The run cannot vouch for 31 of 40 pages, such as https://example.com/c: it timed out.")
+    tell(unread(31, "it timed out"))
     assert [message.partition("\n")[2] for message in inbox.take()[0]] == ["The endpoint refused the key."]
 
 

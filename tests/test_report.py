@@ -50,10 +50,7 @@ def test_the_facts_are_those_of_the_runs(eventful):
     bars = [(each["bytes_changed"], each["changed"], each["sent"]) for each in report["chart"]]
     assert bars == [(0, 0, 0), (11, 2, 2), (3, 3, 0)]
     assert [each["fate"] for each in report["changes"]] == ["held"] * 3 + ["sent"] * 2
-    assert {each["fault"]: each["pages"] for each in report["false_dates"]} == {
-        "the date moved without its page": 6,
-        "the page moved without its date": 3,
-    }
+    assert {each["fault"]: each["pages"] for each in report["false_dates"]} == {"the date moved without its page": 9}
     assert KEY not in (eventful.folder / "report.html").read_text()
 
 
@@ -64,10 +61,10 @@ def test_it_shows_every_part(shown):
     edit = shown.locator(".changes li", has_text="/p0")
     assert (edit.locator("del").inner_text(), edit.locator("ins").inner_text()) == ("text", "words")
     assert shown.locator(".site-wide ins").inner_text() == "Summer"
-    assert shown.locator(".held-changes li").count() == 3
+    assert "held on 3 pages" in shown.locator(".held-changes li").inner_text()
     assert all(path in shown.locator(".problems").inner_text() for path in ("/dead", "/broken"))
     assert "2020-02-01" in shown.locator(".false-dates").inner_text()
-    assert "Needs attention" in shown.locator("header").inner_text()
+    assert "Needs a decision" in shown.locator("header").inner_text()
 
 
 @needs_chromium
@@ -109,7 +106,7 @@ def test_many_runs_share_columns_and_none_is_lost(known):
     summary = json.dumps({"bytes_changed": 5, "changed": 1})
     known.sql(
         """WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < 500)
-        INSERT INTO runs SELECT NULL, (SELECT min(started) FROM runs) + n / 1000.0, 0, 0, ? FROM numbers""",
+        INSERT INTO runs (started, finished, exit_code, summary) SELECT (SELECT min(started) FROM runs) + n / 1000.0, 0, 0, ? FROM numbers""",
         summary,
     )
     assert known.cli("submit", "/p0", *known.flags).sent == ["/p0"]

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from indexwhen.cli.flags import COMMON, FETCHING, READING, flags
+from indexwhen.cli.flags import COMMON, FETCHING, READING, RECEIVERS, flags
 from indexwhen.cli.output import counted, say, say_json
 from indexwhen.config.loading import load_sites
 from indexwhen.explain.words import one_line
@@ -16,7 +16,7 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 @click.command()
 @click.argument("url", required=False)
-@flags(*COMMON, "key", "key_location", "endpoint", "resend_after", *READING, *FETCHING, "expect_state")
+@flags(*COMMON, "key", "key_location", "endpoint", "resend_after", *RECEIVERS, *READING, *FETCHING, "expect_state")
 def doctor(**given: Any) -> None:
     """Check the whole set-up against the live site.
 

@@ -72,6 +72,8 @@ def _show(status: "Status") -> None:
     line("Last success", when(status.last_success) if status.last_success else "never")
     line("Last sent", f"{when(sent.at)}: {counted(sent.urls, 'URL')}, answered {sent.status}" if sent else "never")
     line("Pages", f"{status.pages:,} tracked")
+    if sweep := status.sweep:
+        line("Sweep", f"promise {'kept' if sweep.kept else 'not kept'}: {sweep}", None if sweep.kept else "yellow")
     since = f", since {when(status.waiting_since)}" if status.waiting_since else ""
     line("Waiting", f"{status.waiting:,}{since}", "yellow" if status.waiting else None)
     line("Held", f"{status.held:,}", "yellow" if status.held else None)

@@ -11,6 +11,7 @@ from indexwhen.config.loading import load
 from indexwhen.explain.words import clock, lasting, one_line, plain, when
 
 if TYPE_CHECKING:
+    from indexwhen.explain.changes import PastChange
     from indexwhen.explain.edit_marks import MarkedEdit
     from indexwhen.explain.story import Story
 
@@ -26,13 +27,12 @@ def why(page: str, **given: Any) -> None:
 
     Example: indexwhen why example.com/pricing
     """
-    from indexwhen.explain.finding import find_page
-    from indexwhen.explain.sites import open_sites
-    from indexwhen.explain.story import story_of
+    from indexwhen.explain.sites import open_ledgers, open_sites
+    from indexwhen.explain.story import find_story
 
     config, configured = load(given)
-    with open_sites(config, configured) as sites:
-        story = story_of(*find_page(sites, page))
+    with open_ledgers(config, configured) as ledgers, open_sites(config, configured, required=not ledgers) as sites:
+        story = find_story(sites, ledgers, page)
     if config.json:
         say_json(plain(story))
     else:
@@ -79,13 +79,21 @@ def _show_edits(story: "Story") -> None:
         say("\nLeft out as volatile, since it differs between two fetches")
         for each in story.volatile:
             say(f"  {each.extent} in {one_line(each.place)}")
-    if change := story.last_change:
-        say(f"\nLast change {when(change.at)}: {change.fate}{one_line(_deploy(change.deploy))}")
-        if not change.edits:
-            say(f"  {change.outcome}: {one_line(change.reason)}")
-        for edit in change.edits:
-            show_edit(f"In {edit.place}", edit)
-        _show_ignored(change.ignored)
+    if story.last_change:
+        _show_change("Last change", story.last_change)
+    if stamped := story.stamped:
+        say(f"\nDate in the ledger of `stamp`: {clock(stamped.date) if stamped.date else 'none'}")
+        if stamped.last_change:
+            _show_change("Last change in a build", stamped.last_change)
+
+
+def _show_change(heading: str, change: "PastChange") -> None:
+    say(f"\n{heading} {when(change.at)}: {change.fate}{one_line(_deploy(change.deploy))}")
+    if not change.edits:
+        say(f"  {change.outcome}: {one_line(change.reason)}")
+    for edit in change.edits:
+        show_edit(f"In {edit.place}", edit)
+    _show_ignored(change.ignored)
 
 
 def _show_ignored(edits: list["MarkedEdit"]) -> None:
@@ -95,7 +103,7 @@ def _show_ignored(edits: list["MarkedEdit"]) -> None:
 
 def _show_delivery(story: "Story") -> None:
     if story.last_sent:
-        say(f"\nLast sent {when(story.last_sent)}")
+        say(f"\nLast sent {when(story.last_sent)}{one_line(_deploy(None if story.last_change else story.deploy))}")
     if reply := story.reply:
         say(one_line(f"  {reply.endpoint} answered {reply.status} {reply.reply}".rstrip()))
     for visit in story.visits:

@@ -1,6 +1,6 @@
 """What people should be alerted to, given what they have been told.
 
-A topic is a fault, an incident or a held cause. It is news when its version is not the one that they last heard.
+A topic is a fault, an incident or a hold. It is news when its version is not the one that they last heard.
 """
 
 import re
@@ -12,9 +12,9 @@ from typing import NamedTuple
 from indexwhen.cli.output import counted
 from indexwhen.config.options import Config
 from indexwhen.console.links import site_link
+from indexwhen.crawler.findings import Notice
 from indexwhen.explain.cause_facts import ENDINGS, headline, how_to_answer, incident_advice, with_examples
 from indexwhen.pipelines.errors import StoreError
-from indexwhen.pipelines.holds.answers import INCIDENT
 from indexwhen.pipelines.store.chronicle import Chronicle, HeldCause, PastIncident
 from indexwhen.pipelines.store.journal import read_store
 from indexwhen.pipelines.summary import Summary
@@ -60,7 +60,7 @@ def news_for(config: Config, summary: Summary, told: Mapping[str, str]) -> tuple
                 chronicle = Chronicle(opened.db)
                 incidents, held = chronicle.open_incidents(), chronicle.held_causes()
                 now = {f"incident {each.id}": str(each.pages) for each in incidents}
-                now |= {f"held {each.id}": str(each.since) for each in held}
+                now |= {f"held {each.since}": "" for each in held}
                 news += _of_ended(config, chronicle, [topic for topic in told if topic not in now])
             news += [*_of_incidents(config, incidents, told), *_of_held(config, held, told)]
             after = {topic: version for topic, version in after.items() if topic.startswith("fault ")} | now
@@ -70,7 +70,8 @@ def news_for(config: Config, summary: Summary, told: Mapping[str, str]) -> tuple
 def _faults(summary: Summary) -> dict[str, str]:
     faults: dict[str, str] = {}
     for text in summary.problems:
-        if (code := summary.codes.get(text)) != INCIDENT:
+        code = summary.codes.get(text)
+        if not (code == Notice.CANNOT_VOUCH.id and summary.incidents):  # Or an outage would be told twice.
             topic = f"fault {code or sha256(ascii(_PARTICULARS.sub('', text)).encode()).hexdigest()[:12]}"
             faults[topic] = f"{faults[topic]}\n{text}" if topic in faults else text
     return faults
@@ -92,8 +93,9 @@ def _of_ended(config: Config, chronicle: Chronicle, topics: list[str]) -> Iterat
 
 
 def _of_held(config: Config, held: list[HeldCause], told: Mapping[str, str]) -> Iterator[Item]:
+    """More causes on pages that are held already are no news: someone has been asked to look."""
     for each in held:
-        if told.get(f"held {each.id}") != str(each.since):
+        if f"held {each.since}" not in told:
             text = f"Held on {counted(each.pages, 'page')}: {each.headline}. {how_to_answer(each.id)}"
             yield Item("held", text + _link(config, each.id))
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import compress
+from time import time
 
 from indexwhen.cli.output import counted
 from indexwhen.explain.cause_facts import ShownCause, headline, incident_advice, shown, with_examples
 from indexwhen.explain.sites import Stored
-from indexwhen.explain.words import sentence
+from indexwhen.explain.words import lasting, sentence
 from indexwhen.pipelines.store.chronicle import PastIncident
 from indexwhen.pipelines.store.queues import Backlog
 from indexwhen.pipelines.store.records import ALWAYS, Group, Post, Run, maybe
@@ -20,6 +21,22 @@ _HELD, _IGNORED = 50, 20  # Causes.
 _SILENCE = timedelta(days=8)  # Longer than a weekly schedule leaves between runs.
 _LONG_WAIT = timedelta(days=1)
 _NEVER_RUN = "It has never been run: `indexwhen run` takes the baseline."
+
+
+@dataclass(frozen=True)
+class Promise:
+    """A sweep's: that every page is checked at least once in its duration."""
+
+    seconds: float
+    kept: bool
+    overdue: int
+    oldest_check: datetime | None
+
+    def __str__(self) -> str:
+        within = f"within {lasting(self.seconds)}"
+        return (
+            f"every page was checked {within}" if self.kept else f"{counted(self.overdue, 'page')} not checked {within}"
+        )
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,7 @@ class Status:
     held: int = 0
     unreadable: int = 0
     unreadable_reasons: list[Group] = field(default_factory=list)
+    sweep: Promise | None = None
     incidents: list[PastIncident] = field(default_factory=list)
     causes: list[ShownCause] = field(default_factory=list)  # Held, and then ignored.
     warnings: list[str] = field(default_factory=list)
@@ -71,6 +89,8 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
     finished = next((run for run in runs if run.exit_code is not None), None)
     problems = finished.problems if finished else []
     faults = [*problems, *_schedule_faults(runs), *_delivery_faults(backlog, problems)]
+    if (sweep := _promise(stored)) and not sweep.kept:
+        faults.append(f"The sweep's promise is not kept, with {sweep}: run more often, or for longer.")
     in_waves = backlog.held - sum(each.held for each in incidents)
     holds = [_hold(in_waves, chronicle.count_held_causes())] if in_waves else []
     return Status(
@@ -85,12 +105,21 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
         held=backlog.held,
         unreadable=sum(group.pages for group in unreadable),
         unreadable_reasons=unreadable[:_REASONS],
+        sweep=sweep,
         incidents=incidents,
         causes=shown(causes),
         warnings=runs[0].warnings if runs else [],
         faults=faults,
         attention=[*(f"{with_examples(each)}. {incident_advice(each)}" for each in incidents), *faults, *holds],
     )
+
+
+def _promise(stored: Stored) -> Promise | None:
+    seconds = stored.journal.last_sweep() or (stored.config.sweep if stored.config else None)
+    if not seconds:
+        return None
+    overdue, oldest = stored.journal.unchecked_since(time() - seconds)
+    return Promise(seconds, not overdue, overdue, oldest)
 
 
 def _hold(urls: int, causes: int) -> str:

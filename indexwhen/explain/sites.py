@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from indexwhen.config.options import Config
+from indexwhen.lastmod.ledgers import stored_ledgers
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store import SUFFIX, Store
@@ -46,6 +47,14 @@ def open_sites(
         if required and not chosen:
             raise not_stored(str(wanted), sites)
         yield chosen
+
+
+@contextmanager
+def open_ledgers(shared: Config, configured: list[Config]) -> Iterator[list[Stored]]:
+    """Those of `stamp`, in which a run is a build."""
+    secrets = [secret for config in (shared, *configured) for secret in config.secrets]
+    with ExitStack() as stack:
+        yield [stack.enter_context(open_site(files, None, secrets)) for files in stored_ledgers(shared, configured)]
 
 
 @contextmanager

@@ -1,34 +1,25 @@
-"""All that is known of one page, and the sentence that sums it up."""
+"""All that is known of one page."""
 
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from urllib.parse import urlsplit
 
-from indexwhen.cli.output import counted
-from indexwhen.explain.cause_facts import ShownCause, headline, how_to_answer, incident_advice, shown
+from indexwhen.explain.cause_facts import ShownCause, shown
 from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
-from indexwhen.explain.engine_visits import EngineVisit, visits_to, who_came
+from indexwhen.explain.engine_visits import EngineVisit, visits_to
+from indexwhen.explain.finding import find_page
 from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_changes, signal_changes
 from indexwhen.explain.sites import Stored
-from indexwhen.explain.words import clock, sentence, when
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
-from indexwhen.pipelines.receivers.codes import Notice
+from indexwhen.explain.stamped import Stamped, stamped_in
+from indexwhen.explain.story_answer import answer_for
 from indexwhen.pipelines.store.chronicle import PastIncident
-from indexwhen.pipelines.store.records import ALWAYS, LastDelivery, PastVerdict, Post, Queued
+from indexwhen.pipelines.store.receipts import Receipts
+from indexwhen.pipelines.store.records import ALWAYS, PastVerdict, Post, Queued
 
 _HISTORY = 20
 _SUGGESTIONS = _CAUSES = 5
 _ROBOTS = 3
-_NO_KEY = (Notice.NO_KEY.id, Notice.KEY_LOST.id)
-
-_NOT_SENT: dict[str, str] = {
-    Outcome.BASELINE: "Not sent: this was its baseline, and only changes from here on are sent.",
-    Outcome.UNCHANGED: "Not sent: what a reader sees of it has not changed.",
-    Outcome.TEMPLATE: "Not sent: its own content is the same, and {}.",
-    Outcome.UNKNOWN: "Not sent: it could not be read, because {}. The next run tries again, so no change is lost.",
-    Outcome.SKIPPED: "Not sent: it is skipped, because {}.",
-}
 
 
 @dataclass(frozen=True)
@@ -61,17 +52,33 @@ class Story:
     last_sent: datetime | None = None
     reply: Post | None = None
     visits: list[EngineVisit] = field(default_factory=list)  # Since it was last sent.
+    deploy: str | None = None  # Of its last change.
+    stamped: Stamped | None = None
     history: list[PastVerdict] = field(default_factory=list)
     similar: list[str] = field(default_factory=list)  # For a URL that is not known.
 
 
+def find_story(sites: list[Stored], ledgers: list[Stored], typed: str) -> Story:
+    """From the site's store, and from the ledger of `stamp`. Either may be all there is."""
+    stored, url = find_page([*sites, *ledgers], typed)
+    stamped = next(filter(None, (stamped_in(each, url) for each in ledgers)), None)
+    if stored in sites:
+        return replace(story_of(stored, url), stamped=stamped)
+    if stamped:
+        deploy = stamped.last_change.deploy if stamped.last_change else None
+        answer = f"{stamped.answer} No run or `submit` with this state folder has sent it."
+        return Story(url, stored.site.url, answer, deploy=deploy, stamped=stamped)
+    return Story(url, stored.site.url, "No build that `stamp` read had this page.")
+
+
 def story_of(stored: Stored, url: str) -> Story:
     journal, chronicle, fate = stored.journal, stored.chronicle, None
-    delivery = journal.delivery(url)
+    delivery, change = journal.delivery(url), next(iter(latest_changes(journal, ALWAYS, 1, url)), None)
     story = Story(
         url,
         stored.site.url,
-        last_change=next(iter(latest_changes(journal, ALWAYS, 1, url)), None),
+        last_change=change,
+        deploy=Receipts(stored.store.db).deploy_of(url) or (change.deploy if change else None),
         outbox=journal.queued(url),
         last_sent=delivery.at if delivery else None,
         reply=delivery.post if delivery else None,
@@ -100,61 +107,4 @@ def story_of(stored: Stored, url: str) -> Story:
         )
     elif not journal.knows(url) and len(name := urlsplit(url).path.rstrip("/").rpartition("/")[2]) > 2:
         story = replace(story, similar=journal.resembling([name], _SUGGESTIONS))
-    if story.incident and fate == "held":
-        held = f"Held: it is in an incident, in which {headline(story.incident)}. {incident_advice(story.incident)}"
-        return replace(story, answer=held)
-    return replace(story, answer=_answer(stored, story, delivery))
-
-
-def _answer(stored: Stored, story: Story, delivery: LastDelivery | None) -> str:
-    if story.outbox and story.outbox.held:
-        return _why_held(story.causes)
-    if story.outbox:
-        return _why_queued(stored, story.outbox, story.last_sent)
-    change = story.last_change
-    is_quiet = story.outcome in (None, Outcome.UNCHANGED, *SENT_OUTCOMES) and not _was_excused(story)
-    if change and change.fate == "discarded" and is_quiet:
-        return f"Not sent: its change of {clock(change.at)} was dropped with `indexwhen discard`."
-    if delivery and (is_quiet or story.checked is None or delivery.at >= story.checked):
-        since = story.checked and story.checked > delivery.at
-        outcome, _, reason = delivery.reason.partition(": ")
-        cause = f"it changed: {reason}" if outcome == Outcome.CHANGED else reason or outcome
-        sent = sentence(f"Sent {when(delivery.at)}, because {cause}")
-        came = who_came(stored.store.visits, story.url, delivery.at)
-        return " ".join(filter(None, (sent, came, "It has not changed since." if since else "")))
-    if story.outcome == Outcome.UNCHANGED and _was_excused(story):
-        rules = "; ".join(dict.fromkeys(str(edit.ignored) for edit in story.ignored))
-        return _NOT_SENT[Outcome.TEMPLATE].format(rules)
-    if story.outcome:
-        return _NOT_SENT.get(story.outcome, "Not sent: {}.").format(story.reason)
-    if story.first_seen:
-        return "Not sent: it is listed, but no run has reached it yet."
-    if not stored.site.has_page(story.url):
-        return f"Not sent: it is outside {stored.site.url}, which is the folder that is tracked."
-    return "Not sent: no sitemap listed it in the last run. Add it to one, or send it with `indexwhen submit`."
-
-
-def _was_excused(story: Story) -> bool:
-    """Whether the last thing that happened to the page was an edit that did not count."""
-    return bool(story.ignored_at and not (story.last_sent and story.last_sent > story.ignored_at))
-
-
-def _why_held(causes: list[ShownCause]) -> str:
-    if cause := next((each for each in causes if each.state == "held"), None):
-        pages = counted(cause.pages, "page")
-        return f"Held for a person to decide, on {pages}: {cause.headline}. {how_to_answer(cause.id)}"
-    return "Held for a person to decide. Send it with `indexwhen approve`, or drop it with `indexwhen discard`."
-
-
-def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:
-    waiting = f"Waiting in the outbox since {clock(row.queued)}"
-    now = datetime.now(UTC)
-    if row.error:
-        later = f"after {clock(row.not_before)}" if row.not_before and row.not_before > now else "by the next run"
-        return f"{sentence(f'{waiting}: {row.error}')} It is tried again {later}."
-    if (until := stored.store.outbox.paused_until(now.timestamp())) > now.timestamp():
-        return f"{waiting}: delivery is deferred until {clock(datetime.fromtimestamp(until, UTC))}."
-    if any(code in _NO_KEY for run in stored.journal.runs(most=1) for code in run.codes.values()):
-        return f"{waiting}: the last run had no key. `indexwhen init` makes one."
-    spacing = ", once --resend-after has passed since it was last sent" if last_sent else ""
-    return f"{waiting}: the next run sends it{spacing}."
+    return replace(story, answer=answer_for(stored, story, delivery, fate))

@@ -14,10 +14,14 @@ from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task, open_job
 from indexwhen.crawler.scope import why_skipped
 from indexwhen.crawler.sitemaps.walk import Walk
+from indexwhen.explain.cause_facts import incident_advice, with_examples
 from indexwhen.explain.words import sentence
 from indexwhen.pipelines.audit import masked
 from indexwhen.pipelines.errors import IndexwhenError
 from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.receivers.codes import Notice
+from indexwhen.pipelines.receivers.google import check_access
+from indexwhen.pipelines.store.chronicle import Chronicle
 from indexwhen.pipelines.store.journal import Journal, read_store
 from indexwhen.pipelines.summary import Summary
 from indexwhen.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
@@ -43,6 +47,7 @@ def check_site(config: Config) -> list[Check]:
         trial = replace(config, expect_state=False, dry_run=False, max_time=None)
         task = Task(trial, files=SiteFiles(Path(scratch), config.site.name))
         checks += with_fetcher(task, lambda fetcher: _check_live(task, fetcher))
+    checks += _check_google(config)
     return [replace(check, message=masked(check.message, config.secrets)) for check in checks]
 
 
@@ -53,6 +58,17 @@ def _check_settings(config: Config) -> Iterator[Check]:
         yield Check("settings", WARNING, "`dry_run` is set, so nothing is ever sent.", "Remove that setting.")
     if config.notify and not find_spec("apprise"):
         yield Check("settings", FAILED, "`notify` is set, but nothing can be told.", "Install the `notify` extra.")
+
+
+def _check_google(config: Config) -> Iterator[Check]:
+    if config.google_key:
+        reason = check_access(config.google_key, config.site, config.google_endpoint)
+        if reason.code is Notice.GOOGLE_READY:
+            yield Check("google", OK, str(reason))
+        else:
+            yield Check(
+                "google", FAILED, sentence(str(reason)), "Mend that, or remove `google_key`: IndexNow works without it."
+            )
 
 
 def _check_state(config: Config) -> Iterator[Check]:
@@ -81,6 +97,7 @@ def _check_store(files: SiteFiles, config: Config) -> Iterator[Check]:
     try:
         with read_store(files.store, config.secrets) as store:
             damage, pages, backlog = Journal(store.db).damage(), store.pages.count_live(), store.outbox.backlog()
+            incidents = [] if damage else Chronicle(store.db).open_incidents()
     except IndexwhenError as error:
         yield Check("state", FAILED, str(error), restore)
         return
@@ -92,9 +109,11 @@ def _check_store(files: SiteFiles, config: Config) -> Iterator[Check]:
         message = sentence(f"The last delivery of {counted(backlog.waiting, 'URL')} failed: {backlog.error}")
         cure = "Mend any failure below, and run again. If it lasts, try a new key or another `endpoint`."
         yield Check("outbox", WARNING, message, cure)
-    if backlog.held:
+    for incident in incidents:
+        yield Check("incident", WARNING, f"{with_examples(incident)}.", incident_advice(incident))
+    if held := backlog.held - sum(incident.held for incident in incidents):
         cure = "Send them with `indexwhen approve`, or drop them with `indexwhen discard`."
-        yield Check("outbox", WARNING, f"Held changes: {backlog.held:,}.", cure)
+        yield Check("outbox", WARNING, f"Held changes: {held:,}.", cure)
 
 
 async def _check_live(task: Task, fetcher: Fetcher) -> list[Check]:

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 from indexwhen.cli.output import counted
 from indexwhen.crawler.fetching.browser import Browser
+from indexwhen.crawler.fetching.failures import Failure
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import look
 from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.items import Examination
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.reasons import Code, Reason
 from indexwhen.pipelines.site import path_of
-from indexwhen.pipelines.verdict.life import Step, next_step
+from indexwhen.pipelines.verdict.life import Life, Step, next_step
 from indexwhen.pipelines.verdict.volatile import find_marks
 from indexwhen.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
 
@@ -24,14 +26,18 @@ SIZE = 12
 
 _PAUSE = 1.1  # Seconds between the fetches, so that a clock on the page moves.
 _ALIKE = 3
-# By the words of the reason why a page is unknown.
-_CURES = {
-    "JavaScript": "Install the `render` extra and Chromium, or serve the text in the page's HTML.",
-    "nothing to read": "If its text stands in an unusual place, name that in the `content` setting.",
-    "selector": "Mend the `content` setting: `indexwhen fingerprint PAGE` shows what is read.",
-    "took more": "Raise `timeout`, or lower `concurrency`.",
-    "": "Open the page in a browser, and look in the server's log. Leave it out with `exclude` if it cannot be mended.",
+_WALLS = (Life.WALL, Failure.CHALLENGED)
+_SLOW = "Raise `timeout`, or lower `concurrency`."
+_CONTENT = (
+    "`indexwhen fingerprint PAGE` shows what is read. If the text stands in an unusual place, name it in `content`."
+)
+_CURES: dict[Code | None, str] = {
+    Failure.NEEDS_BROWSER: "Install the `render` extra and Chromium, or serve the text in the page's HTML.",
+    Failure.TIMED_OUT: _SLOW,
+    Failure.RENDERING_TIMED_OUT: _SLOW,
+    Life.EMPTY_SHELL: _CONTENT,
 }
+_OTHER_CURE = "Open the page in a browser, and look in the server's log. If it cannot be mended, `exclude` it."
 
 
 class _Look(NamedTuple):
@@ -41,8 +47,17 @@ class _Look(NamedTuple):
     status: int
 
     @property
+    def code(self) -> Code | None:
+        return self.step.reason.code if isinstance(self.step.reason, Reason) else None
+
+    @property
+    def cure(self) -> str:
+        """For a page that is unknown."""
+        return _CURES.get(self.code, _CONTENT if self.examined and self.examined.problem else _OTHER_CURE)
+
+    @property
     def is_walled(self) -> bool:
-        return self.step.outcome == Outcome.UNKNOWN and ("wall" in self.step.reason or self.status in (401, 403))
+        return self.step.outcome == Outcome.UNKNOWN and (self.code in _WALLS or self.status in (401, 403))
 
     @property
     def fingerprint(self) -> str | None:
@@ -93,8 +108,7 @@ def _readable(looks: list[_Look], job: Job) -> Iterator[Check]:
     if read := sum(bool(each.fingerprint) for each in looks):
         yield Check("pages", OK, f"{read} of {counted(len(looks), 'sample page')} can be read.")
     if unknown:
-        cure = next(cure for words, cure in _CURES.items() if words in unknown[0].step.reason)
-        yield _fault("pages", unknown, looks, "cannot be read", cure)
+        yield _fault("pages", unknown, looks, "cannot be read", unknown[0].cure)
     # Most pages naming one canonical is a slip that a run ignores, so it fails nothing.
     if skipped:
         check = _fault("pages", skipped, looks, "would be skipped", "List only live, indexable, canonical pages.")

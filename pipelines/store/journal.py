@@ -36,6 +36,7 @@ _WITHIN = "BETWEEN :since AND :until"
 _DEPLOY = "(SELECT deploy FROM runs WHERE runs.id = run)"
 # A page's `changed` moves only when its change is let out.
 _WITHHELD = "coalesce((SELECT coalesce(changed, 0) < run FROM pages WHERE url = verdicts.url), false)"
+_TRACKED = "state = 'live' AND outcome NOT IN ('skipped', 'delisted')"
 _LISTED = "listed >= (SELECT max(listed) FROM pages)"
 
 
@@ -176,6 +177,18 @@ class Journal:
             for url, reason, queued, held, not_before, error in self.db.execute(query, (value, most))
         ]
 
+    def last_sweep(self) -> float | None:
+        """Its duration, unless runs have gone on without one for longer than that."""
+        query = """SELECT sweep, started + sweep >= (SELECT started FROM runs ORDER BY id DESC LIMIT 1)
+            FROM runs WHERE sweep NOTNULL ORDER BY id DESC LIMIT 1"""
+        return next((sweep for sweep, is_in_use in self.db.execute(query) if is_in_use), None)
+
+    def unchecked_since(self, before: float) -> tuple[int, datetime | None]:
+        """How many tracked pages have not been checked since then, and the oldest check of any."""
+        query = f"SELECT total(checked_at < ?), min(checked_at) FROM pages WHERE {_TRACKED}"
+        count, oldest = self.db.execute(query, (before,)).fetchone()
+        return int(count), maybe(oldest or None)
+
     def unreadable(self) -> list[Group]:
         return self._groups(f"outcome = '{Outcome.UNKNOWN}' AND (state = 'live' OR {_LISTED})")
 
@@ -189,5 +202,4 @@ class Journal:
 
     def listed(self, *, live: bool = False) -> Iterator[str]:
         """With `live`, only the pages that are tracked."""
-        tracked = "state = 'live' AND outcome NOT IN ('skipped', 'delisted')"
-        return (url for (url,) in self.db.execute(f"SELECT url FROM pages WHERE {tracked if live else _LISTED}"))
+        return (url for (url,) in self.db.execute(f"SELECT url FROM pages WHERE {_TRACKED if live else _LISTED}"))
