@@ -61,7 +61,7 @@ class SearchConsoleStandIn(Server):
                 self.submitted.append((unquote(found[1]), unquote(found[2])))
                 return Reply(status=204)
             if request.method == "GET" and not found[2]:
-                return reply({"sitemap": [{"path": url} for url in self.listed]} if self.listed else {})
+                return reply({"sitemap": self.listed} if self.listed else {})
         return refusal(404, "Not found.")
 
     def _inspect(self, inspectionUrl, siteUrl):

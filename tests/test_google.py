@@ -128,8 +128,9 @@ def test_a_failure_comes_after_indexnow_and_loses_nothing(post, google, part, an
 def test_with_no_crawl_the_sitemaps_that_google_knows_are_resubmitted(post, google):
     post.store.google.note_sitemap("https://cdn.example/sitemap.xml", 2)
     assert "no sitemap" in post.deliver("/a").warnings[0]
-    google.listed = [f"{post.rig.url}/known.xml"]
-    assert post.deliver(after=60).resubmitted == google.listed
+    google.listed = [{"path": f"{post.rig.url}/known.xml", "lastSubmitted": rfc3339(post.now)}]
+    assert post.deliver(after=HOUR - 1).resubmitted == []
+    assert post.deliver(after=1).resubmitted == [f"{post.rig.url}/known.xml"]
 
 
 def test_the_check_of_the_access_names_the_property_or_the_cure(google, monkeypatch):

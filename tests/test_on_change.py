@@ -116,6 +116,14 @@ def test_the_program_is_served_while_indexnow_fails_or_has_no_key(post, program)
     assert program.take() == [["/a"], ["/b"], ["/a"]]
 
 
+def test_a_change_from_a_builds_plan_brings_its_own_revision(post, program):
+    post.deliver()
+    post.store.outbox.add([f"{post.rig.url}/a"], "added: it is new", post.now, "abc-1")
+    post.deliver()
+    (change,) = json.loads(program.requests[0].body)["changes"]
+    assert change == {"url": f"{post.rig.url}/a", "outcome": "added", "reason": "it is new", "revision": "abc-1"}
+
+
 def test_neither_waits_for_the_others_answer(post, program):
     posted, submitted = Event(), Event()
     program.answer = lambda request: posted.set() or Reply(status=200 if submitted.wait(10) else 500)

@@ -76,6 +76,8 @@ class _Sender:
     def _deliver(self, changes: list[PlannedChange]) -> Summary:
         summary, whole = send_outbox(self.task, queue=partial(self._queue, changes)), self.result.summary
         whole.sent += summary.sent
+        whole.posted += summary.posted
+        whole.resubmitted += summary.resubmitted
         whole.would_send = list(dict.fromkeys(whole.would_send + summary.would_send))
         return summary
 
@@ -87,7 +89,8 @@ class _Sender:
                 del self.owed[url]
         changes = [each for each in changes if self.owed.pop(each.url, None)]
         for each in changes:
-            job.store.outbox.add([each.url], reason := f"{each.outcome}: {each.reason}", job.clock())
+            reason, revision = f"{each.outcome}: {each.reason}", f"{each.after[:16] or 'gone'}-{each.at:.0f}"
+            job.store.outbox.add([each.url], reason, job.clock(), revision)
             job.log.write(Event.QUEUED, urls=[each.url], reason=reason, deploy=plan.deploy or None)
         receipts.add(((each.url, each.at) for each in changes), plan.at, plan.deploy)
         self.result.queued += [each.url for each in changes]

@@ -54,7 +54,7 @@ class Matcher:
     def add(self, engine: str, hit: Hit) -> None:
         target = unquote(hit.target)
         for site in self._sites:
-            for timeline in site.by_target.get(target, ()) if hit.method == "GET" else ():
+            for timeline in site.by_target.get(target, ()) if hit.method.upper() == "GET" else ():
                 # A log may give whole seconds, and an engine may come before its reply has reached us.
                 before = bisect_left(timeline, int(hit.at) + 1, key=_WHEN)
                 if before and self._is_fetch_of(told := timeline[before - 1], hit):

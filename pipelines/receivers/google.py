@@ -71,7 +71,11 @@ class GoogleCourier(Courier):
         job = self.job
         try:
             console = self._open(changes[0].url)
-            for sitemap in self._sitemaps(console):
+            sitemaps = self._sitemaps(console)
+            if abs(job.clock() - (last := max(sitemaps.values()))) < RESUBMIT_AFTER:
+                self.copies.pause(last + RESUBMIT_AFTER)
+                return
+            for sitemap in list(sitemaps)[:MOST_SITEMAPS]:
                 # First, so that the hour also holds after a kill, or an answer that was lost.
                 self.copies.pause(job.clock() + RESUBMIT_AFTER)
                 with self.round.away():
@@ -87,14 +91,14 @@ class GoogleCourier(Courier):
             self.records.announce(changes, job.clock())
             self.copies.remove(changes)
 
-    def _sitemaps(self, console: SearchConsole) -> list[str]:
-        """Where no crawl has shown them, as in a build's plan, Google may know them."""
-        sitemaps = list(filter(console.covers, self.records.sitemaps()))
+    def _sitemaps(self, console: SearchConsole) -> dict[str, float]:
+        """A build's plan has no crawl to show them, and no state to keep the hour. Google knows both."""
+        sitemaps = dict.fromkeys(filter(console.covers, self.records.sitemaps()), 0.0)
         with self.round.away():
             sitemaps = sitemaps or console.sitemaps()
         if not sitemaps:
             raise GoogleError(Setback.GOOGLE_NO_SITEMAP(property=console.property))
-        return sitemaps[:MOST_SITEMAPS]
+        return sitemaps
 
     def _inspect(self) -> None:
         due, deadline = self.records.to_inspect(self.job.clock(), _MOST_INSPECTIONS), monotonic() + INSPECTION_SECONDS
@@ -109,7 +113,7 @@ class GoogleCourier(Courier):
             asked = {each: threads.submit(console.last_crawl, each.url) for each in pages if console.covers(each.url)}
         crawls = {each: answer.result() for each, answer in asked.items() if not answer.exception()}
         visits = self.job.store.visits
-        visits.record((each, GOOGLEBOT, at) for each, at in crawls.items() if at and at >= int(each.announced))
+        visits.record((each, GOOGLEBOT, at) for each, at in crawls.items() if at >= int(each.announced))
         if crawls:
             visits.note_known_until(self.job.clock())
         else:  # One page's failure is no reason to stop: it is asked about again later.

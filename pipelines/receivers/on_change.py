@@ -70,7 +70,7 @@ class OnChangeCourier(Courier):
 
     def _described(self, change: Copy) -> dict[str, str | None]:
         outcome, _, reason = masked(change.reason, self.job.secrets).partition(": ")
-        return {"url": change.url, "outcome": outcome, "reason": reason, "revision": self.copies.revision(change.url)}
+        return {"url": change.url, "outcome": outcome, "reason": reason, "revision": change.revision}
 
     def _halt(self, changes: Sequence[Copy], answer: Answer) -> None:
         until = self.next_try(max(each.attempts for each in changes), answer)

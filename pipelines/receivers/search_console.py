@@ -44,20 +44,21 @@ class SearchConsole:
     def covers(self, url: str) -> bool:
         return _covers(self.property, url)
 
-    def sitemaps(self) -> list[str]:
-        """Those that were submitted before."""
-        return [str(each["path"]) for each in _records(self._call("GET", self._sitemaps), "sitemap") if "path" in each]
+    def sitemaps(self) -> dict[str, float]:
+        """Those that were submitted before, each with the last time."""
+        listed = _records(self._call("GET", self._sitemaps), "sitemap")
+        return {str(each["path"]): _moment(each.get("lastSubmitted")) for each in listed if "path" in each}
 
     def submit(self, sitemap: str) -> None:
         self._call("PUT", f"{self._sitemaps}/{quote(sitemap, safe='')}")
 
-    def last_crawl(self, url: str) -> float | None:
+    def last_crawl(self, url: str) -> float:
+        """0 if there was none."""
         found = self._call("POST", "v1/urlInspection/index:inspect", {"inspectionUrl": url, "siteUrl": self.property})
         try:
-            crawled = parse_date(str(found["inspectionResult"]["indexStatusResult"]["lastCrawlTime"]))
+            return _moment(found["inspectionResult"]["indexStatusResult"]["lastCrawlTime"])
         except (LookupError, TypeError):
-            return None
-        return crawled.timestamp() if crawled else None
+            return 0
 
     def _call(self, method: str, path: str, request: dict[str, str] | None = None) -> dict[str, Any]:
         headers = {"Authorization": f"Bearer {self._token}"} | ({"Content-Type": "application/json"} if request else {})
@@ -104,6 +105,10 @@ def _records(content: dict[str, Any], name: str) -> list[dict[str, Any]]:
     """Google leaves an empty list out."""
     found = content.get(name)
     return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+
+
+def _moment(written: object) -> float:
+    return date.timestamp() if (date := parse_date(str(written))) else 0
 
 
 def _covers(site_url: str, url: str) -> bool:

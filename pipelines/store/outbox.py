@@ -1,6 +1,6 @@
 """URLs that wait to be sent. A row leaves only when its receiver accepts it, or a person discards it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from math import inf
 from sqlite3 import Connection
 from time import time
@@ -34,13 +34,17 @@ class Outbox(ReceiverQueue):
         super().__init__(db, "outbox", f"NOT held AND url NOT IN ({IN_INCIDENT})", "endpoint_not_before")
         self.copies = {receiver: Copies(db, receiver) for receiver in (Receiver.ON_CHANGE, Receiver.GOOGLE)}
 
-    def add(self, urls: Iterable[str], reason: str, now: float) -> None:
+    def add(self, urls: Collection[str], reason: str, now: float, revision: str | None = None) -> None:
         """A `reason` that starts with its outcome, as `changed: ...` does, is a change, and goes to every receiver."""
         with self.db:
             self.db.executemany(
                 """INSERT INTO outbox (url, reason, queued) VALUES (?1, ?2, ?3) ON CONFLICT (url)
                 DO UPDATE SET held = 0, reason = iif(instr(?2, ':'), ?2, reason) WHERE held OR instr(?2, ':')""",
                 ((url, reason, now) for url in urls),
+            )
+            self.db.executemany(
+                "UPDATE outbox_copies SET revision = ? WHERE receiver = ? AND url = ?",
+                ((revision, Receiver.ON_CHANGE, url) for url in urls if revision),
             )
 
     def due(self, now: float, resend_after: float, after: str, most: int) -> list[tuple[str, int]]:

@@ -29,6 +29,7 @@ class Copy(NamedTuple):
     reason: str  # With its outcome in front.
     changed: float
     attempts: int
+    revision: str | None
 
 
 def believable(column: str) -> str:
@@ -115,15 +116,12 @@ class Copies(ReceiverQueue):
 
     def due(self, now: float, most: int = -1) -> list[Copy]:
         rows = self.db.execute(
-            f"""SELECT url, reason, changed, attempts FROM outbox_copies
+            f"""SELECT url, reason, changed, attempts,
+                coalesce(revision, (SELECT revision FROM pages WHERE url = c.url)) FROM outbox_copies c
             WHERE {self._rows} AND not_before <= ? ORDER BY url LIMIT ?""",
             (now, most),
         )
         return list(map(Copy._make, rows))
-
-    def revision(self, url: str) -> str | None:
-        """None for a page that only a build's plan has told of."""
-        return next((row[0] for row in self.db.execute("SELECT revision FROM pages WHERE url = ?", (url,))), None)
 
     def next_due(self, now: float) -> float | None:
         return self._first_due(now, believable("not_before"))

@@ -21,6 +21,7 @@ CREATE TABLE outbox_copies (
     reason TEXT NOT NULL,
     queued REAL NOT NULL,
     changed REAL NOT NULL,
+    revision TEXT, -- Where a build's plan gave it, and `pages` does not have it.
     not_before REAL NOT NULL DEFAULT 0,
     attempts INTEGER NOT NULL DEFAULT 0,
     failing_since REAL,
@@ -48,13 +49,13 @@ WHERE NOT held AND substr(reason, 1, instr(reason, ':')) IN ('added:', 'changed:
 CREATE TRIGGER copy_queued AFTER INSERT ON outbox WHEN NEW.earlier IS NULL BEGIN
     INSERT INTO outbox_copies (receiver, url, reason, queued, changed)
     SELECT name, url, reason, now, now FROM released_changes WHERE url = NEW.url
-    ON CONFLICT (receiver, url) DO UPDATE SET reason = excluded.reason, changed = excluded.changed;
+    ON CONFLICT (receiver, url) DO UPDATE SET reason = excluded.reason, changed = excluded.changed, revision = NULL;
 END;
 
 CREATE TRIGGER copy_released AFTER UPDATE OF reason, held ON outbox BEGIN
     INSERT INTO outbox_copies (receiver, url, reason, queued, changed)
     SELECT name, url, reason, now, now FROM released_changes WHERE url = NEW.url
-    ON CONFLICT (receiver, url) DO UPDATE SET reason = excluded.reason, changed = excluded.changed;
+    ON CONFLICT (receiver, url) DO UPDATE SET reason = excluded.reason, changed = excluded.changed, revision = NULL;
 END;
 
 -- Each time that the engines were told of a URL. `inspect_after` is when Google may next be asked about it.
