@@ -68,12 +68,20 @@ class SiteSpider(Spider):
         publisher = Publisher(self.crawler)
         self._working = asyncio.create_task(self._work(publisher))
         self._working.add_done_callback(lambda _: publisher.close())
-        async for item in publisher.items():
-            yield item
+        try:
+            async for item in publisher.items():
+                yield item
+        finally:
+            self._cancel()
+
+    def _cancel(self) -> None:
+        """Only once: a second time would cut short the recording of a delivery."""
+        if self._working and not self._working.cancelling():
+            self._working.cancel()
 
     async def closed(self, reason: str) -> None:
         if self._working:
-            self._working.cancel()
+            self._cancel()
             await asyncio.wait([self._working])
         else:
             self._stop()

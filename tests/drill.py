@@ -1,8 +1,8 @@
 """A seeded fault drill: `python -m tests.drill [--rounds N] [--seed N]`.
 
 Each round rebuilds a site with random edits, and runs the real command while the origin and the endpoint fail and
-SIGKILL strikes. One clean run follows the last round. Every edit must have been delivered after it was made, and no
-unedited URL ever. The seed fixes the edits and the faults; the exact instant of a kill is up to the scheduler.
+SIGKILL strikes. Now and then an accident takes a third of the site out of the index for a few rounds. One clean run follows the last round. Every edit must have been delivered after it was made, and no
+unedited URL ever, nor one that is in an accident. The seed fixes the edits and the faults; the exact instant of a kill is up to the scheduler.
 """
 
 import argparse
@@ -42,6 +42,16 @@ SITEMAP_FAULTS = {
     "half written": lambda body: Reply(body[: len(body) // 2]),
     "cut off": cut_off,
 }
+ACCIDENTS = {
+    "noindex": lambda body: Reply(body.replace("</head>", '<meta name="robots" content="noindex"></head>')),
+    "noindex header": lambda body: Reply(body, headers={"X-Robots-Tag": "noindex"}),
+    "404": lambda _: Reply("<h1>Nothing here</h1>", 404),
+    "500": lambda _: Reply("<h1>Oops</h1>", 500),
+    "redirect": lambda _: Reply("", 301, {"Location": "https://staging.example/"}),
+    "canonical": lambda body: Reply(body.replace("</head>", '<link rel="canonical" href="//staging.example/"></head>')),
+    "notice": lambda _: Reply(page("Palaamme pian.", "Huoltokatko")),
+    "robots.txt": Reply,
+}
 ENDPOINT_FAULTS = {
     "500": lambda: Reply("", 500),
     "429": lambda: Reply("", 429, {"Retry-After": 0}),
@@ -67,6 +77,8 @@ class Drill:
         self.owed, self.edited = set(), set()  # Edited since it was last delivered; edited at any time.
         self.may_repeat = set()  # Accepted, in a run that did not live to its end.
         self.build = self.fatal_request = self.delay = 0
+        self.accident, self.struck, self.mended_at = None, set(), 0
+        self.unseen = set()  # Owed since before an accident that no run has seen yet.
         self.calm()
         rig.site.answer, rig.endpoint_answer = self.serve, self.receive
 
@@ -85,7 +97,10 @@ class Drill:
         if path == f"/{KEY}.txt":
             return KEY
         if path == "/robots.txt":
-            return f"Sitemap: {url}/sitemap.xml"
+            closed = self.struck if self.accident == "robots.txt" else ()
+            return "\n".join(
+                ["User-agent: *", *(f"Disallow: {each}$" for each in closed), f"Sitemap: {url}/sitemap.xml"]
+            )
         if path == "/sitemap.xml":
             return index(*(url + child for child in CHILDREN))
         if path in CHILDREN:
@@ -111,7 +126,7 @@ class Drill:
         if self.asked[path] in times:
             self.report.faults[name] += 1
             return fault(body)
-        return Reply(body)
+        return ACCIDENTS[self.accident](body) if path in self.struck else Reply(body)
 
     def receive(self, urls):
         reply = self.judge(urls)
@@ -122,6 +137,7 @@ class Drill:
     def judge(self, urls):
         paths = {url.removeprefix(self.rig.url) for url in urls}
         self.fail("sent, but never edited", paths - self.edited)
+        self.fail("sent in an accident", paths & self.struck - self.unseen - self.gone)
         if self.replies:
             name = self.replies.pop()
             self.report.faults[f"endpoint {name}"] += 1
@@ -168,6 +184,15 @@ class Drill:
             self.edited.add(path)
             self.report.counts[kind] += 1
 
+    def plan_accident(self, random):
+        if self.build >= self.mended_at:
+            self.accident, self.struck = None, set()
+            if random.random() < 0.15:
+                self.accident, self.mended_at = random.choice(list(ACCIDENTS)), self.build + random.randint(1, 3)
+                self.struck = set(random.sample(sorted(self.texts.keys() - self.gone), len(self.texts) // 3))
+                self.unseen = self.owed | self.may_repeat
+                self.report.faults[f"accident, {self.accident}"] += 1
+
     def plan_faults(self, random):
         def spoil(path, kind, faults):
             name = random.choice(list(faults))
@@ -207,9 +232,11 @@ def drill(folder, rounds, seed=1, pages=120):
         play = Drill(rig, seed, pages)
         play.run(codes=[0])
         for number in range(rounds):
+            play.plan_accident(Random(f"{seed} {number} accident"))
             play.deploy()
             play.plan_faults(Random(f"{seed} {number}"))
-            play.run(codes=[0, 1])
+            play.run(codes=[0, 1, 3])
+        play.accident, play.struck = None, set()
         play.run(codes=[0])
         play.fail("edited, but never delivered", play.owed)
         play.fail("left in the outbox", {url for (url,) in rig.sql("SELECT url FROM outbox")})

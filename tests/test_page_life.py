@@ -35,7 +35,7 @@ def ways_to_leave(rig, html):
         "/p3": moved("/p18", 302),
         "/p4": moved("https://elsewhere.example/", 308),
         "/p5": head("/p5", NOINDEX),
-        "/p6": head("/p6", "<META NAME=BingBot CONTENT='NONE'>"),
+        "/p6": head("/p6", "<META NAME=Robots CONTENT='NONE'>"),
         "/p7": Reply(html["/p7"], headers={"x-robots-tag": ["max-snippet: 20", "NoIndex, nofollow"]}),
         "/p8": head("/p8", '<link rel="canonical" href="/p17">'),
         "/p9": Reply(html["/p9"], headers={"Link": f'</a.css>; rel=preload, <{rig.url}/p16>; rel="canonical"'}),
@@ -253,7 +253,10 @@ def test_the_sites_answer_to_any_unknown_address_means_gone(rig, fallback):
 
 
 @pytest.mark.parametrize("slip", ["{site}/", "https://staging.example{path}"])
-def test_a_canonical_that_most_pages_share_is_ignored(known, slip):
+def test_a_canonical_that_most_pages_of_a_small_site_share_is_ignored(rig, slip):
+    known = rig
+    known.fill(4)
+    known.run()
     plain = dict(known.pages)
     for path, html in plain.items():
         tag = f'<link rel="canonical" href="{slip.format(site=known.url, path=path)}">'

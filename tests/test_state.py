@@ -167,11 +167,13 @@ def test_a_migration_keeps_the_data_and_one_that_fails_changes_nothing(tmp_path,
     with open_store(path) as store:
         store.memory.set("url", "kept")
     step = "ALTER TABLE meta ADD COLUMN note TEXT"
+    script = tmp_path / "99_note.sql"
+    monkeypatch.setattr(database, "MIGRATIONS", (*released, script))
 
-    monkeypatch.setattr(database, "MIGRATIONS", (*released, f"{step}; DROP TABLE no_such_table"))
+    script.write_text(f"{step}; DROP TABLE no_such_table;")
     with pytest.raises(StoreError), open_store(path):
         pass
-    monkeypatch.setattr(database, "MIGRATIONS", (*released, step))
+    script.write_text(f"{step};")
     with open_store(path), closing(sqlite3.connect(path)) as db:
         assert db.execute("SELECT * FROM meta").fetchall() == [("url", "kept", None)]
         assert db.execute("PRAGMA user_version").fetchone() == (len(released) + 1,)

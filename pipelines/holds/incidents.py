@@ -34,9 +34,6 @@ class Waiting(Code):
     BACK = "it is back, after engines were told that it had gone"
 
 
-_REMOVALS = (Trouble.NOINDEX, Trouble.GONE, Trouble.REDIRECT, Trouble.CANONICAL)
-
-
 def wording(incident: Incident) -> str:
     """Such as: 45 listed pages turned noindex: /a (it is marked noindex), /b and /c."""
     first, *others = (path_of(url) for url in incident.examples)
@@ -53,6 +50,7 @@ class IncidentWatch:
     def __init__(self, job: Job) -> None:
         self.job, self.store = job, job.store.incidents
         self.incidents = {each.kind: each for each in self.store.open()}
+        self._over: set[str] = set()  # The few pages that are left of these are dealt with as any others are.
 
     def starting(self) -> list[Trouble]:
         """The troubles that this run has seen, and that make a new incident."""
@@ -64,23 +62,22 @@ class IncidentWatch:
         site, key_pages = self.job.site, self.job.policy.key_pages
         pages = [*islice(self.store.troubled(trouble.id), LEAST_PAGES)]
         homes = (site.folder, f"{site.folder}index.html", site.folder.rstrip("/"))
-        return len(pages) == LEAST_PAGES or any(
-            is_in_one or path_of(url) in homes or matches(url, key_pages) for url, is_in_one in pages
-        )
+        return len(pages) == LEAST_PAGES or any(path_of(url) in homes or matches(url, key_pages) for url in pages)
 
     def judge(self) -> None:
         job = self.job
         for trouble in self.starting():
             name = sha256(f"{job.site.url} {trouble.id} {job.run} {job.started}".encode()).hexdigest()[:8]
             self.incidents[trouble.id] = Incident(name, trouble.id, job.started)
-        for incident in self.incidents.values():
-            self.store.assign(incident, self._fate(incident))
+        self._over = {kind for kind in self.incidents if not self._is_incident(Trouble[kind.upper()])}
+        for incident in (each for each in self.incidents.values() if each.kind not in self._over):
+            self.store.assign(incident, *self._fates(incident))
         self.store.apply(Waiting.INCIDENT(), Waiting.BEHIND_INCIDENT(), Waiting.BACK())
 
-    def _fate(self, incident: Incident) -> str:
-        if self.job.policy.hold:
-            return "sent" if self._is_taken_as_meant(incident) else "held"
-        return "sent" if Trouble[incident.kind.upper()] in _REMOVALS else "watched"
+    def _fates(self, incident: Incident) -> tuple[str, str]:
+        if not self.job.policy.hold:
+            return "sent", "watched"
+        return ("sent", "sent") if self._is_taken_as_meant(incident) else ("held", "held")
 
     def is_due(self) -> bool:
         """Whether an incident is old enough for a whole run to end it."""
@@ -95,7 +92,7 @@ class IncidentWatch:
 
     def _record(self, before: Incident) -> dict[str, Any]:
         now = self.store.as_it_stands(before._replace(started=min(before.started, self.job.started)), _EXAMPLES)
-        if not now.pages:
+        if not now.pages or now.kind in self._over:
             self.store.end(before, "recovered")
             return _news(before, "ended", f"The incident is over, in which {wording(before)}.", "recovered")
         self.store.save(now)

@@ -20,7 +20,7 @@ class History:
     def __init__(self, turn: Turn) -> None:
         self.db, self.turn = turn.db, turn
 
-    def start_run(self, now: float, deploy: str | None, named: bool, sweep: float | None) -> int:
+    def start_run(self, now: float, deploy: str | None = None, named: bool = False, sweep: float | None = None) -> int:
         with self.db:
             run = (
                 self.db.execute(

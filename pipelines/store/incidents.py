@@ -10,6 +10,7 @@ from indexwhen.pipelines.store.turn import Turn
 from indexwhen.pipelines.store.verdicts import SENT
 
 _UNANSWERED = "coalesce(was, 'held') IN ('held', 'watched')"
+_PLAIN = "page IN (SELECT page FROM candidates WHERE outcome = 'removed')"
 _BY_CODE = """CASE code WHEN 'server_error' THEN 'failing' WHEN 'disallowed' THEN 'disallowed'
     WHEN 'wall' THEN 'notice' WHEN 'one_notice' THEN 'notice' END"""
 _GATHER = (
@@ -77,10 +78,17 @@ class Incidents:
             for statement in _GATHER:
                 self.turn.execute(statement.format(mine=self.turn.mine), recently=recently)
 
-    def troubled(self, kind: str) -> Iterator[tuple[str, bool]]:
-        """Each new or unanswered page with this trouble, and whether it is in an incident already."""
-        query = f"SELECT url, was NOTNULL FROM troubles WHERE kind = ? AND {_UNANSWERED} AND (is_recent OR was NOTNULL)"
-        return self.db.execute(query, (kind,))
+    def troubled(self, kind: str) -> Iterator[str]:
+        """The pages that have this trouble with no answer given, as this run or an earlier one last saw them."""
+        rows = self.db.execute(
+            f"""SELECT url FROM troubles WHERE kind = ?1 AND {_UNANSWERED} AND (is_recent OR was NOTNULL)
+            UNION ALL SELECT url FROM incidents i CROSS JOIN incident_pages ON fate IN ('held', 'watched', 'sent')
+                AND incident = i.id CROSS JOIN pages p ON p.id = page
+            WHERE kind = ?1 AND ended IS NULL AND page NOT IN (SELECT page FROM recovered)
+                AND page NOT IN (SELECT page FROM troubles WHERE {_UNANSWERED} AND (kind = ?1 OR {_PLAIN}))""",
+            (kind,),
+        )
+        return (url for (url,) in rows)
 
     def has_moved(self) -> bool:
         """Whether a page has left or joined an incident that is still open."""
@@ -96,23 +104,26 @@ class Incidents:
     def count_unknown(self) -> tuple[int, int]:
         """The unknown pages that an incident accounts for, and those of them that could not be read at all."""
         pages, unreadable = self.db.execute(
-            """SELECT count(*), total(kind IN ('failing', 'notice'))
+            """SELECT count(*), total(code IN ('server_error', 'wall', 'one_notice'))
             FROM troubles CROSS JOIN pages ON id = page WHERE fate IN ('held', 'watched') AND outcome = 'unknown'"""
         ).fetchone()
         return pages, int(unreadable)
 
-    def assign(self, incident: Incident, fate: str) -> None:
+    def assign(self, incident: Incident, removed: str, unreadable: str) -> None:
+        """The fates of its pages that have plainly left, and of those that failed or stood behind a wall."""
         with self.db:
             self.db.execute(
-                f"UPDATE troubles SET incident = ?, fate = ? WHERE kind = ? AND {_UNANSWERED} AND (is_recent OR was NOTNULL)",
-                (incident.id, fate, incident.kind),
+                f"""UPDATE troubles SET incident = ?, fate = iif({_PLAIN}, ?, ?)
+                WHERE kind = ? AND {_UNANSWERED} AND (is_recent OR was NOTNULL)""",
+                (incident.id, removed, unreadable, incident.kind),
             )
 
     def apply(self, held: Reason, follows: Reason, back: Reason) -> None:
         """Give each page's candidate the outcome that its fate asks for."""
         sent_now = f"SELECT page FROM troubles WHERE fate = 'sent' AND {_UNANSWERED}"
         statements = (
-            "UPDATE troubles SET fate = was WHERE fate IS NULL",
+            f"INSERT INTO recovered SELECT page FROM troubles WHERE fate IS NULL AND was IN ('held', 'watched') AND {_PLAIN}",
+            "UPDATE troubles SET fate = was WHERE fate IS NULL AND page NOT IN (SELECT page FROM recovered)",
             f"""UPDATE candidates SET outcome = 'unknown', accept = 0, reason = reason || ', ' || :held, code = :held_code
             WHERE {SENT} AND page IN (SELECT page FROM troubles WHERE fate IN ('held', 'watched'))""",
             """UPDATE candidates SET outcome = 'unknown', accept = 0, reason = :follows, code = :follows_code
