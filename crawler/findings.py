@@ -8,7 +8,7 @@ from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reasons import Code
 
 
-class Notice(Code):
+class Remark(Code):
     NOTHING_TRACKED = "No pages are tracked: all {pages:,} listed URLs are skipped, such as {url} ({reason})."
     DEAD_URLS = "Dead URLs in the sitemap: {pages:,}. `indexwhen log {filters}` names them."
     SHARED_CANONICAL = "Most pages name {url} as their canonical, which must be a slip; it was ignored."
@@ -28,28 +28,28 @@ def report_findings(job: Job, browser_lack: str | None) -> None:
         return
     _report_skipped(job, counts)
     for slip in sorted(seen.ignored_canonicals):
-        job.warn(Notice.SHARED_CANONICAL(url=slip))
+        job.warn(Remark.SHARED_CANONICAL(url=slip))
     if seen.odd_canonical:
-        job.warn(Notice.ODD_CANONICAL(url=seen.odd_canonical))
+        job.warn(Remark.ODD_CANONICAL(url=seen.odd_canonical))
     for selector in sorted(seen.unmatched - seen.matched):
-        job.warn(Notice.UNMATCHED_SELECTOR(selector=selector))
+        job.warn(Remark.UNMATCHED_SELECTOR(selector=selector))
 
 
 def _report_skipped(job: Job, counts: Counter[Outcome]) -> None:
     pages, summary = job.store.pages, job.summary
     if counts[Outcome.SKIPPED] == counts.total() and counts and not (summary.problems or summary.incidents):
         url, reason = pages.reasons(Outcome.SKIPPED, 1)[0]
-        job.fail(Notice.NOTHING_TRACKED(pages=counts.total(), url=url, reason=reason))
+        job.fail(Remark.NOTHING_TRACKED(pages=counts.total(), url=url, reason=reason))
     elif (counts[Outcome.SKIPPED] or counts[Outcome.REMOVED]) and (dead := pages.count_dead()):
         filters = " ".join(f"--outcome {each}" for each in (Outcome.SKIPPED, Outcome.REMOVED) if counts[each])
-        job.warn(Notice.DEAD_URLS(pages=dead, filters=filters))
+        job.warn(Remark.DEAD_URLS(pages=dead, filters=filters))
 
 
 def _report_pdfs(job: Job) -> None:
     edited = (url for url, reason in job.summary.changed.items() if reason.startswith(Outcome.CHANGED))
     pdf = next((url for url in edited if url.partition("?")[0].lower().endswith(".pdf")), None)
     if pdf and not find_spec("pypdf"):
-        job.warn(Notice.PDF_BY_BYTES(url=pdf))
+        job.warn(Remark.PDF_BY_BYTES(url=pdf))
 
 
 def _report_unknown(job: Job, counts: Counter[Outcome], browser_lack: str | None) -> None:
@@ -65,5 +65,5 @@ def _report_unknown(job: Job, counts: Counter[Outcome], browser_lack: str | None
     url = next(url for url, each in examples if each == reason)
     lacks = browser_lack and browser_lack not in reason
     more = f" Some are empty without JavaScript, and {browser_lack}." if lacks else ""
-    message = Notice.CANNOT_VOUCH(unknown=counts[Outcome.UNKNOWN], pages=asked, url=url, reason=reason, more=more)
+    message = Remark.CANNOT_VOUCH(unknown=counts[Outcome.UNKNOWN], pages=asked, url=url, reason=reason, more=more)
     (job.fail if has_failed else job.warn)(message)

@@ -8,7 +8,7 @@ import pytest
 
 from indexwhen.alerts import alert
 from indexwhen.config.options import Config
-from indexwhen.crawler.findings import Notice
+from indexwhen.crawler.findings import Remark
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.summary import Summary
@@ -96,7 +96,7 @@ def test_a_monitor_that_is_down_is_a_warning_without_its_address(known, inbox):
 
 def test_a_cause_is_the_same_whatever_its_numbers_and_examples(tell, inbox):
     def unread(pages, reason):
-        return Notice.CANNOT_VOUCH(unknown=pages, pages=1300, url=f"/p{pages}", reason=reason, more="")
+        return Remark.CANNOT_VOUCH(unknown=pages, pages=1300, url=f"/p{pages}", reason=reason, more="")
 
     tell(unread(30, "it timed out"), "/state/a.sqlite3 is locked (by 12).")
     tell(unread(1200, "it answered 503"), "/state/a.sqlite3 is locked (by process 345).")

@@ -52,6 +52,7 @@ def test_an_accident_is_never_announced_and_loses_no_edit(site, kind):
     result = site.run("--json", code=3)
     assert (result.sent, incidents(result), result.json["held"]) == ([], [(kind, "started", 6)], 6)
     site.edit("/p1", "/p9")
+    strike(site, kind)
     site.pages["/new"] = page("A new page.")
     result = site.run("--quiet", code=3)
     assert (result.sent, "6 listed pages" in result.err) == (["/new", "/p9"], True)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from indexwhen.cli.output import counted
 from indexwhen.config.options import Config
 from indexwhen.console.links import site_link
-from indexwhen.crawler.findings import Notice
+from indexwhen.crawler.findings import Remark
 from indexwhen.explain.cause_facts import ENDINGS, headline, how_to_answer, incident_advice, with_examples
 from indexwhen.pipelines.errors import StoreError
 from indexwhen.pipelines.store.chronicle import Chronicle, HeldCause, PastIncident
@@ -71,7 +71,7 @@ def _faults(summary: Summary) -> dict[str, str]:
     faults: dict[str, str] = {}
     for text in summary.problems:
         code = summary.codes.get(text)
-        if not (code == Notice.CANNOT_VOUCH.id and summary.incidents):  # Or an outage would be told twice.
+        if not (code == Remark.CANNOT_VOUCH.id and summary.incidents):  # Or an outage would be told twice.
             topic = f"fault {code or sha256(ascii(_PARTICULARS.sub('', text)).encode()).hexdigest()[:12]}"
             faults[topic] = f"{faults[topic]}\n{text}" if topic in faults else text
     return faults

@@ -101,7 +101,7 @@ class Choice:
         """Some chosen pages that seem to have changed or to be in trouble, the latter first."""
         rows = self.turn.execute(
             f"""SELECT pages.url FROM chosen CROSS JOIN pages ON id = chosen.page LEFT JOIN candidates c USING (page)
-            WHERE role != 'witness' AND (c.outcome = 'changed' OR id IN (SELECT page FROM troubles))
+            WHERE role != 'witness' AND (c.outcome = 'changed' OR id IN (SELECT page FROM troubles WHERE was IS NULL AND is_recent))
             ORDER BY id NOT IN (SELECT page FROM troubles), {_SCATTERED} LIMIT :most""",
             most=most,
         )
@@ -129,7 +129,7 @@ class Choice:
         """Of the fair sample: how many pages would be sent, and how many there are."""
         changed, sample = self.db.execute(
             """SELECT total(outcome IN ('changed', 'removed')), count(*) FROM chosen LEFT JOIN candidates USING (page)
-            WHERE role = 'share'"""
+            WHERE role = 'share' AND page NOT IN (SELECT page FROM troubles)"""
         ).fetchone()
         return int(changed), sample
 

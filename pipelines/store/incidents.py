@@ -19,7 +19,7 @@ _GATHER = (
     WHERE checked >= :resume AND kind NOTNULL AND state = 'live' AND listed >= :listing AND {{mine}} AND NOT {IS_CANDIDATE}""",
     # The verdict lets a notice through in the end, though its incident may last.
     f"""INSERT INTO troubles (page, url, kind, reason, likeness, is_recent)
-    SELECT page, url, kind, reason, likeness, 1 FROM (
+    SELECT page, url, kind, reason, iif(kind = 'notice', likeness, NULL), 1 FROM (
         SELECT *, CASE WHEN state != 'live' AND (outcome = 'removed' OR code = 'one_notice') THEN state
             WHEN outcome = 'changed' AND likeness = (SELECT likeness FROM incident_pages WHERE page = c.page) THEN 'notice'
             ELSE {_BY_CODE} END AS kind FROM candidates c)
