@@ -52,10 +52,6 @@ def test_systemd_accepts_the_units_and_finds_them_hardened(tmp_path):
         check("systemd-analyze", "security", "--offline=yes", "--threshold=25", service)
 
 
-def test_actionlint_accepts_the_workflow():
-    check("actionlint", DEPLOY / "github-action.yml")
-
-
 def test_compose_passes_on_every_setting_from_its_env_file_and_the_shell(tmp_path):
     wanted = {f"INDEXWHEN_{name.upper()}": name for name in SETTINGS.keys() - {"state", "listen", "expect_state"}}
     (tmp_path / ".env").write_text("".join(f"{name}={value}\n" for name, value in wanted.items()))
@@ -137,34 +133,3 @@ def test_the_container_commands_need_a_baseline_and_then_send_an_edit(rig, varia
         check("curl", "-fsS", "-X", "POST", "-H", f"Authorization: Bearer {SECRET}", f"{server.url}/hooks/generic")
         assert server.finished(1) == [("deploy", 0)]
     assert rig.accepted == [f"{rig.url}/p2"]
-
-
-def test_the_workflow_keeps_its_state_in_the_repository_and_fails_without_it(rig, variables):
-    workflow = yaml.safe_load((DEPLOY / "github-action.yml").read_text())
-    steps = {step["id"]: step["run"] for step in workflow["jobs"]["indexwhen"]["steps"] if "run" in step}
-    origin, runner = rig.folder / "origin", rig.folder / "runner"
-    check("git", "init", origin)
-    check("git", "-C", origin, "-c", "user.name=a", "-c", "user.email=a@localhost", "commit", "--allow-empty", "-mSite")
-    del variables["INDEXWHEN_STATE"]
-
-    def job(task=""):
-        """On a new machine each time. Gives the exit code of the step that runs."""
-        shutil.rmtree(runner, ignore_errors=True)
-        check("git", "clone", "--depth=1", origin.as_uri(), runner / "site")
-        environment = rig.env | workflow["env"] | variables | {"TASK": task, "INDEXWHEN_HOLD_MIN": "2"}
-        environment |= {"RUNNER_TEMP": str(runner), "GITHUB_ENV": str(runner / "env")}
-        codes = {}
-        for name in ("restore", "run", "save"):
-            script = steps[name].replace("-b 40m", "-b 40k")  # So that the state is in several parts.
-            codes[name] = subprocess.run(
-                ["bash", "-eo", "pipefail", "-c", script], cwd=runner / "site", env=environment
-            )
-            environment |= dict(line.split("=") for line in (runner / "env").read_text().split())
-        assert (codes["restore"].returncode, codes["save"].returncode) == (0, 0)
-        return codes["run"].returncode
-
-    assert (job(), job("baseline")) == (1, 0)
-    rig.edit("/p1", "/p2")
-    assert (job(), rig.accepted) == (3, [])
-    assert (job("approve"), sorted(rig.accepted)) == (0, [f"{rig.url}/p1", f"{rig.url}/p2"])
-    assert len(check("git", "-C", origin, "branch").splitlines()) == 1

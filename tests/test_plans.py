@@ -9,7 +9,7 @@ import pytest
 from indexwhen.lastmod.plan import Plan, PlannedChange, read_plan, write_plan
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.reading.rules import Selectors
-from tests.builds import SITE, Pipeline, contents, dated_urlset
+from tests.builds import SITE, Pipeline, contents, dated_urlset, is_recent
 from tests.rig import Reply
 from tests.sites import post
 
@@ -35,7 +35,7 @@ def test_each_page_is_sent_once_it_is_live_and_never_before(rig, site):
     site.edit("/p1", "/p2")
     site.pages["/new"] = post(40)
     del site.pages["/p3"]
-    assert '"More." was added' in site.stamp("--deploy", "c0ffee").out
+    assert '"More." was added' in site.stamp(env={"GITHUB_SHA": "c0ffee"}).out
     early = site.submit(code=1)
     assert (early.sent, re.findall(r"not live: http://[^/]+(.*)", early.err)) == ([], ["/new", "/p1", "/p2", "/p3"])
 
@@ -92,6 +92,33 @@ def test_with_receipts_a_change_is_owed_until_it_is_sent_and_no_longer(rig, site
     assert site.submit().sent == ["/p1"]
 
 
+def test_a_build_that_would_deindex_the_site_fails_and_its_mending_does_not(site):
+    good = site.pages
+    site.pages = {path: text.replace("<head>", NOINDEX) for path, text in good.items()}
+    before = contents(site.build())
+    assert "noindex" in site.stamp(built=True, code=1).err
+    assert (contents(site.public), site.plan.exists()) == (before, False)
+
+    for path, text in site.pages.items():
+        site.special[f"{path}/"] = Reply(text)
+    site.special["/robots.txt"] = Reply("User-agent: *\nDisallow: /")
+    site.pages = good
+    assert len(site.stamp("--hold-min", "5", "--json").json["plan"]) == 12
+    assert site.dates == site.first
+
+
+def test_a_wave_is_held_and_moves_no_date(site):
+    site.pages = {path: post(number + 100) for number, path in enumerate(site.pages)}
+    assert "12 changes held" in site.stamp("--hold-min", "5", code=3).err
+    assert site.dates == site.first
+    held = site.plan.read_text()
+    site.stamp("--hold-min", "5", "--no-hold")
+    assert all(map(is_recent, site.deploy().values()))
+    site.plan.write_text(held)
+    assert site.submit(code=3).sent == []
+    assert len(site.submit("--no-hold").sent) == 12
+
+
 def test_a_preview_moves_no_date_sends_nothing_and_never_fails(rig, site):
     site.edit("/p1")
     before = contents(site.build())
@@ -108,6 +135,11 @@ def test_a_site_that_is_down_is_no_first_deploy(rig, status):
     site = Pipeline(rig, 3)
     rig.site.answer = lambda request: Reply("<h1>Back soon</h1>", status)
     assert "could not be read" in site.stamp(code=1).err
+
+
+def test_a_site_that_leads_every_page_to_a_notice_is_down(site):
+    site.special |= {path: Reply(status=302, headers={"Location": "/p0"}) for path in site.pages if path != "/p0"}
+    assert "For 11 of its pages, it redirects" in site.stamp(code=1).err
 
 
 def test_a_lost_seal_and_old_copies_move_no_date_in_silence(rig, site):

@@ -89,7 +89,6 @@ def _report(result: "Stamped", config: Config, preview: str, *, is_first: bool) 
     changes = result.plan.changes if result.plan else []
     held = [each for each in changes if each.held]
     exit_code = EXIT_HELD if held and not preview else 0
-    notices = list(map(str, result.notices))
     if config.json:
         say_json(_as_json(result, config, changes) | {"exit_code": exit_code, "preview": preview or None})
     elif not config.quiet and result.dates:
@@ -98,7 +97,7 @@ def _report(result: "Stamped", config: Config, preview: str, *, is_first: bool) 
         say("This is the baseline. Keep the state folder between builds, or use --since-live.", err=config.quiet)
     if preview:
         say(f"This is a preview build ({preview}), so no date moves and nothing is sent.", err=True)
-    complain([*notices, *(result.summary.warnings if preview or not config.quiet else ())])
+    complain([*_notices(result), *(result.summary.warnings if preview or not config.quiet else ())])
     if held:
         causes = "; ".join(each["headline"] for each in result.summary.causes if each["state"] == "held")
         say(
@@ -109,6 +108,10 @@ def _report(result: "Stamped", config: Config, preview: str, *, is_first: bool) 
             err=True,
         )
     sys.exit(exit_code)
+
+
+def _notices(result: "Stamped") -> list[str]:
+    return [*map(str, result.notices), *(each["message"] for each in result.summary.incidents)]
 
 
 def _as_json(result: "Stamped", config: Config, changes: list["PlannedChange"]) -> dict[str, object]:
@@ -122,7 +125,7 @@ def _as_json(result: "Stamped", config: Config, changes: list["PlannedChange"]) 
         "plan": [{name: getattr(each, name) for name in ("url", "outcome", "reason", "held")} for each in changes],
         "causes": result.summary.causes,
         "written": list(map(str, result.written)),
-        "warnings": [*map(str, result.notices), *result.summary.warnings],
+        "warnings": [*_notices(result), *result.summary.warnings],
     }
 
 

@@ -10,7 +10,7 @@ from indexwhen.pipelines.dating.waves import Waves
 from indexwhen.pipelines.reasons import Code, Reason
 
 
-class Doubt(Code):
+class Mismatch(Code):
     NO_LIVE_SITE = (
         "Nothing is live at {site}, so this is taken for its first deploy: pages get their first dates, "
         "and none is to be sent."
@@ -67,8 +67,8 @@ def check_seal(
             dates
         )
     if not is_ours:
-        return Corrections(notices=[Doubt.NO_SEAL()])
-    return Corrections({url: dates[url] for url in dates if url not in differing}, notices=[Doubt.SEAL_LOST()])
+        return Corrections(notices=[Mismatch.NO_SEAL()])
+    return Corrections({url: dates[url] for url in dates if url not in differing}, notices=[Mismatch.SEAL_LOST()])
 
 
 def _is_our_form(dates: Collection[str | None]) -> bool:
@@ -84,13 +84,13 @@ def check_versions(live: LiveSite, built: Mapping[str, str], differing: Collecti
     sealed = [url for url in built if url in live.sealed]
     result.kept = {url: live.sealed[url] for url in sealed if url in differing and built[url] in record.versions}
     if old := [url for url in result.kept if url in live.tokens]:
-        result.notices.append(Doubt.OLD_PAGES(count=len(old), url=old[0]))
-    behind = [url for url in sealed if built[url] == live.tokens.get(url) and built[url] not in record.versions]
+        result.notices.append(Mismatch.OLD_PAGES(count=len(old), url=old[0]))
+    behind = record.outdated({url: built[url] for url in sealed if built[url] == live.tokens.get(url)})
     if len(behind) > 10 and len(behind) * 2 > len(sealed):  # A new template, more likely than so many edits.
-        result.notices.append(Doubt.OLD_SITEMAP_THROUGHOUT())
+        result.notices.append(Mismatch.OLD_SITEMAP_THROUGHOUT())
     elif behind:
         result.behind = behind
-        result.notices.append(Doubt.OLD_SITEMAP(count=len(behind), url=behind[0]))
+        result.notices.append(Mismatch.OLD_SITEMAP(count=len(behind), url=behind[0]))
     if back := [url for url, each in record.unsent.items() if url in differing and built.get(url) == each.replaced]:
-        result.notices.append(Doubt.REVERTED(count=len(back), url=back[0]))
+        result.notices.append(Mismatch.REVERTED(count=len(back), url=back[0]))
     return result

@@ -1,5 +1,6 @@
 """Take the live site as the baseline for a build."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from time import time
@@ -8,6 +9,7 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
+from indexwhen.crawler.findings import Notice
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.sitemaps.robots import Robots, decode
 from indexwhen.lastmod.build import NO_PAGES, Build
@@ -16,7 +18,7 @@ from indexwhen.lastmod.record import Record, record_in, token
 from indexwhen.lastmod.seal import fetch_sitemaps, sealed_dates
 from indexwhen.lastmod.settling import Dates, rules_of, settle
 from indexwhen.lastmod.sitemaps import UNTOUCHED
-from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.outcomes import Outcome, State
 from indexwhen.pipelines.reading.addresses import SAME_PAGE
 from indexwhen.pipelines.site import normal_url
 from indexwhen.pipelines.store.ledger import Ledger
@@ -55,8 +57,21 @@ def learn_from_live(config: Config, build: Build, ledger: SiteFiles, *, may_be_n
         if statuses and not build.has_sitemap:  # Then the last deploy had none either.
             stand_ins |= build.stand_ins()
             summary = crawl(task, as_folder(config.site, stand_ins))
+    _tell_accident_from_outage(summary, ledger)
     checked(summary, "The live site could not be read.", _CURE)
     return _study(task, summary, [url for url in summary.sitemaps if url not in stand_ins], build)
+
+
+def _tell_accident_from_outage(summary: Summary, ledger: SiteFiles) -> None:
+    """A site that is noindex throughout is up, and this build may mend it. One that leads all to a notice is down."""
+    with ledger.open() as store:
+        pages = list(Ledger(store.db).standings(summary.run or 0))
+    if any(page.state in (State.NOINDEX, State.CANONICAL) for page in pages):
+        summary.problems = [each for each in summary.problems if summary.codes.get(each) != Notice.NOTHING_TRACKED.id]
+    redirects = Counter(page.reason.partition("?")[0] for page in pages if page.state == State.REDIRECT)
+    for reason, count in redirects.most_common(1):
+        if count > 1 and count * 2 > len(pages):
+            summary.problems.append(f"For {count:,} of its pages, {reason}.")
 
 
 def _own_pages(ledger: SiteFiles, config: Config) -> bool:

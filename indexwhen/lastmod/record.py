@@ -6,7 +6,7 @@ It is a comment at the end of each file, packed so that nothing takes its addres
 import json
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
@@ -18,12 +18,12 @@ from indexwhen.pipelines.site import Site, normal_url
 
 RECORD = re.compile(rb"\s?<!-- Deployed with indexwhen ([A-Za-z0-9+/=]*) -->")
 
-_TOKEN = 10  # Hexadecimal digits.
+_HALF = 8  # Hexadecimal digits.
 
 
 def token(url: str, version: str) -> str:
-    """Stands for one version of one page."""
-    return blake2b(f"{url} {version}".encode(), digest_size=_TOKEN // 2).hexdigest()
+    """Stands for one version of one page. Its first half stands for the page."""
+    return "".join(blake2b(text.encode(), digest_size=_HALF // 2).hexdigest() for text in (url, version))
 
 
 class Unsent(NamedTuple):
@@ -43,6 +43,11 @@ class Record:
     elsewhere: set[str] = field(
         default_factory=set
     )  # Listed pages that the folder lacks, as when a server renders them.
+
+    def outdated(self, tokens: Mapping[str, str]) -> list[str]:
+        """The URLs of which another version was deployed."""
+        pages = {each[:_HALF] for each in self.versions}
+        return [url for url, each in tokens.items() if each[:_HALF] in pages and each not in self.versions]
 
     def comment(self) -> bytes:
         parts = (self.at, self.rules, "".join(sorted(self.versions)), self.unsent, sorted(self.elsewhere))
@@ -73,7 +78,7 @@ def _read(body: bytes, site: Site) -> Record | None:
         return Record(
             float(at),
             str(rules),
-            set(re.findall(f".{{{_TOKEN}}}", versions)),
+            set(re.findall(f".{{{_HALF * 2}}}", versions)),
             {
                 url: Unsent(Outcome(outcome), float(since), str(replaced))
                 for url, (outcome, since, replaced) in dict(unsent).items()

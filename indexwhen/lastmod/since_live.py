@@ -1,16 +1,18 @@
 """Date a build by comparing it with the live site, and plan what its deploy is to send."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from time import time
 
+from indexwhen.config.ci import deploy_id
 from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task
 from indexwhen.lastmod import files
 from indexwhen.lastmod.build import Build
 from indexwhen.lastmod.crawling import scratch
-from indexwhen.lastmod.doubts import Doubt, check_seal, check_versions
+from indexwhen.lastmod.doubts import Mismatch, check_seal, check_versions
 from indexwhen.lastmod.live import LiveSite, learn_from_live
 from indexwhen.lastmod.plan import Plan, PlannedChange
 from indexwhen.lastmod.planning import PastSubmits, merged, owed_changes, own_changes, with_versions
@@ -60,7 +62,7 @@ class _LiveComparison:
             self.reasons[url] = "added: it could not be found or read on the live site"
         sitemaps = take_dates(result, store, self.config, self.build, start_today=start_today)
         if is_first:
-            result.notices.append(Doubt.NO_LIVE_SITE(site=self.build.home.url))
+            result.notices.append(Mismatch.NO_LIVE_SITE(site=self.build.home.url))
         else:
             self._correct([row.lastmod for row in ledger.listed()], sitemaps)
         return sitemaps
@@ -82,7 +84,7 @@ class _LiveComparison:
         self.missed = dict.fromkeys(versions.behind, "it is newer than the live sitemap")
         if undone := self.past.sent_since(live.record):
             at = timestamp(self.past.last_plan)
-            result.notices.append(Doubt.ROLLED_BACK(at=at, count=len(undone), url=undone[0]))
+            result.notices.append(Mismatch.ROLLED_BACK(at=at, count=len(undone), url=undone[0]))
             self.missed |= dict.fromkeys(undone, "the deploy that changed it is no longer live")
         stamped = sitemaps.stamped() if self.missed else {}
         for url in self.missed.keys() & result.dates.keys() - result.moved.keys():
@@ -100,7 +102,9 @@ class _LiveComparison:
     def plan(self, record: Record, sitemap: str, before: Store, after: Store, *, plans: bool) -> None:
         """`before` holds the live pages, and `after` the build's."""
         config, live = self.config, self.live
-        plan = Plan(config.site.url, record.at, config.deploy or "", "", sitemap, config.all_selectors)
+        plan = Plan(
+            config.site.url, record.at, config.deploy or deploy_id(os.environ) or "", "", sitemap, config.all_selectors
+        )
         versioned = partial(with_versions, live=before, built=after, rules=rules_of(config))
         # A page that comes back from an accident is never held, or its mending could not be deployed.
         held = {url for url in self.result.summary.withheld if url in live.tokens or not live.lists(url)}
@@ -124,4 +128,4 @@ class _LiveComparison:
     def _check_arrivals(self, plan: Plan, new: list[PlannedChange]) -> None:
         if new and self.live.sealed:
             shown = with_fetcher(Task(self.config), lambda fetcher: Watch(fetcher, plan).shown(new))
-            self.result.notices += [Doubt.ALREADY_LIVE(url=each.url) for each in shown[:1]]
+            self.result.notices += [Mismatch.ALREADY_LIVE(url=each.url) for each in shown[:1]]

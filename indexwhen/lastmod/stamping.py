@@ -75,7 +75,14 @@ def read_build(
     config: Config, build: Build, ledger: SiteFiles, stand_ins: dict[str, bytes], *, holds: bool = False
 ) -> Summary:
     mirror = as_folder(config.site, stand_ins) if stand_ins else None
-    summary = checked(crawl(task_for(config, ledger, build, holds=holds), mirror), after=UNTOUCHED)
+    summary = crawl(task_for(config, ledger, build, holds=holds), mirror)
+    if summary.incidents and config.hold:
+        found = " ".join(each["message"] for each in summary.incidents)
+        raise IndexwhenError(
+            f"This build would de-index pages: {found} {UNTOUCHED} If it is meant, take them out of the sitemap, "
+            "or stamp with --no-hold."
+        )
+    checked(summary, after=UNTOUCHED)
     summary.warnings += [
         f"robots.txt names {url}, which is not in the folder: it is left to another build."
         for url in sorted(build.foreign)

@@ -122,7 +122,10 @@ class Ledger:
 
     def versions(self) -> Iterator[tuple[str, str]]:
         """Each listed page that could be read, with what tells its version from any other."""
-        return self.db.execute(f"SELECT url, fingerprint FROM pages WHERE state = 'live' AND listed = {_LAST_LISTING}")
+        return self.db.execute(
+            f"""SELECT url, fingerprint || coalesce(signals, '') FROM pages LEFT JOIN signals ON page = id
+            WHERE state = 'live' AND outcome NOT IN ('unknown', 'skipped') AND listed = {_LAST_LISTING}"""
+        )
 
     def live_source(self, url: str) -> bytes:
         query = "SELECT source FROM pages JOIN sources ON page = id WHERE url = ? AND state = 'live'"
