@@ -9,7 +9,7 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
-from indexwhen.crawler.findings import Notice
+from indexwhen.crawler.findings import Remark
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.sitemaps.robots import Robots, decode
 from indexwhen.lastmod.build import NO_PAGES, Build
@@ -67,7 +67,7 @@ def _tell_accident_from_outage(summary: Summary, ledger: SiteFiles) -> None:
     with ledger.open() as store:
         pages = list(Ledger(store.db).standings(summary.run or 0))
     if any(page.state in (State.NOINDEX, State.CANONICAL) for page in pages):
-        summary.problems = [each for each in summary.problems if summary.codes.get(each) != Notice.NOTHING_TRACKED.id]
+        summary.problems = [each for each in summary.problems if summary.codes.get(each) != Remark.NOTHING_TRACKED.id]
     redirects = Counter(page.reason.partition("?")[0] for page in pages if page.state == State.REDIRECT)
     for reason, count in redirects.most_common(1):
         if count > 1 and count * 2 > len(pages):
