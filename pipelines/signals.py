@@ -35,5 +35,9 @@ def changes_between(old: Mapping[str, str], new: Mapping[str, str]) -> list[tupl
     return [each for each in pairs if each[1] != each[2]]
 
 
+def values_of(signals: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name in SIGNALS if (value := _value(signals, name))}
+
+
 def _value(signals: Mapping[str, str], name: str) -> str:
     return ", ".join(dict.fromkeys(filter(None, (signals.get(name), signals.get(f"{name}_header")))))

@@ -3,7 +3,9 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from socket import gethostname
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -43,6 +45,15 @@ def mount(application: web.Application, served_sites: Sequence["ServedSite"]) ->
     for path, pressed in (("/check", buttons.check), ("/answer", buttons.answer), ("/withdraw", buttons.withdraw)):
         router.add_post(path, partial(door.admit, pressed))
     return True
+
+
+def link_alerts(served_sites: Sequence["ServedSite"], url: str) -> None:
+    """Without `console_url`, alerts link to where the server listens."""
+    parts = urlsplit(url)
+    own = f"http://{gethostname()}:{parts.port}" if parts.hostname in ("0.0.0.0", "::") else url
+    for served in served_sites:
+        if served.config.console_password and not served.config.console_url:
+            served.config = replace(served.config, console_url=own)
 
 
 class Door:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from indexwhen.cli.output import counted
+from indexwhen.explain.changes import latest_changes
 from indexwhen.explain.edit_marks import Piece, word_diff
 from indexwhen.pipelines.holds.incidents import Trouble
 from indexwhen.pipelines.site import path_of
 from indexwhen.pipelines.store.chronicle import CauseRow, PastIncident
-from indexwhen.pipelines.store.records import moment
+from indexwhen.pipelines.store.journal import Journal
+from indexwhen.pipelines.store.records import ALWAYS, moment
 
 ENDINGS = {
     "recovered": "The pages came back",
@@ -35,14 +37,14 @@ class ShownCause:
     answer: str | None  # If it is remembered.
 
 
-def shown(rows: list[CauseRow]) -> list[ShownCause]:
+def shown(journal: Journal, rows: list[CauseRow]) -> list[ShownCause]:
     return [
         ShownCause(
             *row[:4],
             row.place,
             row.url,
-            word_diff(row.old, row.new) if row.place else [],
-            row.excuse,
+            word_diff(row.old, row.new) if row.place else _last_edit(journal, row.url),
+            row.excuse if row.excuse != row.headline else None,
             row.evidence,
             bool(row.is_broad),
             moment(row.first_seen),
@@ -51,6 +53,11 @@ def shown(rows: list[CauseRow]) -> list[ShownCause]:
         )
         for row in rows
     ]
+
+
+def _last_edit(journal: Journal, url: str) -> list[Piece]:
+    """A cause of unlike edits has no place or words of its own, but its example has."""
+    return next((edit.diff for change in latest_changes(journal, ALWAYS, 1, url) for edit in change.edits), [])
 
 
 def headline(incident: PastIncident) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil
 
+from indexwhen.crawler.findings import Notice
 from indexwhen.explain.cause_facts import ShownCause, shown
 from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import Piece, word_diff
@@ -78,6 +79,7 @@ class Report:
     since: datetime | None
     until: datetime | None
     status: Status
+    is_past: bool  # There have been runs since the period, so `status` is no part of it.
     total: Column | None
     chart: list[Column]
     changes: list[PastChange]
@@ -109,13 +111,14 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
         maybe(span.since),
         maybe(span.until),
         status_of(stored),
+        span.until is not None and bool(journal.runs(Span(since=span.until), 1)),
         _total(chart) if chart else None,
         chart,
         _changes(journal, span, most_changes),
         chronicle.incidents_in(span, _TIMELINE),
         signal_changes(chronicle.signal_changes(span, _TIMELINE)),
         robots_changes(chronicle, span, _LISTED),
-        shown(chronicle.causes("ignored", span, _LISTED)),
+        shown(journal, chronicle.causes("ignored", span, _LISTED)),
         fetched_in(stored.store.visits, span),
         [
             SiteWide(
@@ -172,7 +175,11 @@ def _problems(runs: list[Run]) -> list[Problem]:
     for run in finished:
         # A warning that has passed is of no more use to anyone; an error explains a gap in the chart.
         for message in (*run.problems, *(run.warnings if run is finished[0] else ())):
-            if message not in found and len(found) < 2 * _LISTED:
+            if (
+                message not in found
+                and run.codes.get(message) != Notice.UNMATCHED_SELECTOR.id
+                and len(found) < 2 * _LISTED
+            ):
                 is_error = message in run.problems
                 found[message] = Problem(
                     message, counts[message], run.started, run.codes.get(message), is_error, run is finished[0]

@@ -13,6 +13,7 @@ from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_ch
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.stamped import Stamped, stamped_in
 from indexwhen.explain.story_answer import answer_for
+from indexwhen.pipelines.signals import values_of
 from indexwhen.pipelines.store.chronicle import PastIncident
 from indexwhen.pipelines.store.receipts import Receipts
 from indexwhen.pipelines.store.records import ALWAYS, PastVerdict, Post, Queued
@@ -94,8 +95,8 @@ def story_of(stored: Stored, url: str) -> Story:
             code=page.code,
             revision=page.revision,
             incident=incident if incident and not incident.ended else None,
-            causes=shown(chronicle.causes_of(page.id, _CAUSES)),
-            signals=stored.store.signals.of(page.id),
+            causes=shown(journal, chronicle.causes_of(page.id, _CAUSES)),
+            signals=values_of(stored.store.signals.of(page.id)),
             signal_changes=signal_changes(chronicle.signal_changes_of(page.id, _HISTORY)),
             outcome=page.outcome,
             reason=page.reason,

@@ -12,7 +12,7 @@ from aiohttp.http import HttpProcessingError
 
 from indexwhen.alerts import notifiers
 from indexwhen.config.options import Config
-from indexwhen.console.routes import mount
+from indexwhen.console.routes import link_alerts, mount
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.server.connections import IDLE_SECONDS, Connections, listen
 from indexwhen.server.output import Output
@@ -75,6 +75,7 @@ async def _serve(
     try:
         listeners = await listen(host, port)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listeners[0].getsockname()[1]}"
+        link_alerts(served_sites, url)
         _greet(served_sites, url, output, has_console=has_console)
         ready(url)
         limits = asyncio.Semaphore(_RUNS_AT_ONCE), asyncio.Semaphore(_RUNS_AT_ONCE)

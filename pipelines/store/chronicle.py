@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from indexwhen.pipelines.store.records import Span, maybe, moment
 
+_FEW = 5
 _CAUSE = "id, state, headline, pages, place, url, old, new, excuse, evidence, is_broad, first_seen, seen, answer"
 
 
@@ -143,13 +144,15 @@ class Chronicle:
         return list(map(SignalRow._make, rows))
 
     def signal_changes(self, span: Span, most: int) -> list[SignalRow]:
-        """One row for each signal in each run, with an example."""
+        """Where a signal changed on many pages in one run, one of them stands for all."""
         rows = self.db.execute(
             f"""SELECT at, url, name, old, new, alike.pages FROM (
-                SELECT min(id) AS first, count(*) AS pages FROM signal_changes WHERE at BETWEEN :since AND :until
-                GROUP BY run, name ORDER BY run DESC, name LIMIT {most:d}) alike
-            JOIN signal_changes s ON s.id = first JOIN pages ON pages.id = page ORDER BY run DESC, name""",
-            span.bounds,
+                SELECT iif(count(*) > {_FEW}, json_array(min(id)), json_group_array(id)) AS ids,
+                    iif(count(*) > {_FEW}, count(*), 1) AS pages
+                FROM signal_changes WHERE at BETWEEN :since AND :until GROUP BY run, name ORDER BY run DESC LIMIT :most
+            ) alike CROSS JOIN json_each(ids) CROSS JOIN signal_changes s ON s.id = value JOIN pages ON pages.id = page
+            ORDER BY run DESC, name, url LIMIT :most""",
+            span.bounds | {"most": most},
         )
         return list(map(SignalRow._make, rows))
 

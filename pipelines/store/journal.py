@@ -190,7 +190,9 @@ class Journal:
         return int(count), maybe(oldest or None)
 
     def unreadable(self) -> list[Group]:
-        return self._groups(f"outcome = '{Outcome.UNKNOWN}' AND (state = 'live' OR {_LISTED})")
+        """But for the pages of incidents."""
+        is_own = "id NOT IN (SELECT page FROM incident_pages WHERE fate IN ('held', 'watched'))"
+        return self._groups(f"outcome = '{Outcome.UNKNOWN}' AND (state = 'live' OR {_LISTED}) AND {is_own}")
 
     def dead(self) -> list[Group]:
         """Of the URLs that the sitemaps still list."""

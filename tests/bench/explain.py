@@ -1,9 +1,11 @@
-"""`why`, `status`, `log` and `report` on a large store: `python -m tests.bench.explain [PAGES]`.
+"""`why`, `status`, `log`, `report` and the console on a large store: `python -m tests.bench.explain [PAGES]`.
 
-The store is as full as pruning lets it get. Every page has changed by a long edit, is held, and has a false date.
+The store is as full as pruning lets it get. Every page has changed by a long edit, is held, has a false date, a new
+title and three ignored causes. A tenth are in an incident, and another tenth unreadable.
 """
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 from random import Random
@@ -11,12 +13,15 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import time
 
+import requests
+
+from indexwhen.console.links import page_link, site_link
 from indexwhen.pipelines.store import open_store
 from indexwhen.pipelines.store.history import KEEP_RUNS
 from tests.bench.measure import heading, measure, row
-from tests.rig import BIN
+from tests.rig import BIN, guarded_environment
 
-SITE = "https://example.com"
+SITE = "https://example.invalid"
 REPEATS = 5
 
 
@@ -35,30 +40,81 @@ def fill(path, count):
     starts = [now - 3600 * (KEEP_RUNS - run) for run in range(KEEP_RUNS)]
     with open_store(path) as store, store.db as db:
         store.memory.set("url", f"{SITE}/")
-        db.executemany("INSERT INTO runs VALUES (NULL, ?1, ?1, 0, ?2)", ((at, json.dumps(summary)) for at in starts))
+        db.executemany(
+            "INSERT INTO runs (started, finished, exit_code, summary, sweep) VALUES (?1, ?1, 0, ?2, 604800)",
+            ((at, json.dumps(summary)) for at in starts),
+        )
         db.executemany("INSERT INTO submissions VALUES (NULL, NULL, ?, ?, 20, 200, '')", ((at, SITE) for at in starts))
         store.listing.add(((url, "2020-01-01") for url in urls), KEEP_RUNS, 0, starts[0], news=False)
         db.execute(
-            """UPDATE pages SET state = 'live', checked = listed, changed = listed, changed_at = ?1, since = ?1 - id,
+            """UPDATE pages SET state = 'live', checked = listed, checked_at = ?1, changed = listed - 1, changed_at = ?1, since = ?1 - id,
             outcome = iif(id % 10, 'unchanged', 'unknown'), reason = 'it answered ' || (500 + id % 4),
             fingerprint = hex(randomblob(32)), quick = randomblob(16), etag = hex(randomblob(12))""",
             (now,),
         )
         db.execute("INSERT INTO sources SELECT id, zeroblob(8500) FROM pages")
         db.execute(
-            """INSERT INTO verdicts SELECT NULL, listed, ?, url, 'changed', 'a word changed', fingerprint, fingerprint,
+            """INSERT INTO verdicts (run, at, url, outcome, reason, old_fingerprint, new_fingerprint, edits)
+            SELECT listed, ?, url, 'changed', 'a word changed', fingerprint, fingerprint,
             iif(id > ?, ?, ?) FROM pages""",
             (starts[-1], count - 100, edits, short),
         )
-        db.execute("INSERT INTO deliveries SELECT url, ?, 1, 'changed: a word changed' FROM pages", (starts[0],))
+        db.execute(
+            "INSERT INTO deliveries (url, at, submission, reason) SELECT url, ?, 1, 'changed: a word changed' FROM pages",
+            (starts[0],),
+        )
         db.execute("INSERT INTO outbox (url, reason, queued, held) SELECT url, 'changed', ?, 1 FROM pages", (now,))
+        _fill_causes(db, urls, now, text)
     return urls
+
+
+def _fill_causes(db, urls, now, text):
+    for number in range(40):
+        values = {"id": f"{number:08x}", "url": urls[0], "old": text(), "new": text(), "now": now, "n": number}
+        db.execute(
+            "INSERT INTO causes VALUES (:id, 'a word changed', 'main p', :url, :old, :new, NULL, '', 0, :now, :now, NULL, NULL)",
+            values,
+        )
+        db.execute(
+            """INSERT INTO cause_pages SELECT :id, id, iif(:n < 10, 'held', 'ignored'), listed, :now FROM pages
+            WHERE id % 10 = :n % 10""",
+            values,
+        )
+    db.execute(
+        "INSERT INTO incidents VALUES ('1234abcd', 'noindex', ?1, ?2, ?2, ?3, 'it is marked noindex', NULL, NULL)",
+        (now, len(urls) // 10, json.dumps(urls[:3])),
+    )
+    db.execute("INSERT INTO incident_pages SELECT id, '1234abcd', 'held', reason, NULL, 0 FROM pages WHERE id % 10 = 1")
+    db.execute("INSERT INTO signal_changes SELECT NULL, id, 'title', 'Old', 'New', listed, ? FROM pages", (now,))
+
+
+def time_console(home, urls):
+    """Through the real server, which has no reason to start a run."""
+    env = guarded_environment(home) | {"INDEXWHEN_CONSOLE_PASSWORD": "a benchmark"}
+    command = [BIN / "indexwhen", "serve", SITE, "--state", home, "--listen", "127.0.0.1:0", "--json"]
+    with subprocess.Popen(command, env=env, cwd=home, stdout=subprocess.PIPE) as server, requests.Session() as browser:
+        try:
+            origin, browser.trust_env = json.loads(server.stdout.readline())["url"], False
+            browser.post(f"{origin}/login", {"password": "a benchmark"}).raise_for_status()
+            heading("View of the console", "Milliseconds", "Goal")
+            for name, link, expected in (
+                ("All sites", "", "turned noindex"),
+                ("A site", site_link("example.invalid"), "Always discard"),
+                ("A page", page_link("example.invalid", urls[-1]), "Held for a person"),
+                ("Search, with every page found", "search?q=page", "There are more"),
+                ("Search, with none found", "search?q=nothing+like+it", "No known page"),
+            ):
+                replies = [browser.get(f"{origin}/{link}") for _ in range(REPEATS)]
+                assert expected in replies[0].text, replies[0].text
+                row(name, f"{median(reply.elapsed.total_seconds() for reply in replies) * 1000:.0f}", 200)
+        finally:
+            server.terminate()
 
 
 def main(count=100_000):
     with TemporaryDirectory() as scratch:
         home = Path(scratch)
-        urls = fill(home / "example.com.sqlite3", count)
+        urls = fill(home / "example.invalid.sqlite3", count)
         print(f"A store of {count:,} pages and {KEEP_RUNS:,} runs. The median of {REPEATS}.\n")
         heading("Command", "Seconds", "Processor seconds", "Goal")
         for goal, expected, *arguments in (
@@ -77,8 +133,9 @@ def main(count=100_000):
             times = (f"{median(getattr(run, name) for run in runs):.2f}" for name in ("seconds", "processor"))
             row(f"`{' '.join(arguments)}`", *times, goal)
         size = (home / "report.html").stat().st_size
-        print(f"\nThe report takes {size / 1e6:.2f} MB.")
+        print(f"\nThe report takes {size / 1e6:.2f} MB.\n")
         assert size < 5e6
+        time_console(home, urls)
 
 
 if __name__ == "__main__":
