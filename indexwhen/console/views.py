@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from indexwhen.server.served_site import ServedSite
 
 _CHANGES = 10
+_DEPTH = 5000  # Verdicts, so that a wave of any size is passed over in time.
 _FOUND = 50
 _CHECK_SECONDS = 30  # For so long after "check now", a page's view reloads until the check is in.
 
@@ -52,7 +53,7 @@ async def site(asked: Asked) -> web.Response:
 def _site_facts(stored: Stored) -> dict[str, Any]:
     return {
         "status": status_of(stored),
-        "changes": latest_changes(stored.journal, ALWAYS, _CHANGES, withheld=False),
+        "changes": latest_changes(stored.journal, ALWAYS, _CHANGES, _DEPTH),
         "past": [each for each in stored.chronicle.incidents_in(ALWAYS, _CHANGES) if each.ended],
         "remembered": stored.store.answers.remembered(),
     }

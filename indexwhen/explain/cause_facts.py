@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from indexwhen.cli.output import counted
-from indexwhen.explain.changes import latest_changes
+from indexwhen.explain.changes import last_change
 from indexwhen.explain.edit_marks import Piece, word_diff
 from indexwhen.pipelines.holds.incidents import Trouble
 from indexwhen.pipelines.site import path_of
 from indexwhen.pipelines.store.chronicle import CauseRow, PastIncident
 from indexwhen.pipelines.store.journal import Journal
-from indexwhen.pipelines.store.records import ALWAYS, moment
+from indexwhen.pipelines.store.records import moment
 
 ENDINGS = {
     "recovered": "The pages came back",
@@ -57,7 +57,8 @@ def shown(journal: Journal, rows: list[CauseRow]) -> list[ShownCause]:
 
 def _last_edit(journal: Journal, url: str) -> list[Piece]:
     """A cause of unlike edits has no place or words of its own, but its example has."""
-    return next((edit.diff for change in latest_changes(journal, ALWAYS, 1, url) for edit in change.edits), [])
+    change = last_change(journal, url)
+    return change.edits[0].diff if change and change.edits else []
 
 
 def headline(incident: PastIncident) -> str:

@@ -1,11 +1,14 @@
 """A change to a page, and what became of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.pipelines.store.journal import Journal
-from indexwhen.pipelines.store.records import Span
+from indexwhen.pipelines.store.records import ALWAYS, PastVerdict, Span
+
+_EDITS = 5
+_WITHHELD = 3
 
 
 @dataclass(frozen=True)
@@ -21,16 +24,22 @@ class PastChange:
     ignored: list[MarkedEdit]
 
 
-def latest_changes(
-    journal: Journal, span: Span, most: int, url: str = "", *, withheld: bool | None = None
-) -> list[PastChange]:
-    changes = []
-    for verdict, stored in journal.changes(span, most, url, withheld=withheld):
-        edits = edits_of(stored)
-        own, ignored = [each for each in edits if not each.ignored], [each for each in edits if each.ignored]
-        fate = _fate(journal, verdict.url, verdict.at)
-        changes.append(PastChange(**vars(verdict), fate=fate, edits=own, ignored=ignored))
-    return changes
+def last_change(journal: Journal, url: str) -> PastChange | None:
+    return next((_change(journal, *row) for row in journal.changes(ALWAYS, 1, url)), None)
+
+
+def latest_changes(journal: Journal, span: Span, most: int, depth: int = 0) -> list[PastChange]:
+    """A wave that is held or discarded gets only a few examples, so that it buries nothing."""
+    rows = journal.changes(span, most, withheld=False, depth=depth)
+    rows += journal.changes(span, min(most - len(rows), _WITHHELD), withheld=True, depth=depth)
+    changes = [_change(journal, *row) for row in sorted(rows, key=lambda row: row[0].at, reverse=True)]
+    return [replace(change, edits=change.edits[:_EDITS]) for change in changes]
+
+
+def _change(journal: Journal, verdict: PastVerdict, stored: str | None) -> PastChange:
+    edits = edits_of(stored)
+    own, ignored = [each for each in edits if not each.ignored], [each for each in edits if each.ignored]
+    return PastChange(**vars(verdict), fate=_fate(journal, verdict.url, verdict.at), edits=own, ignored=ignored)
 
 
 def _fate(journal: Journal, url: str, at: datetime) -> str:

@@ -15,14 +15,11 @@ from indexwhen.explain.site_status import Status, status_of
 from indexwhen.explain.sites import Stored
 from indexwhen.pipelines.dating.honesty import Fault
 from indexwhen.pipelines.store.chronicle import PastIncident
-from indexwhen.pipelines.store.journal import Journal
 from indexwhen.pipelines.store.ledger import Ledger
 from indexwhen.pipelines.store.records import Group, Post, Queued, Run, Span, maybe
 
 _COLUMNS = 14  # As many as a phone can show.
 _CHANGES, _FEWEST_CHANGES = 60, 10  # Several sites share the first.
-_EDITS = 5
-_WITHHELD = 3
 _LISTED = 10
 _TIMELINE = 30  # Incidents, and changes of signals.
 
@@ -114,7 +111,7 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
         span.until is not None and bool(journal.runs(Span(since=span.until), 1)),
         _total(chart) if chart else None,
         chart,
-        _changes(journal, span, most_changes),
+        latest_changes(journal, span, most_changes),
         chronicle.incidents_in(span, _TIMELINE),
         signal_changes(chronicle.signal_changes(span, _TIMELINE)),
         robots_changes(chronicle, span, _LISTED),
@@ -156,16 +153,6 @@ def _chart(runs: list[Run], posts: list[Post]) -> list[Column]:
 def _total(chart: list[Column]) -> Column:
     sums = (sum(getattr(each, name) for each in chart) for name in ("runs", "bytes_changed", "changed", "sent"))
     return Column(chart[0].first, chart[-1].last, *sums)
-
-
-def _changes(journal: Journal, span: Span, most: int) -> list[PastChange]:
-    """A wave that is held or discarded fills only the room that the others leave."""
-    changes = latest_changes(journal, span, most, withheld=False)
-    changes += latest_changes(journal, span, min(most - len(changes), _WITHHELD), withheld=True)
-    changes.sort(key=lambda change: change.at, reverse=True)
-    for change in changes:
-        del change.edits[_EDITS:]
-    return changes
 
 
 def _problems(runs: list[Run]) -> list[Problem]:

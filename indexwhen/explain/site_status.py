@@ -30,7 +30,6 @@ class Promise:
     seconds: float
     kept: bool
     overdue: int
-    oldest_check: datetime | None
 
     def __str__(self) -> str:
         within = f"within {lasting(self.seconds)}"
@@ -89,7 +88,10 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
     finished = next((run for run in runs if run.exit_code is not None), None)
     problems = finished.problems if finished else []
     faults = [*problems, *_schedule_faults(runs), *_delivery_faults(backlog, problems)]
-    if (sweep := _promise(stored)) and not sweep.kept:
+    seconds = journal.last_sweep() or (stored.config.sweep if stored.config else None)
+    pages, overdue = journal.census(time() - seconds if seconds else 0)
+    sweep = Promise(seconds, not overdue, overdue) if seconds else None
+    if sweep and not sweep.kept:
         faults.append(f"The sweep's promise is not kept, with {sweep}: run more often, or for longer.")
     in_waves = backlog.held - sum(each.held for each in incidents)
     holds = [_hold(in_waves, chronicle.count_held_causes())] if in_waves else []
@@ -99,7 +101,7 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
         last_run=runs[0] if runs else None,
         last_success=journal.last_success(),
         last_sent=next(iter(journal.posts(most=1, accepted=True)), None),
-        pages=stored.store.pages.count_live(),
+        pages=pages,
         waiting=backlog.waiting,
         waiting_since=maybe(backlog.oldest),
         held=backlog.held,
@@ -112,14 +114,6 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
         faults=faults,
         attention=[*(f"{with_examples(each)}. {incident_advice(each)}" for each in incidents), *faults, *holds],
     )
-
-
-def _promise(stored: Stored) -> Promise | None:
-    seconds = stored.journal.last_sweep() or (stored.config.sweep if stored.config else None)
-    if not seconds:
-        return None
-    overdue, oldest = stored.journal.unchecked_since(time() - seconds)
-    return Promise(seconds, not overdue, overdue, oldest)
 
 
 def _hold(urls: int, causes: int) -> str:

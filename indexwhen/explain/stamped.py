@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from indexwhen.explain.changes import PastChange, latest_changes
+from indexwhen.explain.changes import PastChange, last_change
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import clock, sentence
 from indexwhen.pipelines.store.ledger import Ledger
-from indexwhen.pipelines.store.records import ALWAYS, maybe
+from indexwhen.pipelines.store.records import maybe
 
 
 @dataclass(frozen=True)
@@ -27,5 +27,5 @@ class Stamped:
 def stamped_in(ledger: Stored, url: str) -> Stamped | None:
     if (page := ledger.journal.page(url)) is None:
         return None
-    changes = (replace(change, fate="dated") for change in latest_changes(ledger.journal, ALWAYS, 1, url))
-    return Stamped(maybe(Ledger(ledger.store.db).date_of(url)), page.checked, next(changes, None))
+    change = last_change(ledger.journal, url)
+    return Stamped(maybe(Ledger(ledger.store.db).date_of(url)), page.checked, change and replace(change, fate="dated"))

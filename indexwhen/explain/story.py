@@ -5,7 +5,7 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 from indexwhen.explain.cause_facts import ShownCause, shown
-from indexwhen.explain.changes import PastChange, latest_changes
+from indexwhen.explain.changes import PastChange, last_change
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.explain.engine_visits import EngineVisit, visits_to
 from indexwhen.explain.finding import find_page
@@ -74,7 +74,7 @@ def find_story(sites: list[Stored], ledgers: list[Stored], typed: str) -> Story:
 
 def story_of(stored: Stored, url: str) -> Story:
     journal, chronicle, fate = stored.journal, stored.chronicle, None
-    delivery, change = journal.delivery(url), next(iter(latest_changes(journal, ALWAYS, 1, url)), None)
+    delivery, change = journal.delivery(url), last_change(journal, url)
     story = Story(
         url,
         stored.site.url,

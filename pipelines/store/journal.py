@@ -118,10 +118,15 @@ class Journal:
         return f"instr(url, '{max(stretches, key=len, default='/')}') AND matches(url)"
 
     def changes(
-        self, span: Span, most: int, url: str = "", *, withheld: bool | None = None
+        self, span: Span, most: int, url: str = "", *, withheld: bool | None = None, depth: int = 0
     ) -> list[tuple[PastVerdict, str | None]]:
-        """The verdicts that call for sending, each with its edits as JSON. `withheld` ones are held or discarded."""
+        """The verdicts that call for sending, each with its edits as JSON.
+
+        `withheld` ones are held or discarded. With `depth`, only so many of the latest verdicts are searched.
+        """
         among = "true" if withheld is None else f"{_WITHHELD} = {withheld:d}"
+        if depth:
+            among += f" AND id > (SELECT max(id) FROM verdicts) - {depth:d}"
         rows = self.db.execute(
             f"""SELECT at, url, outcome, reason, code, {_DEPLOY}, edits FROM verdicts WHERE {"url = :url AND" if url else ""}
             at {_WITHIN} AND outcome IN ('added', 'changed', 'removed') AND {among} ORDER BY id DESC LIMIT {most:d}""",
@@ -183,11 +188,12 @@ class Journal:
             FROM runs WHERE sweep NOTNULL ORDER BY id DESC LIMIT 1"""
         return next((sweep for sweep, is_in_use in self.db.execute(query) if is_in_use), None)
 
-    def unchecked_since(self, before: float) -> tuple[int, datetime | None]:
-        """How many tracked pages have not been checked since then, and the oldest check of any."""
-        query = f"SELECT total(checked_at < ?), min(checked_at) FROM pages WHERE {_TRACKED}"
-        count, oldest = self.db.execute(query, (before,)).fetchone()
-        return int(count), maybe(oldest or None)
+    def census(self, before: float) -> tuple[int, int]:
+        """The live pages, and the tracked ones that have not been checked since `before`, in one pass."""
+        live, overdue = self.db.execute(
+            f"SELECT count(*), total(checked_at < ? AND {_TRACKED}) FROM pages WHERE state = 'live'", (before,)
+        ).fetchone()
+        return live, int(overdue)
 
     def unreadable(self) -> list[Group]:
         """But for the pages of incidents."""

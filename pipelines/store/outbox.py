@@ -71,7 +71,8 @@ class Outbox(ReceiverQueue):
         rows = f"""(SELECT {columns} FROM outbox WHERE {AWAITED} UNION ALL SELECT {columns} FROM outbox_copies c
             WHERE receiver = '{Receiver.ON_CHANGE}' AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = c.url AND {AWAITED}))"""
         held = self.db.execute(
-            f"SELECT count(*) FROM (SELECT url FROM outbox WHERE held UNION {IN_INCIDENT})"
+            f"""SELECT (SELECT count(*) FROM outbox WHERE held) + count(*) FROM ({IN_INCIDENT}) troubled
+            WHERE NOT EXISTS (SELECT 1 FROM outbox WHERE url = troubled.url AND held)"""
         ).fetchone()[0]
         return self._backlog(rows)._replace(held=held)
 
