@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil
 
-from indexwhen.crawler.findings import Notice
+from indexwhen.crawler.findings import Remark
 from indexwhen.explain.cause_facts import ShownCause, shown
 from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import Piece, word_diff
@@ -164,7 +164,7 @@ def _problems(runs: list[Run]) -> list[Problem]:
         for message in (*run.problems, *(run.warnings if run is finished[0] else ())):
             if (
                 message not in found
-                and run.codes.get(message) != Notice.UNMATCHED_SELECTOR.id
+                and run.codes.get(message) != Remark.UNMATCHED_SELECTOR.id
                 and len(found) < 2 * _LISTED
             ):
                 is_error = message in run.problems
