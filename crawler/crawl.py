@@ -75,11 +75,10 @@ class Crawl:
         """Whether robots.txt has changed."""
         job, store = self.job, self.store
         await self.walk.run()
-        store.turn.listing = job.run
-        # After an incomplete listing, nothing is inferred about the pages that it lacks.
-        store.turn.start = self.walk.start if job.summary.complete else None
-        store.listing.keep_targets(job.run, MAX_REDIRECTS)
-        store.memory.set("listed_run", job.run)
+        store.turn.listing = self.walk.listing
+        store.turn.start = self.walk.start if self.walk.shows_departures else None
+        if self.walk.listing == job.run:
+            store.listing.keep_targets(job.run, MAX_REDIRECTS)
         return store.signals.note_robots(store.memory.get("robots") or "")
 
     async def _weigh(self) -> None:

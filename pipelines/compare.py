@@ -34,7 +34,7 @@ class ComparePipeline(Pipeline):
             news = page.announce or page.state != State.NEW
         else:
             return
-        job.store.listing.follow(target, page.id, job.run, news=news)
+        job.store.listing.follow(target, page.id, job.store.turn.listing, news=news)
         job.store.choice.add_target(target)
         job.seen.followed += 1
 

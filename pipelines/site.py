@@ -12,6 +12,7 @@ from indexwhen.pipelines.errors import UsageError
 MAX_URL_LENGTH = 2048  # The sitemap protocol's limit.
 
 _ALREADY_NORMAL = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)[1-5]?\d{1,4})?(?:/(?!\.)[\w.~-]*)+", re.ASCII)
+_ESCAPE = re.compile(r"%(?:[a-f][0-9a-fA-F]|[0-9A-F][a-f])")
 _HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*\.?|[0-9a-f:.]+")
 _NAMES_A_LISTING = re.compile(
     r"\.(?:xml|gz|txt|rss|atom|rdf|ashx)/?$|(?<!/index)\.(?:php|aspx?)/?$"
@@ -22,7 +23,7 @@ _ASKS_FOR_A_LISTING = re.compile(r"sitemap|\b(?:feed=|format=(?:feed|rss|atom|xm
 
 
 def normal_url(url: str) -> str | None:
-    """The one spelling under which a page is stored and sent; None if it is no http(s) address."""
+    """The form in which an address is asked for, stored and sent, with its own escapes; None if it is no http(s) address."""
     if _ALREADY_NORMAL.fullmatch(url):
         return url
     from w3lib.url import safe_url_string
@@ -37,8 +38,12 @@ def normal_url(url: str) -> str | None:
     netloc = f"[{host}]" if ":" in host else host
     if port not in (None, 443 if parts.scheme == "https" else 80):
         netloc += f":{port}"
-    path, query = (re.sub(r"%[0-9a-f]{2}", lambda m: m[0].upper(), part, flags=re.I) for part in parts[2:4])
-    return urlunsplit((parts.scheme, netloc, path or "/", query, ""))
+    return urlunsplit((parts.scheme, netloc, parts.path or "/", parts.query, ""))
+
+
+def folded(url: str) -> str:
+    """The same for every spelling of an address's escapes, such as `%d0` and `%D0`."""
+    return _ESCAPE.sub(lambda escape: escape[0].upper(), url) if "%" in url else url
 
 
 def resolve(base: str, reference: str) -> str | None:
@@ -129,19 +134,19 @@ class Site:
     @cached_property
     def folder(self) -> str:
         """The path under which pages count."""
-        return "/" if self.names_listing else path_of(self.url)
+        return "/" if self.names_listing else folded(path_of(self.url))
 
     @property
     def name(self) -> str:
         """The name of the site's files in the state folder, and of the site in a webhook's address."""
-        folder = urlsplit(self.url).path.rpartition("/")[0]
+        folder = folded(urlsplit(self.url).path).rpartition("/")[0]
         return quote(re.sub(r"[/:\[\]]+", "_", self.host + folder), safe="").replace("%25", "%")[:200]
 
     def has_host(self, url: str) -> bool:
         return host_of(url).removeprefix("www.") in (self.host, self.former_host)
 
     def has_page(self, url: str) -> bool:
-        return self.has_host(url) and (self.folder == "/" or f"{path_of(url)}/".startswith(self.folder))
+        return self.has_host(url) and (self.folder == "/" or f"{folded(path_of(url))}/".startswith(self.folder))
 
 
 @lru_cache(maxsize=256)

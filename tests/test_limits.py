@@ -7,7 +7,7 @@ import pytest
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.runner import run_tasks
-from indexwhen.crawler.sitemaps import robots, walk
+from indexwhen.crawler.sitemaps import limits, robots
 from tests.oversized import PAGES, SITEMAPS, with_sitemaps
 from tests.rig import Reply, index, urlset
 
@@ -54,7 +54,7 @@ def test_indexes_are_followed_five_deep(rig):
 
 @pytest.mark.parametrize("limit", ["MAX_SITEMAPS", "MAX_URLS"])
 def test_a_site_past_the_count_of_sitemaps_or_urls_is_incomplete(rig, monkeypatch, limit):
-    monkeypatch.setattr(walk, limit, 4)
+    monkeypatch.setattr(limits, limit, 4)
     rig.fill(20)
     with_sitemaps(rig, [urlset(rig.url + path) for path in rig.pages])
     (summary,) = run_tasks([Task(*load_sites({"url": rig.url, "state": rig.state}))])

@@ -140,9 +140,29 @@ def test_a_doubtful_address_is_left_out_and_not_guessed(loc: str) -> None:
     assert read(urlset(loc)).problem == "none of its entries has a usable address"
 
 
-def test_an_address_relative_to_xml_base_is_left_out() -> None:
-    entries = f"<entry><link href='a.html'/></entry><entry><link href='{E}/b'/></entry>"
-    assert urls(read(f"<feed xml:base='{E}/blog/'>{entries}</feed>")) == [f"{E}/b"]
+def test_xml_base_holds_within_its_element() -> None:
+    entries = (
+        f"<entry><link href='a.html'/></entry><entry><link href='{E}/b'/></entry>"
+        "<entry xml:base='2026/'><link href='c'/></entry><entry><link xml:base='/x/' href='../d'/></entry>"
+        "<entry><content xml:base='/other/'/><link href='e'/></entry><entry xml:base='http://['><link href='f'/></entry>"
+    )
+    expected = [f"{E}/{path}" for path in ("blog/a.html", "b", "blog/2026/c", "d", "blog/e")]
+    for base in (f"{E}/blog/", "/blog/"):
+        assert urls(read(f"<feed xml:base='{base}'>{entries}</feed>")) == expected
+
+
+def test_a_urlset_inside_a_urlset_is_read() -> None:
+    inner = DECLARATION + urlset(f"{E}/a") + f"<urlset>{urlset(f'{E}/b')}</urlset><urlset/>"
+    sitemap = read(f"<urlset>{inner}<url><loc>{E}/c</loc></url></urlset>")
+    assert (urls(sitemap), sitemap.problem) == ([f"{E}/a", f"{E}/b", f"{E}/c"], None)
+    assert "inside another" in sitemap.warnings[0]
+
+
+def test_translations_are_kept_apart_from_entries() -> None:
+    links = [f'rel="alternate" hreflang="fr" href="{href}"' for href in (f"{E}/fr?a&amp;b", f"{E}/fr?a&amp;b", "fr")]
+    links.append(f'rel="alternate" media="print" href="{E}/print"')
+    sitemap = read(urlset(f"{E}/a").replace("</url>", "".join(f"<x:link {each}/>" for each in links) + "</url>"))
+    assert (urls(sitemap), sitemap.alternates) == ([f"{E}/a"], (f"{E}/fr?a&b",))
 
 
 def test_an_entry_with_two_locs_gives_both() -> None:

@@ -87,4 +87,5 @@ class _TidyingProtocol(ResponseHandler):
 class TidyingConnector(TCPConnector):
     def __init__(self, resolver: AbstractResolver) -> None:
         super().__init__(limit=0, resolver=resolver)
-        self._factory = partial(_TidyingProtocol, loop=asyncio.get_running_loop())
+        protocol: type[ResponseHandler] = _TidyingProtocol
+        self._factory = partial(protocol, loop=asyncio.get_running_loop())

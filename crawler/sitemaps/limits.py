@@ -1,4 +1,8 @@
-"""What one sitemap file may cost to read."""
+"""What a site's sitemaps, and each one of them, may cost to read."""
+
+MAX_INDEXES = 5  # Above a sitemap. The protocol allows one; sites nest two or three.
+MAX_SITEMAPS = 50_000
+MAX_URLS = 10_000_000
 
 MAX_BYTES = 100 * 1024 * 1024  # Expanded. Twice the protocol's limit, which generators do overshoot.
 MAX_ENTRIES = 500_000  # Ten times the protocol's limit.

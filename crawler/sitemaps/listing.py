@@ -41,6 +41,7 @@ class Sitemap:
     warnings: tuple[str, ...] = ()  # Slips that were mended, or entries that name no address.
     skipped: int = 0  # Entries that name no address.
     is_echo: bool = False  # Written by `indexwhen sitemap`, and so lists only what earlier runs saw.
+    alternates: tuple[str, ...] = ()  # The translations that its entries name, each once.
 
 
 class Listing:
@@ -50,6 +51,7 @@ class Listing:
         self.url = url
         self.kind = Kind.unknown
         self.entries: list[Entry] = []
+        self.alternates: dict[str, None] = {}
         self.skipped = 0
         self.is_echo = False
         self._memory = 0
@@ -61,13 +63,20 @@ class Listing:
         url = address if _PLAIN.fullmatch(address) else self._mend(address)
         if url is None:
             return self.skip(address)
-        if len(self.entries) >= MAX_ENTRIES:
-            raise Unreadable(f"it has more than {MAX_ENTRIES:,} entries")
-        self._memory += url.__sizeof__() + lastmod.__sizeof__()
-        if self._memory > MAX_ENTRY_MEMORY:
-            raise Unreadable(f"its entries take more than {MAX_ENTRY_MEMORY // 2**20} MB")
+        self._make_room(len(self.entries), url.__sizeof__() + lastmod.__sizeof__())
         self.entries.append(Entry(url, lastmod))
         return None
+
+    def add_alternate(self, address: str) -> None:
+        """Engines take only absolute ones."""
+        if (
+            address not in self.alternates
+            and len(address) <= MAX_URL_LENGTH
+            and _ABSOLUTE.match(address)
+            and not _GARBLED.search(address)
+        ):
+            self._make_room(len(self.alternates), address.__sizeof__())
+            self.alternates[address] = None
 
     def skip(self, address: str) -> None:
         self.skipped += 1
@@ -85,7 +94,16 @@ class Listing:
         if self.skipped and not self.entries:
             problem = problem or "none of its entries has a usable address"
         warnings = (f"{slip}, such as {example!r}" if example else slip for slip, example in self._examples.items())
-        return Sitemap(self.kind, self.entries, problem, tuple(warnings), self.skipped, self.is_echo)
+        return Sitemap(
+            self.kind, self.entries, problem, tuple(warnings), self.skipped, self.is_echo, tuple(self.alternates)
+        )
+
+    def _make_room(self, count: int, size: int) -> None:
+        if count >= MAX_ENTRIES:
+            raise Unreadable(f"it has more than {MAX_ENTRIES:,} entries")
+        self._memory += size
+        if self._memory > MAX_ENTRY_MEMORY:
+            raise Unreadable(f"its entries take more than {MAX_ENTRY_MEMORY // 2**20} MB")
 
     def _mend(self, address: str) -> str | None:
         if _GARBLED.search(address):

@@ -7,11 +7,13 @@ and text comes out still escaped (CDATA too, by that very step), to be unescaped
 import html
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from html.entities import html5
+from urllib.parse import urljoin
 from xml.parsers import expat
 
-from indexwhen.crawler.sitemaps.limits import MAX_DEPTH, MAX_NAMES, MAX_PIECE, MAX_TOKENS, Unreadable
+from indexwhen.crawler.sitemaps.limits import MAX_DEPTH, MAX_NAMES, MAX_PIECE, MAX_TOKENS, MAX_URL_LENGTH, Unreadable
 from indexwhen.crawler.sitemaps.listing import CONTROL, PADDING, Kind, Listing
 
 # Root element: the kind of file, its entries' element, and how many elements lie around an entry.
@@ -56,7 +58,8 @@ class XmlReader:
         self._wanted = _FEED_FIELDS if self._is_feed else _SITEMAP_FIELDS
         self._names = _Names()
         self._open: list[tuple[str, str]] = []
-        self._has_base = False
+        self._wrappers = 0  # Further root elements that are open inside the first.
+        self._bases: list[tuple[int, str]] = []  # Each xml:base in force, with the depth of its element.
         self._in_entry = False
         self._field: str | None = None
         self._text: list[str] = []
@@ -73,6 +76,7 @@ class XmlReader:
         fed = tokens = 0
         for chunk in chunks:
             raw = chunk.replace("&", "&amp;").replace("\ufffe", CONTROL).replace("\uffff", CONTROL).encode()
+            raw = raw.replace(b"<?xml ", b"<?xm_ ")  # A nested file may bring its declaration, which XML forbids there.
             data = raw.translate(_MASK_CONTROLS)
             if data != raw:
                 self._listing.warn("it holds control characters, which XML forbids")
@@ -104,8 +108,10 @@ class XmlReader:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         prefix, name = element = self._names[tag]
         depth = len(self._open)
+        if depth == 1 and name == self._open[0][1]:
+            return self._start_wrapper(name)
         if "xml:base" in attributes:
-            self._has_base = True
+            self._bases.append((depth, self._based(self._unescape(attributes["xml:base"]), self._listing.url)))
         if self._field:
             self._text.append(f"{CONTROL}<{name}>")  # Markup inside an address, such as a PHP warning, spoils it.
         if depth == self._entry_depth and name == self._entry_name:
@@ -114,21 +120,42 @@ class XmlReader:
             # The prefix tells a page's <loc> and <link> from <image:loc> and <atom:link>.
             if name in self._wanted and (not prefix or prefix == self._open[-1][0] or name in _FEED_DATES):
                 self._start_field(name, attributes)
+            elif name == "link" and "hreflang" in attributes and attributes.get("rel", "").lower() == "alternate":
+                self._listing.add_alternate(self._based(self._unescape(attributes.get("href", ""))))
         elif depth >= MAX_DEPTH:
             raise Unreadable(f"its elements are nested more than {MAX_DEPTH} deep")
         elif name == "loc" and not self._is_feed:
             self._misplaced |= prefix in ("", self._open[0][0]) and self._open[-1][1] not in ("image", "video")
-        self._open.append(element)
+        return self._open.append(element)
+
+    def _start_wrapper(self, name: str) -> None:
+        self._listing.warn(f"it has a <{name}> inside another")
+        self._wrappers += 1
+        if self._wrappers >= MAX_DEPTH:
+            raise Unreadable(f"its elements are nested more than {MAX_DEPTH} deep")
+
+    def _based(self, address: str, otherwise: str = "") -> str:
+        """Completed by any xml:base. An address that cannot be is spoilt."""
+        base = self._bases[-1][1] if self._bases else otherwise
+        if not (base and (address or otherwise)) or address.startswith(("http://", "https://")):
+            return address
+        if len(base) <= MAX_URL_LENGTH and CONTROL not in base:
+            with suppress(ValueError):
+                return urljoin(base, address)
+        return CONTROL
 
     def _start_field(self, name: str, attributes: dict[str, str]) -> None:
         if name == "link" and "href" in attributes:
             if attributes.get("rel", "alternate") == "alternate":
-                self._fields.setdefault(name, self._unescape(attributes["href"]))
+                self._fields.setdefault(name, self._based(self._unescape(attributes["href"])))
         elif name != "guid" or attributes.get("isPermaLink", "true").lower() == "true":
             self._field = name
             self._parser.CharacterDataHandler = self._text.append
 
     def _end(self, _tag: str) -> None:
+        if self._wrappers and len(self._open) == 1:
+            self._wrappers -= 1
+            return
         self._open.pop()
         depth = len(self._open)
         if self._field and depth == self._entry_depth + 1:
@@ -137,7 +164,7 @@ class XmlReader:
             if self._field == "loc" and "loc" in self._fields:
                 self._listing.warn("entries with more than one <loc> were split", text)
                 self._end_entry()
-            self._fields.setdefault(self._field, text)
+            self._fields.setdefault(self._field, self._based(text) if self._field in ("loc", "link") else text)
             self._field = None
             self._text.clear()
         elif self._in_entry and depth == self._entry_depth:
@@ -146,6 +173,8 @@ class XmlReader:
         elif not depth:
             self._end_index = self._parser.CurrentByteIndex
             raise _RootClosed
+        if self._bases and self._bases[-1][0] == depth:
+            self._bases.pop()
 
     def _end_entry(self) -> None:
         fields, self._fields = self._fields, {}
@@ -155,10 +184,7 @@ class XmlReader:
             date = next(filter(None, map(fields.get, _FEED_DATES)), None)
         else:
             address, date = fields.get("loc", ""), fields.get("lastmod") or None
-        if self._has_base and "://" not in address:  # It is relative to some other address than the file's own.
-            self._listing.skip(address)
-        else:
-            self._listing.add(address, date)
+        self._listing.add(address, date)
 
     def _unescape(self, text: str) -> str:
         if "&" in text:

@@ -13,7 +13,9 @@ from indexwhen.crawler.sitemaps.limits import CHUNK, MAX_PIECE, MAX_TOKENS, Unre
 from indexwhen.crawler.sitemaps.listing import ECHO, PADDING, Entry, Kind, Listing, Sitemap
 from indexwhen.crawler.sitemaps.markup import FORMATS, XmlReader
 
-__all__ = ["Entry", "Expanded", "Kind", "Sitemap", "expand", "read_sitemap"]
+__all__ = ["IS_A_PAGE", "Entry", "Expanded", "Kind", "Sitemap", "expand", "read_sitemap"]
+
+IS_A_PAGE = "it is an HTML page"  # As many hosts answer for a file that they do not have.
 
 _COMMENT = r"<!--.*?(?:-->|\Z)"
 _FLAGS = re.IGNORECASE | re.DOTALL | re.ASCII
@@ -55,7 +57,7 @@ def _read(chunks: Iterator[str], listing: Listing, *, is_cut: bool) -> None:
     elif root[1].lower() in FORMATS:
         _read_xml(root, chunks, listing)
     else:
-        raise Unreadable("it is an HTML page")
+        raise Unreadable(IS_A_PAGE)
 
 
 def _find(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:

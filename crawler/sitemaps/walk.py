@@ -3,21 +3,25 @@
 from collections import Counter
 from zlib import crc32
 
-from indexwhen.crawler.fetching import replies
-from indexwhen.crawler.fetching.failures import Failure, FetchError
-from indexwhen.crawler.fetching.fetcher import Fetcher
-from indexwhen.crawler.sitemaps import limits, robots
-from indexwhen.crawler.sitemaps.extended import keep_extended
-from indexwhen.crawler.sitemaps.reader import Kind, Sitemap, read_sitemap
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.errors import IndexwhenError, UsageError
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.site import MAX_URL_LENGTH, Site, host_of, normal_url, origin_of, path_of
-from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, REDIRECTS
+from scrapy.http import Response
 
-MAX_DEPTH = 5  # The protocol allows an index one level; sites nest two or three.
-MAX_SITEMAPS = 50_000
-MAX_URLS = 10_000_000
+from indexwhen.crawler.fetching import replies
+from indexwhen.crawler.fetching.failures import FetchError
+from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.sitemaps import arrival, limits
+from indexwhen.crawler.sitemaps.codes import Listed
+from indexwhen.crawler.sitemaps.extended import keep_extended
+from indexwhen.crawler.sitemaps.gaps import Gaps
+from indexwhen.crawler.sitemaps.intake import Intake
+from indexwhen.crawler.sitemaps.reader import IS_A_PAGE, Kind, read_sitemap
+from indexwhen.crawler.sitemaps.robots import Robots
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.site import folded, path_of
+from indexwhen.pipelines.store.readings import Contents, Readings
+from indexwhen.pipelines.verdict.life import REDIRECTS
+
 USUAL_NAMES = (
     "sitemap.xml",
     "sitemap_index.xml",
@@ -36,116 +40,74 @@ _ABSENT = (*REDIRECTS, 400, 403, 404, 410)  # Object stores answer 403 for a fil
 class Walk:
     def __init__(self, job: Job, fetcher: Fetcher) -> None:
         self.job, self.fetcher = job, fetcher
-        self.robots = robots.Robots("", job.site.url)
+        self.robots = Robots("", job.site.url)
         # Only the start that listed a page can see it leave: another may cover another part of the site.
-        self.start = (
-            0
-            if not job.site.names_listing or path_of(job.site.url) == "/robots.txt"
-            else crc32(path_of(job.site.url).encode())
-        )
-        self.own_pages = 0
-        self._entries = self._faults = 0
+        path = folded(path_of(job.site.url))
+        self.start = crc32(path.encode()) if job.site.names_listing and path != "/robots.txt" else 0
+        self.listing = 0  # A page is listed if its `listed` is at least this.
+        self.shows_departures = False  # Whether a page of this start that is not listed has left the sitemaps.
+        self.own_pages = self._entries = 0
+        self._readings = Readings(job.store.db, self.start)
+        self._intake, self._gaps = Intake(job, fetcher.config, self._readings), Gaps(job, self._readings)
         self._first_absence: str | None = None
         self._seen: set[str] = set()
+        self._is_cut_short = False
         self._other_hosts = Counter[str]()
         # A run that read its own output would find no new page, and keep every old one. An audit reads as engines do.
         self._skips_echoes = job.account is not None
         self._echoes: list[str] = []
-        self._has_baseline = job.store.pages.any_live()
-
-    async def run(self) -> None:
-        await self.read_robots()
-        site = self.job.site
-        if self.start:
-            await self._read_all([site.url], 0)
-        else:
-            await self._read_all(self.robots.sitemaps, 0)
-            if site.folder != "/":
-                await self._guess(site.url)
-            if not self.own_pages:
-                await self._guess(f"{site.origin}/")
-        if self._echoes and not (self.own_pages or self._faults):
-            await self._read_echoes()
-        if not self.own_pages:
-            self._incomplete(self._why_no_pages())
-            return
-        self.job.store.memory.set("url", site.url)  # Replaces any that was mistyped, or has another scheme.
-        if self._other_hosts:
-            host = self._other_hosts.most_common(1)[0][0]
-            self.job.warn(f"Listed URLs on other hosts, such as {host}, are skipped: {self._other_hosts.total():,}.")
-
-    async def _read_echoes(self) -> None:
-        self.job.warn(
-            f"{self._echoes[0]} was written by `indexwhen sitemap`, so it cannot show new pages: "
-            "name the site's own sitemap in robots.txt, or give its address."
-        )
-        self._skips_echoes = False
-        self._seen.difference_update(self._echoes)
-        await self._read_all(self._echoes, 0)
 
     async def read_robots(self) -> None:
-        job, memory = self.job, self.job.store.memory
-        url = f"{job.site.origin}/robots.txt"
-        try:
-            response = await self.fetcher.fetch(
-                url, allowed=lambda onward: path_of(onward) == "/robots.txt" or job.site.has_host(onward)
-            )
-        except FetchError as error:
-            if error.unreachable:
-                kind = (
-                    UsageError
-                    if error.reason.code is Failure.UNKNOWN_HOST and not self._has_baseline
-                    else IndexwhenError
-                )
-                raise kind(f"{job.site.origin} cannot be reached: {error}.") from None
-            return self._keep_old_rules(url, str(error))
-        may_have_moved = response.status != 200 or origin_of(response.url) != job.site.origin
-        if may_have_moved and not job.site.former_host and await self._adopt_new_origin() and response.status != 200:
-            return await self.read_robots()
-        if response.status >= 500 or response.status == 429 or replies.is_challenge(response):
-            return self._keep_old_rules(url, str(replies.refusal(response)))
-        memory.set("robots", text := robots.decode(response.body) if response.status == 200 else "")
-        self.robots = robots.Robots(text, response.url)
+        """For a run that needs no listing."""
+        self.robots, failure = await arrival.read_robots(self.job, self.fetcher)
+        if failure:
+            self._gaps.report(failure)
+
+    async def run(self) -> None:
+        job = self.job
+        self.robots, failure = await arrival.read_robots(job, self.fetcher)
+        if failure:
+            self._gaps.add(f"{job.site.origin}/robots.txt", failure)
+        await self._find_and_read()
+        self.listing = self._intake.finish()
+        if self.own_pages and not self._is_cut_short:
+            self.shows_departures = self._gaps.weigh(self.listing, self._intake.read)
+        else:
+            for gap in self._gaps.found:
+                self._gaps.report(gap.reason)
+        if not self.own_pages:
+            return self._gaps.report(self._why_no_pages())
+        job.store.memory.set("url", job.site.url)  # Replaces any that was mistyped, or has another scheme.
+        if self._other_hosts:
+            job.warn(Listed.OTHER_HOSTS(host=self._other_hosts.most_common(1)[0][0], count=self._other_hosts.total()))
         return None
 
-    def _keep_old_rules(self, url: str, reason: str) -> None:
-        self._incomplete(f"{url} could not be read: {reason}. Its last known rules were used.")
-        self.robots = robots.Robots(self.job.store.memory.get("robots") or "", url)
-
-    async def _adopt_new_origin(self) -> bool:
-        """Follow the start address to the same path on www, https or a new domain."""
-        job, site = self.job, self.job.site
-        try:
-            response = await self.fetcher.fetch(site.url, allowed=lambda onward: path_of(onward) == path_of(site.url))
-            if response.url == site.url:
-                return False
-            is_news = not site.has_host(response.url) and response.url != job.store.memory.get("url")
-            if is_news and self._has_baseline and (await self.fetcher.get(site.url)).status not in PERMANENT_REDIRECTS:
-                raise IndexwhenError(  # Such as to a status page, during an outage.
-                    f"{site.url} redirects to {response.url} for now, so nothing was crawled. "
-                    "If the site has moved, make the redirect permanent, or give the new address."
-                )
-        except FetchError:
-            return False
-        job.site = Site(response.url, former_host=site.host)
-        job.store.memory.set("url", response.url)
-        if job.site.host.partition(":")[0] != site.host.partition(":")[0]:
-            job.warn(f"{site.url} redirects to {response.url}, which was crawled in its place.")
-        return True
+    async def _find_and_read(self) -> None:
+        site = self.job.site
+        await self._read_all([site.url] if self.start else self.robots.sitemaps, 0)
+        if not self.start and site.folder != "/":
+            await self._guess(site.url)
+        if not self.start and not self.own_pages:
+            await self._guess(f"{site.origin}/")
+        if self._echoes and not (self.own_pages or self._gaps.found):
+            self.job.warn(Listed.ONLY_ECHOES(url=self._echoes[0]))
+            self._skips_echoes = False
+            self._seen.difference_update(self._echoes)
+            await self._read_all(self._echoes, 0)
 
     async def _guess(self, folder: str) -> None:
         """Try the usual addresses until one lists pages, or fails as a sitemap that is there would."""
-        before, vanished = (self.own_pages, self._faults), []
+        before, vanished = (self.own_pages, len(self._gaps.found)), []
         for url in (folder + name for name in USUAL_NAMES):
             if url in self._seen and self.own_pages:
                 return
             if absence := await self._read(url, 0, guessed=True):
                 self._first_absence = self._first_absence or f"{url}: {absence}"
-                vanished += [(url, absence)] if self.job.store.listing.is_trusted(url) else []
-            elif (self.own_pages, self._faults) != before:
+                vanished += [(url, absence)] if self.job.store.listing.is_trusted(folded(url)) else []
+            elif (self.own_pages, len(self._gaps.found)) != before:
                 return
         if vanished:
-            self._unread(*vanished[0])
+            self._unread(*vanished[0], is_missing=True)
 
     async def _read_all(self, urls: list[str], depth: int) -> None:
         async def read(url: str) -> None:
@@ -153,102 +115,95 @@ class Walk:
 
         await for_each(urls, read, _AT_ONCE if depth == 1 else 1)
 
-    async def _read(self, url: str, depth: int, *, guessed: bool = False) -> str | None:
+    async def _read(self, url: str, depth: int, *, guessed: bool = False) -> Reason | str | None:
         """If a guessed address plainly holds no sitemap, the reason."""
         if url in self._seen:
             return None
-        if len(self._seen) >= MAX_SITEMAPS or self._entries >= MAX_URLS:
-            self._incomplete(
-                f"The site has more than {MAX_SITEMAPS:,} sitemaps or {MAX_URLS:,} URLs; the rest were not read."
-            )
+        if len(self._seen) >= limits.MAX_SITEMAPS or self._entries >= limits.MAX_URLS:
+            self._cut_short(Listed.TOO_MANY_SITEMAPS(sitemaps=limits.MAX_SITEMAPS, urls=limits.MAX_URLS))
             return None
         self._seen.add(url)
         try:
-            response = await self.fetcher.fetch(url, limits.MAX_BYTES, self._may_be_sitemap if guessed else None)
+            found = await self._contents(url, depth, guessed=guessed)
         except FetchError as error:
-            self._unread(url, str(error))
+            self._unread(url, error.reason)
             return None
-        if response.status != 200 or replies.is_challenge(response):
-            if guessed and response.status in _ABSENT and not replies.is_challenge(response):
-                return str(replies.refusal(response))
-            self._unread(url, str(replies.refusal(response)))
-            return None
-        sitemap, found_at = read_sitemap(response.body, response.url), response.url
-        if sitemap.kind == Kind.urlset and not sitemap.is_echo and self._skips_echoes:
-            keep_extended(self.job, url, response.body)
-        del response
-        if guessed and sitemap.kind == Kind.unknown:
+        if isinstance(found, Contents):
+            self._count(url, found)
+            if found.children and depth >= limits.MAX_INDEXES:
+                self._cut_short(Listed.INDEX_TOO_DEEP(url=url, most=limits.MAX_INDEXES))
+            else:
+                await self._read_all(found.children, depth + 1)
+        elif guessed:
+            return found
+        elif found:
+            self._unread(url, found, is_missing=isinstance(found, Reason) or found == IS_A_PAGE)
+        return None
+
+    async def _contents(self, url: str, depth: int, *, guessed: bool) -> Contents | Reason | str | None:
+        """What the sitemap holds, why there is none at this address, or None for an echo that is passed over."""
+        job, (response, known) = self.job, await self._fetch(url, guessed=guessed)
+        if not known and (response.status != 200 or replies.is_challenge(response)):
+            if response.status in _ABSENT and not replies.is_challenge(response):
+                return replies.refusal(response)
+            raise FetchError(replies.refusal(response))
+        sitemap = known or read_sitemap(response.body, response.url)
+        if not isinstance(sitemap, Contents) and sitemap.kind == Kind.unknown:
             return sitemap.problem
-        if not depth and sitemap.kind != Kind.unknown:
-            self.job.store.google.note_sitemap(found_at, self.job.run)
+        if not depth:
+            job.store.google.note_sitemap(response.url, job.run)
         if sitemap.is_echo and self._skips_echoes:
             self._echoes.append(url)
             return None
-        self.job.summary.sitemaps.append(found_at)
-        children = self._take(url, sitemap, depth)
-        del sitemap
-        await self._read_all(children, depth + 1)
-        return None
+        if isinstance(sitemap, Contents):
+            self._intake.keep(url)
+            return sitemap
+        if sitemap.kind == Kind.urlset and self._skips_echoes:
+            keep_extended(job, folded(url), response.body)
+        contents, problem = self._intake.take(url, response, sitemap)
+        if problem:
+            self._gaps.add(url, problem)
+        return contents
+
+    async def _fetch(self, url: str, *, guessed: bool) -> tuple[Response, Contents | None]:
+        allowed, conditions = self._may_be_sitemap if guessed else None, self._intake.conditions(url)
+        response = await self.fetcher.fetch(url, limits.MAX_BYTES, allowed, conditions)
+        if conditions and response.status == 304 and not self._intake.recognise(url, response):
+            response, conditions = await self.fetcher.fetch(url, limits.MAX_BYTES, allowed), None
+        is_answer = response.status in (200, 304 if conditions else 200) and not replies.is_challenge(response)
+        return response, self._intake.recognise(url, response) if is_answer else None
 
     def _may_be_sitemap(self, onward: str) -> bool:
         """A guess is followed to a sitemap on a CDN, but not to another host's login form."""
         return self.job.site.has_host(onward) or onward.partition("?")[0].endswith((".xml", ".gz"))
 
-    def _take(self, url: str, sitemap: Sitemap, depth: int) -> list[str]:
-        """Store a sitemap's pages, or return an index's children."""
+    def _count(self, url: str, contents: Contents) -> None:
         job, listing = self.job, self.job.store.listing
-        for warning in sitemap.warnings:
-            job.warn(f"The sitemap {url} is malformed: {warning}.")
-        if sitemap.problem:
-            self._incomplete(f"The sitemap {url} could not be read whole: {sitemap.problem}.")
-        entries = [
-            (normal, lastmod)
-            for written, lastmod in sitemap.entries
-            if (normal := normal_url(written)) and len(normal) <= MAX_URL_LENGTH
-        ]
-        if unusable := len(sitemap.entries) - len(entries):
-            job.warn(f"Entries of {url} that are too long or no http(s) address were skipped: {unusable:,}.")
-        trusted = self._has_baseline and listing.is_trusted(url)
-        if sitemap.kind == Kind.index:
-            if depth >= MAX_DEPTH:
-                self._incomplete(f"The sitemap index {url} is nested more than {MAX_DEPTH} deep, and was not followed.")
-                return []
-            children = [child for child, _ in entries[: MAX_SITEMAPS + 1]]
-            listing.name_sitemaps(children, job.run, by_trusted_index=trusted)
-            if unusable or sitemap.skipped:
-                self._incomplete(f"The sitemap index {url} names a sitemap by an address that cannot be used.")
-            elif not sitemap.problem:
-                listing.read_whole(url, job.run)
-            return children
-        own = sum(job.site.has_page(page) for page, _ in entries)
-        if own < len(entries):
-            self._other_hosts.update(host_of(page) for page, _ in entries if not job.site.has_host(page))
-        self.own_pages += own
-        self._entries += len(entries)
-        listing.add(entries, job.run, self.start, job.started, news=trusted)
-        if not sitemap.problem and (own or not sitemap.entries):
-            listing.read_whole(url, job.run)
-        return []
+        job.summary.sitemaps.append(contents.found_at)
+        for code, data in contents.slips:
+            job.warn(Listed[code](**data))
+        self.own_pages += contents.own_pages
+        self._entries += contents.pages
+        self._other_hosts.update(contents.other_hosts)
+        trusted = self._intake.has_baseline and listing.is_trusted(folded(url))
+        listing.name_sitemaps(map(folded, contents.children), job.run, by_trusted_index=trusted)
+        if contents.is_usable:
+            listing.read_whole(folded(url), job.run)
 
-    def _unread(self, url: str, reason: str) -> None:
-        hint = "" if self.job.site.has_host(url) else f" It is not on {self.job.site.host}: is it a staging address?"
-        self._incomplete(f"The sitemap {url} could not be read: {reason}.{hint}")
+    def _unread(self, url: str, why: Reason | str, *, is_missing: bool = False) -> None:
+        code = Listed.SITEMAP_UNREAD if self.job.site.has_host(url) else Listed.FOREIGN_SITEMAP_UNREAD
+        self._gaps.add(url, code(url=url, why=why, host=self.job.site.host), is_missing=is_missing)
 
-    def _incomplete(self, message: str) -> None:
-        self._faults += 1
-        self.job.summary.complete = False
-        self.job.fail(message)
+    def _cut_short(self, reason: Reason) -> None:
+        self._is_cut_short = True
+        self._gaps.report(reason)
 
-    def _why_no_pages(self) -> str:
+    def _why_no_pages(self) -> Reason:
         site = self.job.site
         if self._other_hosts:
-            host = self._other_hosts.most_common(1)[0][0]
-            return f"The sitemap lists pages of {host}, and none of {site.host}: was it built with a staging address?"
-        if self._faults:
-            return "No pages were found."
+            return Listed.NO_PAGES_ON_HOST(other=self._other_hosts.most_common(1)[0][0], host=site.host)
+        if self._gaps.found or self._is_cut_short:
+            return Listed.NO_PAGES_READ()
         if self.job.summary.sitemaps:
-            return f"No pages were found: the sitemaps list none under {site.origin}{site.folder}."
-        return (
-            f"No pages were found: {site.url} has no sitemap at the usual addresses ({self._first_absence}). "
-            "Name one in robots.txt, or give its address."
-        )
+            return Listed.NO_PAGES_LISTED(folder=site.origin + site.folder)
+        return Listed.NO_SITEMAP(url=site.url, tried=self._first_absence)

@@ -36,4 +36,4 @@ def address_on(site: Site, typed: str) -> str:
     if not text or text.startswith("//") or is_url(text):
         return page_url(text.removeprefix("//"))
     path = "/" + text.removeprefix("./").removeprefix("/")
-    return page_url(site.origin + (path if site.has_page(site.origin + path) else site.folder + path[1:]))
+    return page_url(site.origin + (path if site.has_page(page_url(site.origin + path)) else site.folder + path[1:]))

@@ -24,7 +24,7 @@ def stored_spelling(stored: Stored, url: str) -> str | None:
             (parts.query, untracked), paths, hosts, (parts.scheme, "https", "http")
         )
     )
-    return next(filter(stored.journal.knows, dict.fromkeys(spellings)), None)
+    return next(filter(stored.journal.knows, map(stored.journal.spelling, dict.fromkeys(spellings))), None)
 
 
 def places(sites: list[Stored], typed: str) -> list[tuple[Stored, str]]:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.store.pages import TRACKED
+from indexwhen.pipelines.store.spellings import as_stored
 from indexwhen.pipelines.store.turn import Turn
 from indexwhen.pipelines.store.verdicts import FADING
 
@@ -36,7 +37,7 @@ class Choice:
 
     def add_urls(self, urls: Iterable[str]) -> None:
         for url in urls:
-            self._take(Role.LIKELY, "url = :url AND listed >= :listing", url=url)
+            self._take(Role.LIKELY, "url = :url AND listed >= :listing", url=as_stored(self.db, url))
 
     def add_target(self, url: str) -> None:
         if self.turn.is_partial:

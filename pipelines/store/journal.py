@@ -31,6 +31,7 @@ from indexwhen.pipelines.store.records import (
     moment,
     run_of,
 )
+from indexwhen.pipelines.store.spellings import as_stored
 
 _WITHIN = "BETWEEN :since AND :until"
 _DEPLOY = "(SELECT deploy FROM runs WHERE runs.id = run)"
@@ -133,6 +134,9 @@ class Journal:
             span.bounds | {"url": url},
         )
         return [(PastVerdict(moment(at), *rest), edits) for at, *rest, edits in rows]
+
+    def spelling(self, url: str) -> str:
+        return as_stored(self.db, url)
 
     def knows(self, url: str) -> bool:
         tables = ("pages", "verdicts", "outbox", "deliveries")
