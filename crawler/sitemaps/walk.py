@@ -57,6 +57,11 @@ class Walk:
         self._skips_echoes = job.account is not None
         self._echoes: list[str] = []
 
+    @property
+    def faults(self) -> list[Reason]:
+        """Why each file that failed could not be read."""
+        return [gap.reason for gap in self._gaps.found]
+
     async def read_robots(self) -> None:
         """For a run that needs no listing."""
         self.robots, failure = await arrival.read_robots(self.job, self.fetcher)
