@@ -240,3 +240,5 @@ def test_a_change_is_followed_to_the_engines_visit(known):
         "  Bingbot fetched 1 (50%), with a median delay of 14 minutes",
         "  no engine came for 1",
     ]
+    assert "Bingbot fetched it 14 minutes later" in known.cli("why", "/p0", *known.flags).out
+    assert "1 page that none came for" in known.cli("report", "--out", "-", *known.flags).out

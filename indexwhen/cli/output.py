@@ -77,7 +77,9 @@ def _delivery(summary: Summary) -> str:
         return BASELINE
     when = f", for a run after {summary.next_try}" if summary.next_try else ""
     waiting = f" The outbox keeps {counted(summary.waiting, 'URL')}{when}." if summary.waiting else ""
-    return f"Sent {counted(len(summary.sent), 'URL')}.{waiting}"
+    posted = f" Posted {counted(summary.posted, 'change')}." if summary.posted else ""
+    google = " Resubmitted the sitemap to Google." if summary.resubmitted else ""
+    return f"Sent {counted(len(summary.sent), 'URL')}.{posted}{google}{waiting}"
 
 
 def show_messages(summary: Summary, *, warnings: bool = True, prefix: str = "") -> None:

@@ -26,6 +26,7 @@ class Fetched:
     engines: list[EngineUptake]
     missed: int
     missed_urls: list[str]
+    has_logs: bool  # Without them, only Google's visits are known.
 
 
 def visits_to(visits: Visits, url: str) -> list[EngineVisit]:
@@ -42,8 +43,9 @@ def who_came(visits: Visits, url: str, sent: datetime) -> str:
 
 def fetched_in(visits: Visits, span: Span) -> Fetched | None:
     """None if nobody has looked."""
-    if (end := visits.known_until()) is None:
+    logs_end = visits.known_until()
+    if not (end := max(logs_end or 0, visits.known_until("google") or 0)):
         return None
     # A log's times are whole seconds.
     uptake = visits.uptake(span.bounds["since"], min(span.bounds["until"], end + 1), _MISSED)
-    return Fetched(moment(end), *uptake)
+    return Fetched(moment(end), *uptake, has_logs=logs_end is not None)

@@ -17,7 +17,7 @@ class Setback(Code):
         "`on_change_secret` is not base64, as Standard Webhooks ask: make one with `openssl rand -base64 32`"
     )
     GOOGLE_EXTRA_MISSING = "`google_key` needs google-auth: install indexwhen with its `google` extra"
-    GOOGLE_KEY_UNUSABLE = "{file} is not the JSON key of a service account ({why}): download one from Google Cloud"
+    GOOGLE_KEY_UNUSABLE = "{file} cannot be used ({why}): `google_key` must name a service account's JSON key"
     GOOGLE_LOGIN_FAILED = "Google gave no token for {email} ({why})"
     GOOGLE_NO_PROPERTY = (
         "{email} has full access to no Search Console property that covers {site}: "

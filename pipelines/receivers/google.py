@@ -115,7 +115,7 @@ class GoogleCourier(Courier):
         visits = self.job.store.visits
         visits.record((each, GOOGLEBOT, at) for each, at in crawls.items() if at >= int(each.announced))
         if crawls:
-            visits.note_known_until(self.job.clock())
+            visits.note_known_until(self.job.clock(), "google")
         else:  # One page's failure is no reason to stop: it is asked about again later.
             for answer in asked.values():
                 answer.result()

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from math import inf
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 KEEP_SUPERSEDED = 100_000  # Announcements of URLs that have had a later one.
 GOOGLEBOT = "Googlebot"
+
+Witness = Literal["logs", "google"]  # Google knows only of its own visits.
 
 _IN_PERIOD = "announced >= :since AND announced < :until"
 
@@ -53,9 +55,9 @@ class Visits:
         )
         return list(map(FirstFetch._make, rows))
 
-    def known_until(self) -> float | None:
-        """The end of the logs that were read, or Google's last answer. None if nobody has looked for visits."""
-        row = self.db.execute("SELECT value FROM meta WHERE name = 'visits_until'").fetchone()
+    def known_until(self, witness: Witness = "logs") -> float | None:
+        """The end of the logs that were read, or Google's last answer. None if there were none."""
+        row = self.db.execute("SELECT value FROM meta WHERE name = ?", (f"{witness}_until",)).fetchone()
         return float(row[0]) if row else None
 
     def uptake(self, since: float = 0, until: float = inf, most: int = 100) -> Uptake:
@@ -129,8 +131,9 @@ class Visits:
             )
             return int(self.db.execute(count).fetchone()[0] - before)
 
-    def note_known_until(self, moment: float) -> None:
+    def note_known_until(self, moment: float, witness: Witness = "logs") -> None:
         with self.db:
             self.db.execute(
-                "INSERT OR REPLACE INTO meta VALUES ('visits_until', ?)", (max(moment, self.known_until() or 0),)
+                "INSERT OR REPLACE INTO meta VALUES (?, ?)",
+                (f"{witness}_until", max(moment, self.known_until(witness) or 0)),
             )
