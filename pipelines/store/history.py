@@ -65,6 +65,7 @@ class History:
         statements = (
             f"DELETE FROM submissions WHERE at < :old OR id <= (SELECT max(id) FROM submissions) - {KEEP_RUNS}",
             "DELETE FROM deliveries WHERE at < :old",
+            "DELETE FROM announcements WHERE announced < :old",
             f"DELETE FROM verdicts WHERE at < :old OR (id <= (SELECT max(id) FROM verdicts) - {KEEP_VERDICTS} AND run < :run)",
             f"DELETE FROM evidence WHERE at < :now - {KEEP_EVIDENCE}",
             f"DELETE FROM volatile WHERE moved < :run - {STILL_RUNS}",

@@ -86,10 +86,6 @@ CREATE TABLE visits (
 ) WITHOUT ROWID;
 CREATE INDEX visits_by_delay ON visits (engine, delay, told);
 
-CREATE TRIGGER prune_announcements AFTER DELETE ON deliveries BEGIN
-    DELETE FROM announcements WHERE url = OLD.url AND announced <= OLD.at;
-END;
-
 CREATE TRIGGER prune_visits AFTER DELETE ON announcements BEGIN
     DELETE FROM visits WHERE announcement = OLD.id;
 END;
