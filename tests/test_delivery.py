@@ -157,6 +157,7 @@ def test_a_private_authority_is_trusted_beside_the_public_ones(rig, monkeypatch)
     private.cert_pem.write_to_path(rig.folder / "private.pem")
     public.cert_pem.write_to_path(rig.folder / "public.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(rig.folder / "private.pem"))
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(rig.folder / "missing.pem"))
     monkeypatch.setattr(web, "DEFAULT_CA_BUNDLE_PATH", rig.folder / "public.pem")
     for authority, answer in ((private, "200"), (public, "200"), (unknown, "no answer (SSLError)")):
         with server(authority) as host, web.WebClient() as client:

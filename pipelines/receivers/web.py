@@ -1,5 +1,6 @@
 """Every request that is no part of a crawl: whom it trusts, where it may be redirected, and how much is read."""
 
+import os
 import ssl
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -77,6 +78,11 @@ class WebClient(requests.Session):
         except (OSError, HTTPError, ValueError) as error:
             return Answer(None, "timed out" if isinstance(error, requests.Timeout) else type(error).__name__)
         return Answer(got.status_code, text, got.headers.get("Retry-After"))
+
+    def merge_environment_settings(self, *arguments: Any, **named: Any) -> Any:
+        """REQUESTS_CA_BUNDLE adds authorities too. It may be left over from another program, and name no file."""
+        settings = super().merge_environment_settings(*arguments, **named)
+        return settings if os.access(str(settings["verify"]), os.R_OK) else {**settings, "verify": True}
 
     def get_redirect_target(self, resp: requests.Response) -> str | None:
         location = super().get_redirect_target(resp)
