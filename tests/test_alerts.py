@@ -1,6 +1,5 @@
 """Notifications through Apprise, and the heartbeat."""
 
-import json
 import shutil
 import sys
 
@@ -12,21 +11,8 @@ from indexwhen.crawler.findings import Remark
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.summary import Summary
-from tests.rig import KEY, Reply, Server
-
-
-class Inbox(Server):
-    def __init__(self):
-        super().__init__(lambda request: Reply(status=self.status))
-        self.status = 200
-        self.notify, self.heartbeat = f"json://127.0.0.1:{self.server_port}/private-token", f"{self.url}/private-ping"
-        self.flags = ["--notify", self.notify, "--heartbeat", self.heartbeat]
-
-    def take(self):
-        """The messages and the number of pings since the last call."""
-        requests, self.requests = self.requests, []
-        messages = [json.loads(each.body) for each in requests if each.method == "POST"]
-        return [f"{each['title']}\n{each['message']}" for each in messages], len(requests) - len(messages)
+from tests.inbox import Inbox
+from tests.rig import KEY, Reply, page
 
 
 @pytest.fixture
@@ -129,3 +115,40 @@ def test_alerts_that_could_never_be_sent_fail_a_good_run(tell, monkeypatch):
     assert (summary.exit_code, "private" in summary.problems[0]) == (2, False)
     monkeypatch.setitem(sys.modules, "apprise", None)
     assert "`notify` extra" in tell().problems[0]
+
+
+def test_an_incident_is_told_when_it_starts_changes_and_ends(rig, inbox):
+    """Most pages fail, which is also a fault of the run; and the last alert takes two tries."""
+
+    def run(failing, *flags):
+        rig.files |= {f"/p{number}": Reply("", 500) if number < failing else None for number in range(12)}
+        rig.files = {path: answer for path, answer in rig.files.items() if answer}
+        rig.run(
+            "--notify", inbox.notify, *flags, code=None, env={"INDEXWHEN_CONSOLE_URL": "https://example.com/console/"}
+        )
+        return inbox.take()[0]
+
+    rig.fill(12)
+    assert run(0) == []
+    (started,) = run(5)
+    name = rig.sql("SELECT id FROM incidents")[0][0]
+    assert all(words in started for words in ("an incident has started", "5 listed pages", "/p0 (it answered 500)"))
+    assert started.endswith(f"\nhttps://example.com/console/site?site=127.0.0.1_{rig.site.server_port}&focus={name}")
+    assert run(5) == []
+    (changed,) = run(11)
+    assert all(words in changed for words in ("has changed", "11 listed pages", "There were 5."))
+    assert "cannot vouch" not in changed
+    inbox.status = 500
+    run(0)
+    inbox.status = 200
+    (ended,) = run(0)
+    assert "is over" in ended
+    assert "The pages came back" in ended
+    assert run(0) == []
+
+
+def test_an_incident_is_told_though_nothing_is_held(known, inbox):
+    known.pages |= dict.fromkeys(known.pages, Reply("", 404)) | {"/stays": page("Here.")}
+    assert len(known.run(*inbox.flags, "--no-hold").sent) == 6
+    (message,), pings = inbox.take()
+    assert ("5 listed pages turned 404" in message, "Nothing is held" in message, pings) == (True, True, 1)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.browser import needs_chromium
 from tests.rig import KEY, Reply, index, page
+from tests.search_console import SearchConsoleStandIn
 
 SHELL = "<html><body><div id='root'></div><script>root.innerHTML = '<h1>Hello</h1><p>' + location.pathname</script>"
 
@@ -107,3 +108,11 @@ def test_pages_that_need_a_browser_get_one(rig):
     rig.pages["/app"] = SHELL
     assert "Chromium" in doctor(rig, "--chromium", "missing", code=1)["pages"]
     assert doctor(rig, code=0) == {}
+
+
+def test_the_access_to_google_is_checked(rig):
+    with SearchConsoleStandIn(rig.folder, f"{rig.url}/") as google:
+        rig.env["INDEXWHEN_GOOGLE_ENDPOINT"] = google.url
+        assert "google" not in doctor(rig, "--google-key", google.key_file, code=1)
+        google.properties.clear()
+        assert "add it there as a user" in doctor(rig, "--google-key", google.key_file, code=1)["google"]

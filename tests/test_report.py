@@ -5,7 +5,7 @@ from html import escape
 
 import pytest
 
-from tests.browser import needs_chromium, opened
+from tests.browser import assert_readable, needs_chromium, opened
 from tests.rig import KEY, Reply, Rig, page
 
 MARKUP = '</ins><img src="x"><script>document.title = "ran"</script> {{ 7 * 7 }} `<b>`'
@@ -75,31 +75,9 @@ def test_a_pages_markup_stays_text_and_nothing_is_loaded(shown):
     assert (shown.asked, shown.said) == ([shown.url], [])
 
 
-# The least contrast between any text and what is behind it, as WCAG measures it; and the page's own lightness.
-COLOURS = """() => {
-    const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(value => value / 255)
-        .map(value => value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4)
-        .reduce((sum, value, index) => sum + value * [0.2126, 0.7152, 0.0722][index], 0.05)
-    const behind = element => {
-        const colour = getComputedStyle(element).backgroundColor
-        return colour.startsWith('rgba') || element.matches('.bars i') ? behind(element.parentElement) : light(colour)
-    }
-    const ratios = [...document.querySelectorAll('main *')].filter(each => each.innerText && !each.matches('i'))
-        .map(each => light(getComputedStyle(each).color) / behind(each))
-    return [Math.min(...ratios.map(ratio => Math.max(ratio, 1 / ratio))), behind(document.body)]
-}"""
-
-
 @needs_chromium
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("width", [320, 1280])
-def test_it_is_readable_on_a_phone_and_in_the_dark(shown, width, scheme):
-    shown.set_viewport_size({"width": width, "height": 700})
-    shown.emulate_media(color_scheme=scheme)
-    assert shown.evaluate("document.documentElement.scrollWidth") == width
-    contrast, lightness = shown.evaluate(COLOURS)
-    assert contrast >= 4.5
-    assert (lightness > 0.5) == (scheme == "light")
+def test_it_is_readable_on_a_phone_and_in_the_dark(shown):
+    assert_readable(shown)
 
 
 def test_many_runs_share_columns_and_none_is_lost(known):
