@@ -134,3 +134,11 @@ def test_a_page_that_is_named_during_its_run_is_due_again(served):
     assert triggers.pending(Stage.PAGES_RUN).hooks == {"generic": 1}
     triggers.rewind(time.time(), 3000)
     assert [each.page for each in triggers.named_pages(time.time(), 10)] == ["/a", "/b"]
+
+
+def test_a_run_of_named_pages_shows_its_failure_and_hides_none(served):
+    def shown(crawl, pages):
+        served.last_crawl, served.last_pages_run = crawl, pages
+        return served.last_exit_code
+
+    assert [shown((1, 0), (2, 1)), shown((1, 1), (2, 0)), shown((3, 0), (2, 1))] == [1, 1, 0]

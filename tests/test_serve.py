@@ -13,6 +13,7 @@ import pytest
 
 from tests.rig import KEY, Reply
 from tests.serving import PATIENCE, SECRET, Gate, Served, signed, until
+from tests.warm import WarmProcess
 
 
 def children(server):
@@ -198,10 +199,28 @@ def test_what_is_approved_while_it_serves_is_sent(known):
     with Served(known, "--hold-min", "2") as server:
         server.deploy()
         assert server.finished(1) == [("deploy", 3)]
-        assert server.site["held_urls"] == 4
-        known.start("approve", "--state", known.state).communicate()
+        assert (server.site["held_urls"], server.site["held_causes"]) == (4, 1)
+        WarmProcess(["approve", "--state", str(known.state)], known.env, known.folder).communicate(PATIENCE)
         assert server.finished(2)[1] == ("outbox", 0)
     assert len(known.accepted) == 4
+
+
+def test_health_and_metrics_show_an_incident_until_it_ends(rig):
+    rig.fill(12)
+    rig.run()
+    good = dict(rig.pages)
+    rig.pages |= {f"/p{n}": Reply(good[f"/p{n}"], headers={"X-Robots-Tag": "noindex"}) for n in range(5)}
+    rig.run(code=3)
+    with Served(rig) as server:
+        assert (server.health["status"], server.site["incidents"]) == ("attention", 1)
+        assert (
+            f'indexwhen_incidents{{site="127.0.0.1_{rig.site.server_port}"}} 1.0'
+            in server.request("GET", "/metrics")[1]
+        )
+        rig.pages |= good
+        assert rig.run().sent == []
+        until(lambda: server.health["status"] == "ok")
+        assert server.site["incidents"] == 0
 
 
 def test_expect_state_forbids_the_servers_baseline(rig):

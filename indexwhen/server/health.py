@@ -17,6 +17,8 @@ _GAUGES = {
     "outbox_age_seconds": "How long the oldest URL that is not held has waited.",
     "outbox_urls": "URLs that wait to be sent.",
     "held_urls": "URLs that wait for approval.",
+    "held_causes": "Causes that wait for an answer.",
+    "incidents": "Incidents that have not ended.",
     "waiting_triggers": "Webhooks whose run has not finished.",
     "running": "1 during a run.",
 }
@@ -28,7 +30,8 @@ def health(served_sites: Sequence[ServedSite]) -> dict[str, Any]:
         gauges = _gauges(served)
         success = gauges.pop("last_success_timestamp_seconds")
         sites[served.name] = {"last_success": timestamp(success) if success else None, **gauges}
-    return {"status": "attention" if any(site["last_exit_code"] for site in sites.values()) else "ok", "sites": sites}
+    needs_attention = any(site["last_exit_code"] or site["incidents"] or site["held_urls"] for site in sites.values())
+    return {"status": "attention" if needs_attention else "ok", "sites": sites}
 
 
 class SiteMetrics(Collector):
@@ -58,6 +61,8 @@ def _gauges(served: ServedSite) -> dict[str, int | None]:
         "outbox_age_seconds": max(0, int(now - (standing.waiting_since or now))),
         "outbox_urls": standing.waiting,
         "held_urls": standing.held,
+        "held_causes": standing.held_causes,
+        "incidents": standing.incidents,
         "waiting_triggers": sum(sum(pending.hooks.values()) for pending in waiting),
         "running": int(bool(served.running)),
     }

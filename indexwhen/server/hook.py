@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
 from urllib.parse import parse_qs, quote
 
@@ -93,8 +94,8 @@ def is_live_ref(name: str, branches: Iterable[str], *, is_tag: bool) -> bool:
 
 
 def is_same(given: str, expected: str) -> bool:
-    """In constant time. A header may hold any bytes."""
-    return hmac.compare_digest(given.encode(errors="surrogateescape"), expected.encode(errors="surrogateescape"))
+    """In a time that tells nothing of a secret, not even its length. A header may hold any bytes."""
+    return hmac.compare_digest(*(sha256(text.encode(errors="surrogatepass")).digest() for text in (given, expected)))
 
 
 def signature(message: bytes, secret: str, algorithm: str = "sha256") -> bytes:

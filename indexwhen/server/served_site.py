@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
+from operator import itemgetter
 from time import time
 
 from indexwhen.config.locations import address_on
@@ -15,6 +16,7 @@ from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.site import MAX_URL_LENGTH, Site
 from indexwhen.pipelines.store.standing import Standing, read_standing
 from indexwhen.pipelines.store.triggers import CLOCK_SLACK, WHATEVER_LEFT, PageEvent, Triggers
+from indexwhen.pipelines.summary import EXIT_ATTENTION
 from indexwhen.server.hook import Deploy, PagesNamed
 from indexwhen.server.output import Output
 from indexwhen.server.schedule import RunKind
@@ -36,12 +38,17 @@ class ServedSite:
         self.hooks = Counter[tuple[str, str]]()  # By sender and result.
         self.runs = Counter[tuple[str, int]]()  # By kind and exit code.
         self.last_crawl: tuple[float, int | None] = (0.0, None)  # When it ended, and its exit code.
+        self.last_pages_run: tuple[float, int] = (0.0, 0)
 
     @property
     def last_exit_code(self) -> int | None:
-        """A crash leaves no record in the store, and a run from the command line leaves none here."""
-        finished, exit_code = self.last_crawl
-        return exit_code if finished >= self.standing.last_started else self.standing.last_exit_code
+        """A crash leaves no record in the store, and a run from the command line leaves none here.
+
+        A run of named pages counts only if it failed, since it shows nothing of the others.
+        """
+        crawl = max(self.last_crawl, (self.standing.last_started, self.standing.last_exit_code), key=itemgetter(0))
+        has_failed = self.last_pages_run[0] > crawl[0] and self.last_pages_run[1] == EXIT_ATTENTION
+        return EXIT_ATTENTION if has_failed else crawl[1]
 
     def read_standing(self) -> Standing:
         standing = read_standing(self.files.store, self.config.resend_after, account_of(self.config).receivers)

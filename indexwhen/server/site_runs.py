@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from time import time
 
 from indexwhen.alerts import alert, note
@@ -19,6 +21,7 @@ from indexwhen.server.served_site import ServedSite
 from indexwhen.server.turns import Turns
 
 _TICK = 0.2
+_BETWEEN_READINGS = 0.5  # Of a store that another program keeps writing to.
 _AFTER_STORE_ERROR = 60
 _GATHER = 0.5  # Seconds for the hooks of one action to arrive together.
 _MOST_FIRST_LOOKS = 10_000
@@ -31,7 +34,7 @@ class SiteRuns:
         self.served, self.config, self.triggers = served, served.config, served.triggers
         self._schedule, self._turns = Schedule(self.config), Turns()
         self._clock = float("inf")  # Its last reading.
-        self._log_size = -1
+        self._written: list[tuple[int, int]] | None = None
 
     async def keep(self, long_runs: asyncio.Semaphore, page_runs: asyncio.Semaphore) -> None:
         """The two kinds have limits of their own, so that no site's crawl holds up another's hook."""
@@ -50,18 +53,15 @@ class SiteRuns:
             await asyncio.sleep(_TICK)
 
     async def _notice_changes(self) -> None:
-        """`approve`, `submit` and runs by hand all write to the audit log, which is cheaper to watch than the store."""
+        """Of the clock, and those that `approve`, `submit` and runs by hand make to the store."""
         earlier, self._clock = self._clock, time()
         if self._clock < earlier - CLOCK_SLACK:  # At the start, and when the clock is set back.
-            self._schedule, self._log_size = Schedule(self.config), -1
+            self._schedule, self._written = Schedule(self.config), None
             self.triggers.rewind(self._clock, max(*LOOK_WAITS, self.config.recheck_after))
-        try:
-            size = self.served.files.log.stat().st_size
-        except OSError:
-            size = 0
-        if size != self._log_size and not self.served.running:
-            self._log_size = size
+        if not self.served.running and (written := _last_written(self.served.files.store)) != self._written:
+            self._written = written
             await self._refresh()
+            await asyncio.sleep(_BETWEEN_READINGS)
 
     async def _refresh(self) -> None:
         self.served.standing = await asyncio.to_thread(self.served.read_standing)
@@ -106,6 +106,7 @@ class SiteRuns:
             task = Task(config, lenient=True, relist=any(each.relist for each in named))
             summary = await self._run(kind, pending, run_in_child(task))
             now, recheck_after = time(), self.config.recheck_after
+            self.served.last_pages_run = (now, summary.exit_code)
             self.triggers.looked(
                 {each: next_look(each.page, each.looks, summary, recheck_after, now) for each in named}
             )
@@ -146,6 +147,15 @@ class SiteRuns:
         for event, messages in (("warning", summary.warnings), ("error", summary.problems)):
             for message in messages:
                 self.served.output.say(event, self.served.name, f"{event.capitalize()}: {message}")
+
+
+def _last_written(store: Path) -> list[tuple[int, int]]:
+    """Moves with each commit. A reader leaves the write-ahead log empty."""
+    found = []
+    for path in (store, store.with_name(f"{store.name}-wal")):
+        with suppress(OSError):
+            found.append(path.stat())
+    return [(each.st_size, each.st_mtime_ns) for each in found if each.st_size]
 
 
 async def _when_due(
