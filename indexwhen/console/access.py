@@ -9,6 +9,8 @@ from ipaddress import ip_address, ip_network
 from math import ceil
 from time import time
 
+from indexwhen.server.hook import is_same
+
 LOGIN_SECONDS = 12 * 3600
 GUESS_SECONDS = 300
 GUESSES_EACH, GUESSES_ALL = 5, 30  # Wrong passwords in that time: from one address, and from all.
@@ -59,11 +61,6 @@ class Logins:
 
     def end(self, cookie: str) -> None:
         self._logins.pop(_digest(cookie), None)
-
-
-def is_same(typed: str, secret: str) -> bool:
-    """In a time that tells nothing of the secret, not even its length."""
-    return secrets.compare_digest(_digest(typed), _digest(secret))
 
 
 def is_from_elsewhere(headers: Mapping[str, str], own_hosts: Collection[str]) -> bool:

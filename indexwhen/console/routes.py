@@ -13,10 +13,11 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from indexwhen.console import buttons, views
-from indexwhen.console.access import LOGIN_SECONDS, Logins, is_from_elsewhere, is_same
+from indexwhen.console.access import LOGIN_SECONDS, Logins, is_from_elsewhere
 from indexwhen.console.replies import TEMPLATES, Asked, message_page, redirect, view
 from indexwhen.explain.words import lasting
 from indexwhen.pipelines.errors import IndexwhenError, UsageError
+from indexwhen.server.hook import is_same
 
 if TYPE_CHECKING:
     from indexwhen.server.served_site import ServedSite
