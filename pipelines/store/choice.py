@@ -7,7 +7,9 @@ from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.store.pages import TRACKED
 from indexwhen.pipelines.store.spellings import as_stored
 from indexwhen.pipelines.store.turn import Turn
-from indexwhen.pipelines.store.verdicts import FADING
+
+_COOLING = 30 * DAY  # Edits come in bursts: a page that has been still for this long is half as likely to change.
+_LEAST_RATE = 0.1  # Of any page, where one that has just changed for the first time has 1.
 
 _FREE = "id NOT IN (SELECT page FROM chosen)"
 _KNOWN = "state = 'live' AND listed >= :listing"
@@ -94,8 +96,8 @@ class Choice:
     def add_likeliest(self, count: int) -> None:
         """By the page's estimated rate of change, and by how long an edit could have waited."""
         last = "coalesce(changed_at, (julianday(substr(lastmod, 1, 10)) - 2440587.5) * 86400)"
-        rate = f"coalesce(max(liveliness, 1) / (1 + max(0, :now - {last}) / {FADING / 30}), 0) + 0.001"
-        order = f"({rate}) * (:now - checked_at) / {DAY} DESC"
+        rate = f"coalesce(max(liveliness, 1) / (1 + max(0, :now - {last}) / {_COOLING}), 0) + {_LEAST_RATE}"
+        order = f"({rate}) * (:now - checked_at) DESC"
         self._take(Role.LIKELY, f"{_KNOWN} AND {_FREE} ORDER BY {order} LIMIT :count", count=count)
 
     def striking(self, most: int) -> list[str]:

@@ -54,7 +54,7 @@ def measure(home, *command, cwd=None, env=None, codes=(0,)):
 @cache
 def _compile():
     """As pip does for every package that it installs, the peers included."""
-    for package in ("crawler", "pipelines"):
+    for package in ("crawler", "pipelines", "indexwhen"):
         compile_dir(ROOT / package, quiet=1)
 
 

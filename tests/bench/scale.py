@@ -7,7 +7,7 @@ from tests.bench.sites import nginx
 from tests.rig import page
 
 # nginx makes each page from one file, so a million take no room on the disk. It still answers 304 by the file's date.
-_PAGES = """location /p/ {
+PAGES = """location /p/ {
     rewrite ^/p/(?<number>[0-9]+)$ /page.html break;
     sub_filter NUMBER $number; sub_filter_once off; sub_filter_last_modified on;
 }"""
@@ -20,7 +20,7 @@ def source(footer):
 
 
 def scenes(count):
-    with nginx(_PAGES) as host:
+    with nginx(PAGES) as host:
 
         def scene(name, **counts):
             run = indexwhen(host.folder, host.url, **counts)
