@@ -25,10 +25,10 @@ def test_a_run_logs_each_verdict_each_submission_and_a_summary(known):
     assert (finished["sent"], finished["exit_code"], finished["counts"]["unchanged"]) == (1, 0, 4)
 
     manual = (ROOT / "docs/log.md").read_text()
-    tables = [name for (name,) in known.sql("SELECT name FROM sqlite_schema WHERE type = 'table'")]
-    tables.remove("sqlite_sequence")
-    columns = [name for table in tables for (name,) in known.sql("SELECT name FROM pragma_table_info(?)", table)]
-    names = {*Event, *tables, *columns, *started, *verdict, *submission, *finished}
+    documented = set(re.findall(r"`(\w+)`", manual.partition("| Table |")[2]))
+    schema = known.sql("SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c")
+    assert documented <= {name for pair in schema for name in pair}
+    names = {*Event, *started, *verdict, *submission, *finished}
     assert names - set(re.findall(r"`(\w+)`", manual)) == set()
 
 

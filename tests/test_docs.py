@@ -23,7 +23,7 @@ def test_every_command_is_listed_and_has_an_example():
 
 
 def test_every_setting_is_listed():
-    assert set(re.findall(r"^\| `(\w+)` \|", manual("settings.md"), re.M)) == set(SETTINGS)
+    assert set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|[^|]*", manual("settings.md"), re.M)))) == set(SETTINGS)
 
 
 def test_every_rule_is_listed():
@@ -55,3 +55,7 @@ def test_the_example_settings_are_read(rig):
     (rig.folder / "indexwhen.toml").write_text(example.replace("https://example.com", rig.url))
     rig.fill(2)
     assert rig.cli("run", "--json").json["counts"]["baseline"] == 2
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text().split()) for page in PAGES) <= 14_500
