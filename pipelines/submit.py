@@ -3,16 +3,18 @@
 import asyncio
 from threading import Event
 
+from itemadapter import ItemAdapter
+
 from indexwhen.pipelines.base import Item, Pipeline
 from indexwhen.pipelines.indexnow.delivery import deliver
-from indexwhen.pipelines.items import PageVerdict
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES
 
 
 class IndexNowPipeline(Pipeline):
     def process_item(self, item: Item) -> Item:
-        if isinstance(item, PageVerdict) and item.outcome in SENT_OUTCOMES and (item.held or self.job.account):
-            self.job.store.candidates.queue(item.url)
+        fields = ItemAdapter(item) if ItemAdapter.is_item(item) else {}  # A user's pipeline may have made it a dict.
+        if fields.get("outcome") in SENT_OUTCOMES:
+            self.job.store.candidates.queue(fields.get("url", ""), is_sent=self.job.account is not None)
         return item
 
     async def deliver(self) -> None:

@@ -18,7 +18,8 @@ class Summary:
     counts: dict[Outcome, int] = field(default_factory=dict)
     bytes_changed: int = 0  # Known pages whose bytes differ from the last run's.
     changed: dict[str, str] = field(default_factory=dict)  # Each URL to be sent, with its outcome and reason.
-    revisions: dict[str, str] = field(default_factory=dict)  # Of those URLs.
+    revisions: dict[str, str | None] = field(default_factory=dict)  # Of those URLs.
+    change_codes: dict[str, str | None] = field(default_factory=dict)
     withheld: set[str] = field(default_factory=set)  # Those of them that are held.
     named: dict[str, Outcome] = field(default_factory=dict)  # The pages of `only`.
     causes: list[dict[str, Any]] = field(default_factory=list)
@@ -54,7 +55,7 @@ class Summary:
         fields = {
             name: value
             for name, value in vars(self).items()
-            if name not in ("misused", "would_send", "sitemaps", "withheld", "named", "revisions")
+            if name not in ("misused", "would_send", "sitemaps", "withheld", "named", "revisions", "change_codes")
         }
         return fields | {
             "exit_code": self.exit_code,
@@ -70,4 +71,9 @@ class Summary:
     def whole(self) -> dict[str, Any]:
         """For `--json`."""
         urls = {"changed": list(self.changed), "reasons": self.changed, "revisions": self.revisions, "sent": self.sent}
-        return self.brief() | {"causes": self.causes} | urls | {"would_send": self.would_send}
+        return (
+            self.brief()
+            | {"causes": self.causes, "codes": self.codes | self.change_codes}
+            | urls
+            | {"would_send": self.would_send}
+        )

@@ -41,12 +41,13 @@ def test_the_manuals_middleware_pipeline_and_feed(known, crawl):
     assert known.run().sent == []
 
 
-def test_a_pipeline_that_fails_loses_no_change(known, crawl):
+@pytest.mark.parametrize("slip", ["raise KeyError(", "return print("])
+def test_a_pipeline_that_fails_loses_no_change(known, crawl, slip):
     file = known.folder / "mine.py"
-    file.write_text(file.read_text().replace("DropItem(", "KeyError("))
+    file.write_text(file.read_text().replace("raise DropItem(", slip))
     known.pages["/drafts/a"] = page("Not yet.")
     process = known.start
     known.start = lambda *words, **options: process(*words, "--nolog", **options)
     result = crawl()
-    assert (result.code, result.sent, "KeyError" in known.events("problem")[0]["message"]) == (1, [], True)
+    assert (result.code, result.sent, known.events("problem")[-1]["code"]) == (1, [], "pipeline_loss")
     assert known.run().sent == ["/drafts/a"]

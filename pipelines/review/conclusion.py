@@ -46,8 +46,8 @@ class Conclusion:
             summary.changed[each.url] = reason
             if each.held:
                 summary.withheld.add(each.url)
-            if each.revision and number < _MOST_REASONS:
-                summary.revisions[each.url] = each.revision
+            if number < _MOST_REASONS:
+                summary.revisions[each.url], summary.change_codes[each.url] = each.revision, each.code
         # The log comes first: after a kill between the two, a verdict is logged twice, and never sent unlogged.
         job.log.write_many(Event.VERDICT, store.verdicts.logged())
         with store.committing():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reasons import Reason, code_of
 from indexwhen.pipelines.store.causes import note_causes
 from indexwhen.pipelines.store.pages import Version
@@ -112,23 +112,26 @@ class Candidates:
                 (fewest, str(reason), reason.code.id),
             )
 
-    def queue(self, url: str) -> None:
-        """Let the commit put this page in the outbox."""
-        self._mark(url, "queued = 1")
+    def queue(self, url: str, *, is_sent: bool) -> None:
+        """The change has reached the end of the pipelines. The commit puts it in the outbox, if it is held or sent."""
+        self._mark(url, f"queued = held OR {is_sent:d}")
 
     def drop(self, url: str) -> None:
         """Accept the change, and neither send nor hold it."""
         self._mark(url, "queued = 0, held = 0")
 
-    def withdraw(self, url: str, reason: Reason) -> None:
-        """Leave the change for the next run to find."""
-        unknown = "outcome = 'unknown', reason = :reason, code = :code, accept = 0, queued = 0, held = 0"
-        self._mark(url, unknown, reason=str(reason), code=reason.code.id)
-
-    def _mark(self, url: str, marks: str, **values: object) -> None:
+    def _mark(self, url: str, marks: str) -> None:
         with self.db:
-            page = "(SELECT id FROM pages WHERE url = :url)"
-            self.turn.execute(f"UPDATE candidates SET {marks} WHERE page = {page}", url=url, **values)
+            self.db.execute(f"UPDATE candidates SET {marks} WHERE page = (SELECT id FROM pages WHERE url = ?)", (url,))
+
+    def withdraw_strays(self, reason: Reason) -> int:
+        """Leave the changes that were neither queued nor dropped for the next run to find."""
+        with self.db:
+            return self.db.execute(
+                f"""UPDATE candidates SET outcome = 'unknown', reason = ?, code = ?, accept = 0, held = 0
+                WHERE {_among(SENT_OUTCOMES)} AND queued IS NULL""",
+                (str(reason), reason.code.id),
+            ).rowcount
 
     def excuse_turns(self, states: Sequence[State], reason: Reason) -> None:
         """Send no page for entering or leaving one of these states."""

@@ -29,7 +29,7 @@ WORKING_TABLES = """
         edits TEXT,
         answered INTEGER NOT NULL DEFAULT 0,
         held INTEGER NOT NULL DEFAULT 0,
-        queued INTEGER NOT NULL DEFAULT 0
+        queued INTEGER
     );
     CREATE INDEX temp.alike ON candidates (likeness);
     CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
