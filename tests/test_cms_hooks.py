@@ -48,19 +48,26 @@ def test_a_product_is_edited_renamed_and_deleted_with_no_whole_crawl_and_no_sett
     assert rig.run().sent == ["/p2"]
 
 
-def test_a_cached_copy_is_looked_at_again_and_an_unlisted_page_never(known):
-    known.files["/p1"], known.files["/admin"] = known.pages["/p1"], "Private"
-    known.edit("/p1")
-    with Served(known, "--every", "1h") as server:
+def test_a_cached_copy_is_looked_at_again_and_an_unlisted_page_never(rig):
+    rig.fill(60)
+    rig.run()
+    rig.files["/p1"], rig.files["/admin"] = rig.pages["/p1"], "Private"
+    rig.edit("/p1")
+    with Served(rig, "--every", "1h") as server:
         server.name("/p1/", "/admin")
-        assert (server.finished(1), known.accepted) == ([("pages", 0)], [])
-        del known.files["/p1"]
-        assert sent(known, 1) == ["/p1"]
-        assert server.finished(2)[1] == ("pages_again", 0)
-    assert "/admin" not in {each.path for each in known.site.requests}
+        assert (server.finished(1), rig.accepted) == ([("pages", 0)], [])
+        gate = Gate(rig, "/p1")
+        assert gate.reached.wait(PATIENCE)
+        rig.edit("/p45")
+        server.name("/p45")  # It does not wait for that later look.
+        assert server.finished(3)[1:] == [("pages_again", 0), ("pages", 0)]
+        assert sent(rig, 1) == ["/p45"]
+        gate.open.set()
+        assert sent(rig, 1) == ["/p1"]
+    assert "/admin" not in {each.path for each in rig.site.requests}
 
-    known.sql("UPDATE runs SET started = started - 3600 WHERE id = 1")
-    with Served(known, "--every", "1h") as server:
+    rig.sql("UPDATE runs SET started = started - 3600 WHERE id = 1")
+    with Served(rig, "--every", "1h") as server:
         until(lambda: "schedule" in server.started)  # Named pages do not put the schedule off.
 
 

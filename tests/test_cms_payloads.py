@@ -11,7 +11,9 @@ from indexwhen.config.options import Config
 from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store.triggers import PageEvent, Stage
 from indexwhen.server.hook import Hook, Ignored, PagesNamed
+from indexwhen.server.looks import due_pages
 from indexwhen.server.output import Output
+from indexwhen.server.schedule import RunKind
 from indexwhen.server.senders import SENDERS, announced
 from indexwhen.server.served_site import ServedSite
 from tests.serving import SECRET, signed
@@ -142,3 +144,11 @@ def test_a_run_of_named_pages_shows_its_failure_and_hides_none(served):
         return served.last_exit_code
 
     assert [shown((1, 0), (2, 1)), shown((1, 1), (2, 0)), shown((3, 0), (2, 1))] == [1, 1, 0]
+
+
+def test_a_few_late_looks_go_along_with_the_first_ones(served):
+    served.triggers.add_pages("generic", None, [PageEvent(f"/{number}") for number in range(300)], 1)
+    served.triggers.looked(dict.fromkeys(served.triggers.named_pages(0, 300), (1, 1000)))
+    served.triggers.add_pages("generic", None, [PageEvent("/new")], 1)
+    assert [each.page for each in due_pages(served.triggers, RunKind.PAGES, 1010)] == ["/new"]
+    assert len(due_pages(served.triggers, RunKind.PAGES, 1040)) == 21

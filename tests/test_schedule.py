@@ -5,7 +5,8 @@ from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.store.standing import Standing
 from indexwhen.pipelines.store.triggers import Pending
 from indexwhen.pipelines.summary import Summary
-from indexwhen.server.schedule import RunKind, Schedule, interval, next_look
+from indexwhen.server.looks import next_look
+from indexwhen.server.schedule import RunKind, Schedule, interval
 
 KNOWN = Standing(last_started=500, last_success=510)
 FAILED = Summary("", problems=["It cannot be reached."])

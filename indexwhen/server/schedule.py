@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from indexwhen.config.options import Config
 from indexwhen.pipelines.dating.moments import HOUR, MINUTE
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
+from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.store.standing import Standing
 from indexwhen.pipelines.store.triggers import Pending
 from indexwhen.pipelines.summary import Summary
@@ -13,10 +13,6 @@ from indexwhen.pipelines.summary import Summary
 _MOST_SETTLES = 10  # A stream of hooks cannot put off their run for ever.
 _LONGEST_CRAWL_WAIT, _LONGEST_DELIVERY_WAIT = 6 * HOUR, HOUR
 _RUNS_IN_A_SWEEP, _LONGEST_SWEEP_STEP = 10, 10 * MINUTE
-
-# Seconds between the looks at a named page that shows no change. Page caches mostly last a minute, ten, or an hour.
-LOOK_WAITS = (3, 6, 12, 40, 120, 420, 3000)
-_LOOKS_WITHOUT_ANSWER = 36  # About a day.
 
 
 class RunKind(StrEnum):
@@ -96,15 +92,3 @@ def interval(config: Config) -> float | None:
 def has_read_site(summary: Summary) -> bool:
     """Whether the crawl did its part. A failure to deliver is the outbox's to retry."""
     return not summary.problems or bool(summary.complete and summary.pages and not summary.counts.get(Outcome.UNKNOWN))
-
-
-def next_look(page: str, looks: int, summary: Summary, recheck_after: float, now: float) -> tuple[int, float] | None:
-    """What follows a run that named `page`, after `looks` earlier ones: the new count and the time, if anything."""
-    outcome = summary.named.get(page)
-    if outcome in SENT_OUTCOMES:
-        # A cache may have held a version between the one that we knew and the one that the hook announced.
-        return (len(LOOK_WAITS), now + recheck_after) if recheck_after and looks < len(LOOK_WAITS) else None
-    has_answer = outcome not in (Outcome.UNKNOWN, Outcome.POSTPONED) if outcome else not summary.problems
-    if looks < (len(LOOK_WAITS) if has_answer else _LOOKS_WITHOUT_ANSWER):
-        return looks + 1, now + LOOK_WAITS[min(looks, len(LOOK_WAITS) - 1)]
-    return None

@@ -13,10 +13,11 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import Task
 from indexwhen.pipelines.errors import StoreError
 from indexwhen.pipelines.outcomes import Event
-from indexwhen.pipelines.store.triggers import CLOCK_SLACK, WHATEVER_LEFT, Pending, Stage
+from indexwhen.pipelines.store.triggers import CLOCK_SLACK, Pending, Stage
 from indexwhen.pipelines.summary import Summary
-from indexwhen.server.child import Crashed, run_in_child
-from indexwhen.server.schedule import LOOK_WAITS, RunKind, Schedule, has_read_site, next_look
+from indexwhen.server.child import Crashed
+from indexwhen.server.looks import LOOK_WAITS, due_pages, next_look, run_until_named_anew, task_for
+from indexwhen.server.schedule import RunKind, Schedule, has_read_site
 from indexwhen.server.served_site import ServedSite
 from indexwhen.server.turns import Turns
 
@@ -24,8 +25,6 @@ _TICK = 0.2
 _BETWEEN_READINGS = 0.5  # Of a store that another program keeps writing to.
 _AFTER_STORE_ERROR = 60
 _GATHER = 0.5  # Seconds for the hooks of one action to arrive together.
-_MOST_FIRST_LOOKS = 10_000
-_MOST_LATER_LOOKS = 200  # A new hook has to wait for their run.
 _STAGES = {RunKind.DEPLOY: Stage.DEPLOY_RUN, RunKind.RECHECK: Stage.RECHECK, RunKind.PAGES: Stage.PAGES_RUN}
 
 
@@ -98,21 +97,18 @@ class SiteRuns:
 
     async def _run_pages(self, kind: RunKind) -> None:
         async with self._turns.cutting_in():
-            pending = self._pending(kind)
-            due_by, most = (0, _MOST_FIRST_LOOKS) if kind == RunKind.PAGES else (time(), _MOST_LATER_LOOKS)
-            named = self.triggers.named_pages(due_by, most)
-            only = tuple(self.config.site.folder if each.page == WHATEVER_LEFT else each.page for each in named)
-            config = replace(self.config, only=only, full=True, sweep=None, max_time=None)
-            task = Task(config, lenient=True, relist=any(each.relist for each in named))
-            summary = await self._run(kind, pending, run_in_child(task))
+            pending, named = self._pending(kind), due_pages(self.triggers, kind, time())
+            task = task_for(self.config, named, kind)
+            summary = await self._run(kind, pending, run_until_named_anew(task, self.triggers))
             now, recheck_after = time(), self.config.recheck_after
-            self.served.last_pages_run = (now, summary.exit_code)
-            self.triggers.looked(
-                {each: next_look(each.page, each.looks, summary, recheck_after, now) for each in named}
-            )
+            if not (summary.stopped and task.pausable):
+                self.served.last_pages_run = (now, summary.exit_code)
+                self.triggers.looked(
+                    {each: next_look(each.page, each.looks, summary, recheck_after, now) for each in named}
+                )
             if pending:
                 self.triggers.advance(pending.newest, [Stage.PAGES_RUN], Stage.NOTHING, now)
-        await self._finish(kind, config, summary)
+        await self._finish(kind, task.config, summary)
 
     def _pending(self, kind: RunKind) -> Pending | None:
         return self.triggers.pending(_STAGES[kind]) if kind in _STAGES else None
