@@ -1,11 +1,12 @@
 """`indexwhen doctor`: each failure is found, and comes with its cure."""
 
+import re
 from itertools import count
 
 import pytest
 
 from tests.browser import needs_chromium
-from tests.rig import KEY, Reply, index, page
+from tests.rig import KEY, Reply, index, page, urlset
 from tests.search_console import SearchConsoleStandIn
 
 SHELL = "<html><body><div id='root'></div><script>root.innerHTML = '<h1>Hello</h1><p>' + location.pathname</script>"
@@ -100,7 +101,23 @@ def test_a_lost_or_damaged_store_fails(known):
 
 def test_a_site_that_is_down_fails(rig):
     rig.site.__exit__()
-    assert "cannot be reached" in doctor(rig, code=1)["sitemaps"]
+    assert re.search("cannot be reached.* Check the address", doctor(rig, code=1)["sitemaps"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "cure"),
+    [
+        (Reply("", 401), "set `auth`"),
+        (Reply("", 403, {"cf-mitigated": "challenge"}), "firewall or CDN"),
+        (urlset("https://staging.example/a"), "public address"),
+        (Reply("", 404), "Publish a sitemap"),
+    ],
+    ids=["login", "wall", "staging", "none"],
+)
+def test_each_fault_of_a_sitemap_has_its_own_cure(rig, answer, cure):
+    rig.files["/sitemap.xml"] = answer
+    checks = rig.cli("doctor", rig.url, *rig.flags, "--json").json["sites"][0]["checks"]
+    assert cure in next(each["cure"] for each in checks if each["result"] == "failed")
 
 
 @needs_chromium

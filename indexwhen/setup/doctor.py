@@ -18,27 +18,16 @@ from indexwhen.explain.cause_facts import incident_advice, with_examples
 from indexwhen.explain.words import sentence
 from indexwhen.pipelines.audit import masked
 from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.receivers.codes import Notice
 from indexwhen.pipelines.receivers.google import check_access
 from indexwhen.pipelines.store.chronicle import Chronicle
 from indexwhen.pipelines.store.journal import Journal, read_store
 from indexwhen.pipelines.summary import Summary
-from indexwhen.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
+from indexwhen.setup.checks import FAILED, OK, WARNING, Check
 from indexwhen.setup.key_file import check_key
 from indexwhen.setup.sample import check_pages
+from indexwhen.setup.sitemap_checks import check_sitemaps, failed_listing
 from indexwhen.state import SiteFiles
-
-# By the words of a problem with the sitemaps.
-_CURES = {
-    "bot wall": LET_THROUGH,
-    "`auth`": f"If the site needs a login, set `auth`. Otherwise: {LET_THROUGH}",
-    "TLS": "Renew the certificate, or name its authority's file in SSL_CERT_FILE.",
-    "cannot be reached": "Check the address, and that this machine can reach it.",
-    "staging": "Build the sitemap with the site's public address, or set `url` to the host that it lists.",
-    "No pages": "Publish a sitemap that lists the pages, and name it in robots.txt or in the `url` setting.",
-    "": "Make that address answer 200 with the whole file, or stop naming it in robots.txt and the sitemap index.",
-}
 
 
 def check_site(config: Config) -> list[Check]:
@@ -123,8 +112,8 @@ async def _check_live(task: Task, fetcher: Fetcher) -> list[Check]:
         try:
             await walk.run()
         except IndexwhenError as error:
-            return [_sitemap_failure(str(error))]
-        checks = list(_check_sitemaps(job, walk.own_pages))
+            return [failed_listing(error.reason)]
+        checks = list(check_sitemaps(job.summary, walk))
         listed = Journal(job.store.db).listed()
         pages = [url for url in listed if not why_skipped(url, job.site, task.config, walk.robots)]
         if walk.own_pages and not pages:
@@ -132,18 +121,3 @@ async def _check_live(task: Task, fetcher: Fetcher) -> list[Check]:
             checks.append(Check("sitemaps", FAILED, "Every listed page is skipped.", cure))
         checks += await check_key(job, fetcher, pages)
         return checks + (await check_pages(job, fetcher, pages) if pages else [])
-
-
-def _check_sitemaps(job: Job, pages: int) -> Iterator[Check]:
-    summary = job.summary
-    yield from map(_sitemap_failure, summary.problems)
-    if not summary.problems:
-        files = summary.sitemaps[0] if len(summary.sitemaps) == 1 else counted(len(summary.sitemaps), "sitemap")
-        yield Check("sitemaps", OK, f"{counted(pages, 'page')} listed in {files}")
-    for message in summary.warnings:
-        cure = "Put the new address in `url`." if "redirects to" in message else "Mend what generates the sitemap."
-        yield Check("sitemaps", WARNING, message, cure)
-
-
-def _sitemap_failure(message: str) -> Check:
-    return Check("sitemaps", FAILED, message, next(cure for words, cure in _CURES.items() if words in message))
