@@ -1,7 +1,7 @@
 """Open a file, or a page on loopback, in real Chromium."""
 
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 
@@ -24,20 +24,25 @@ _COLOURS = """() => {
 
 
 @contextmanager
-def opened(address, *, width=1280, height=900, scale=1):
-    """A file is opened offline. The page's `asked` lists each address that it tried to load, and `said` its messages."""
+def launched():
     from playwright.sync_api import sync_playwright
 
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
+        yield browser
+
+
+@contextmanager
+def opened(address, browser=None, *, width=1280, height=900):
+    """A file is opened offline. The page's `asked` lists each address that it tried to load, and `said` its messages."""
     is_file = not isinstance(address, str)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale, offline=is_file)
+    with nullcontext(browser) if browser else launched() as chromium:
+        page = chromium.new_page(viewport={"width": width, "height": height}, offline=is_file)
         page.asked, page.said = [], []
         page.on("request", lambda request: page.asked.append(request.url))
         page.on("console", lambda message: page.said.append(message.text))
         page.goto(address.as_uri() if is_file else address)
         yield page
-        browser.close()
+        page.close()
 
 
 def assert_readable(page):

@@ -4,10 +4,11 @@ import re
 import signal
 from html import escape
 
+import pytest
 import requests
 
 from indexwhen.console.access import GUESSES_EACH
-from tests.browser import assert_readable, needs_chromium, opened
+from tests.browser import assert_readable, launched, needs_chromium, opened
 from tests.inbox import Inbox
 from tests.rig import KEY, Reply, Server, page
 from tests.serving import Served, until
@@ -15,6 +16,12 @@ from tests.serving import Served, until
 PASSWORD = "open sesame, please"
 MARKUP = '</ins></form><img src="x"><script>document.title = "ran"</script> {{ 7 * 7 }} `<b>`'
 ODD = "/%22%3E%3Cb%3Eodd"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with launched() as browser:
+        yield browser
 
 
 def serve(rig, *flags):
@@ -55,7 +62,7 @@ def log_in(server):
 
 
 @needs_chromium
-def test_from_an_alert_to_its_answer_and_on_to_a_page(rig):
+def test_from_an_alert_to_its_answer_and_on_to_a_page(rig, browser):
     promote(rig, "Spring fair")
     rig.run()
     promote(rig, f"Now {MARKUP}")
@@ -68,7 +75,7 @@ def test_from_an_alert_to_its_answer_and_on_to_a_page(rig):
         until(lambda: inbox.requests)
         (alert,), _ = inbox.take()
         rig.accepted.clear()
-        with opened(alert.splitlines()[-1]) as shown:
+        with opened(alert.splitlines()[-1], browser) as shown:
             assert_readable(shown)
             type_in(shown, PASSWORD)
             assert "5 listed pages turned noindex" in shown.locator(":focus").inner_text()
@@ -109,12 +116,12 @@ def test_from_an_alert_to_its_answer_and_on_to_a_page(rig):
 
 
 @needs_chromium
-def test_the_demo_has_a_hold_and_an_incident_which_another_site_cannot_answer(rig):
+def test_the_demo_has_a_hold_and_an_incident_which_another_site_cannot_answer(rig, browser):
     with rig.start("demo", "--serve") as demo:
         try:
             greeting = next(line for line in demo.stdout if "password" in line)
             url, password = re.match(r"Open (\S+) .* password (\w+)", greeting).groups()
-            with opened(url) as shown:
+            with opened(url, browser) as shown:
                 type_in(shown, password)
                 press(shown, "127.0.0.1")
                 assert "10 listed pages turned noindex" in shown.locator(".incidents").inner_text()

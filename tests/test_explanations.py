@@ -1,5 +1,6 @@
 """`why`, `status` and `log`."""
 
+import os
 import re
 import sqlite3
 from contextlib import closing
@@ -12,9 +13,11 @@ from hypothesis import strategies as st
 from indexwhen.config.options import Config
 from indexwhen.explain.edit_marks import word_diff
 from indexwhen.explain.finding import find_page
+from indexwhen.explain.site_status import status_of
 from indexwhen.explain.sites import open_sites
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.store import open_store
+from indexwhen.pipelines.store.schema import APPLICATION_ID, MIGRATIONS
 from tests.rig import KEY, Reply, Rig, page
 
 TIP = "<div class='promo'><a href='https://example.org/'>This week: {0}</a></div>"
@@ -130,6 +133,19 @@ def test_answers_do_not_wait_for_a_run_that_is_writing(lived):
     with closing(sqlite3.connect(store)) as run:
         run.execute("UPDATE pages SET state = 'gone'")
         assert status(lived)["pages"] == 14
+
+
+def test_an_older_store_is_read_where_it_cannot_be_upgraded(tmp_path, monkeypatch):
+    with closing(sqlite3.connect(store := tmp_path / "example.com.sqlite3")) as db:
+        db.executescript(
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = 1; {MIGRATIONS[0].read_text()}"
+        )
+        db.executescript("INSERT INTO runs VALUES (1, 1e9, 1e9, 0, '{}')")
+    before = store.read_bytes()
+    monkeypatch.setattr(os, "access", lambda *_: False)  # Root may write anywhere.
+    with open_sites(Config(state=tmp_path), []) as (site,):
+        assert status_of(site).last_success.year == 2001
+    assert store.read_bytes() == before
 
 
 def test_a_change_is_followed_through_the_outbox(known):

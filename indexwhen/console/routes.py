@@ -100,13 +100,16 @@ class Door:
         reply = redirect(wanted if _OWN_VIEW.fullmatch(wanted) else "./")
         # Behind a proxy, only the browser knows whether it uses HTTPS. Lax lets a link in an alert find the login.
         is_https = request.headers.get("Origin", "").startswith("https:")
-        reply.set_cookie(_COOKIE, cookie, max_age=LOGIN_SECONDS, httponly=True, samesite="Lax", secure=is_https)
+        # With no path, it goes only to the folder under which a proxy serves the console.
+        reply.set_cookie(
+            _COOKIE, cookie, max_age=LOGIN_SECONDS, path="", httponly=True, samesite="Lax", secure=is_https
+        )
         return reply
 
     async def log_out(self, asked: Asked) -> web.Response:
         self._logins.end(asked.cookie)
         reply = redirect("login")
-        reply.del_cookie(_COOKIE)
+        reply.del_cookie(_COOKIE, path="")
         return reply
 
     def _is_forged(self, request: web.Request) -> bool:

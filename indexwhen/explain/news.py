@@ -16,7 +16,7 @@ from indexwhen.crawler.findings import Remark
 from indexwhen.explain.cause_facts import ENDINGS, headline, how_to_answer, incident_advice, with_examples
 from indexwhen.pipelines.errors import StoreError
 from indexwhen.pipelines.store.chronicle import Chronicle, HeldCause, PastIncident
-from indexwhen.pipelines.store.journal import read_store
+from indexwhen.pipelines.store.viewing import read_store
 from indexwhen.pipelines.summary import Summary
 from indexwhen.state import SiteFiles
 

@@ -10,7 +10,8 @@ from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store import SUFFIX, Store
 from indexwhen.pipelines.store.chronicle import Chronicle
-from indexwhen.pipelines.store.journal import Journal, read_store
+from indexwhen.pipelines.store.journal import Journal
+from indexwhen.pipelines.store.viewing import read_store
 from indexwhen.state import SiteFiles, state_folder, stored_site, stored_sites
 
 

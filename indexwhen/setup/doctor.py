@@ -21,7 +21,8 @@ from indexwhen.pipelines.errors import IndexwhenError
 from indexwhen.pipelines.receivers.codes import Notice
 from indexwhen.pipelines.receivers.google import check_access
 from indexwhen.pipelines.store.chronicle import Chronicle
-from indexwhen.pipelines.store.journal import Journal, read_store
+from indexwhen.pipelines.store.journal import Journal
+from indexwhen.pipelines.store.viewing import read_store
 from indexwhen.pipelines.summary import Summary
 from indexwhen.setup.checks import FAILED, OK, WARNING, Check
 from indexwhen.setup.key_file import check_key

@@ -1,22 +1,16 @@
 """The store, read for people: past runs, verdicts and submissions, and how each page stands now."""
 
 import json
-import os
 import re
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
 from datetime import datetime
-from pathlib import Path
 from string import punctuation
 from typing import Any
 from urllib.parse import quote
 
-from indexwhen.pipelines.audit import masked
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.site import matches
-from indexwhen.pipelines.store import Store
-from indexwhen.pipelines.store.database import connect, explained
 from indexwhen.pipelines.store.records import (
     ALWAYS,
     Group,
@@ -39,21 +33,6 @@ _DEPLOY = "(SELECT deploy FROM runs WHERE runs.id = run)"
 _WITHHELD = "coalesce((SELECT coalesce(changed, 0) < run FROM pages WHERE url = verdicts.url), false)"
 _TRACKED = "state = 'live' AND outcome NOT IN ('skipped', 'delisted')"
 _LISTED = "listed >= (SELECT max(listed) FROM pages)"
-
-
-@contextmanager
-def read_store(path: Path, secrets: Sequence[str] = ()) -> Iterator[Store]:
-    """Open a store that exists, even in a folder that is only readable. `secrets` are masked in all that it gives."""
-    with explained(path):
-        if os.access(path.parent, os.W_OK):
-            db = connect(path)
-        else:  # SQLite could not make the files that it keeps beside an open store.
-            mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
-            db = sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
-        with closing(db):
-            db.text_factory = lambda data: masked(data.decode(errors="replace"), secrets)
-            db.execute("BEGIN")  # One moment's view, while a run may be writing.
-            yield Store(db)
 
 
 class Journal:

@@ -5,6 +5,7 @@ title and three ignored causes. A tenth are in an incident, and another tenth un
 """
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -88,6 +89,11 @@ def _fill_causes(db, urls, now, text):
     db.execute("INSERT INTO signal_changes SELECT NULL, id, 'title', 'Old', 'New', listed, ? FROM pages", (now,))
 
 
+def _processor_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def time_console(home, urls):
     """Through the real server, which has no reason to start a run."""
     env = guarded_environment(home) | {"INDEXWHEN_CONSOLE_PASSWORD": "a benchmark"}
@@ -96,7 +102,7 @@ def time_console(home, urls):
         try:
             origin, browser.trust_env = json.loads(server.stdout.readline())["url"], False
             browser.post(f"{origin}/login", {"password": "a benchmark"}).raise_for_status()
-            heading("View of the console", "Milliseconds", "Goal")
+            heading("View of the console", "Milliseconds", "Processor milliseconds", "Goal")
             for name, link, expected in (
                 ("All sites", "", "turned noindex"),
                 ("A site", site_link("example.invalid"), "Always discard"),
@@ -104,9 +110,14 @@ def time_console(home, urls):
                 ("Search, with every page found", "search?q=page", "There are more"),
                 ("Search, with none found", "search?q=nothing+like+it", "No known page"),
             ):
+                before = _processor_seconds(server.pid)
                 replies = [browser.get(f"{origin}/{link}") for _ in range(REPEATS)]
                 assert expected in replies[0].text, replies[0].text
-                row(name, f"{median(reply.elapsed.total_seconds() for reply in replies) * 1000:.0f}", 200)
+                times = (
+                    median(reply.elapsed.total_seconds() for reply in replies),
+                    (_processor_seconds(server.pid) - before) / REPEATS,
+                )
+                row(name, *(f"{each * 1000:.0f}" for each in times), 200)
         finally:
             server.terminate()
 
