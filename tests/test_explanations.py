@@ -204,7 +204,7 @@ def test_a_page_is_found_as_people_paste_it(tmp_path, typed, stored):
     with open_store(tmp_path / "example.com.sqlite3") as store:
         store.memory.set("url", "https://example.com/")
         paths = ("/", "/about/", "/old.html", "/caf%C3%A9", "/?p=2")
-        store.listing.add([(f"https://www.example.com{path}", None) for path in paths], 1, 0, 0, news=False)
+        store.listing.add(1, dict.fromkeys(f"https://www.example.com{path}" for path in paths), 1, 0, 0, news=False)
     with open_sites(Config(state=tmp_path), []) as sites:
         assert find_page(sites, typed)[1] == f"https://www.example.com{stored}"
 
@@ -213,7 +213,7 @@ def test_a_path_on_two_sites_is_not_guessed(tmp_path):
     for host, paths in (("example.com", ("/both", "/one")), ("example.org", ("/both",))):
         with open_store(tmp_path / f"{host}.sqlite3") as store:
             store.memory.set("url", f"https://{host}/")
-            store.listing.add([(f"https://{host}{path}", None) for path in paths], 1, 0, 0, news=False)
+            store.listing.add(1, dict.fromkeys(f"https://{host}{path}" for path in paths), 1, 0, 0, news=False)
     with open_sites(Config(state=tmp_path), []) as sites:
         assert find_page(sites, "/one")[1] == "https://example.com/one"
         with pytest.raises(UsageError, match="several sites"):

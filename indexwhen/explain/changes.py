@@ -1,6 +1,6 @@
 """A change to a page, and what became of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
@@ -32,12 +32,11 @@ def latest_changes(journal: Journal, span: Span, most: int, depth: int = 0) -> l
     """A wave that is held or discarded gets only a few examples, so that it buries nothing."""
     rows = journal.changes(span, most, withheld=False, depth=depth)
     rows += journal.changes(span, min(most - len(rows), _WITHHELD), withheld=True, depth=depth)
-    changes = [_change(journal, *row) for row in sorted(rows, key=lambda row: row[0].at, reverse=True)]
-    return [replace(change, edits=change.edits[:_EDITS]) for change in changes]
+    return [_change(journal, *row, _EDITS) for row in sorted(rows, key=lambda row: row[0].at, reverse=True)]
 
 
-def _change(journal: Journal, verdict: PastVerdict, stored: str | None) -> PastChange:
-    edits = edits_of(stored)
+def _change(journal: Journal, verdict: PastVerdict, stored: str | None, most: int | None = None) -> PastChange:
+    edits = edits_of(stored, most)
     own, ignored = [each for each in edits if not each.ignored], [each for each in edits if each.ignored]
     return PastChange(**vars(verdict), fate=_fate(journal, verdict.url, verdict.at), edits=own, ignored=ignored)
 

@@ -24,11 +24,14 @@ class MarkedEdit:
     diff: list[Piece]
 
 
-def edits_of(stored: str | None) -> list[MarkedEdit]:
-    return [
-        MarkedEdit(each["place"], each["ignored"], word_diff(each["old"], each["new"]))
-        for each in json.loads(stored or "[]")
-    ]
+def edits_of(stored: str | None, most: int | None = None) -> list[MarkedEdit]:
+    """With `most`, only so many of those that count, and of those that do not."""
+    edits = json.loads(stored or "[]")
+    if most:
+        edits = [each for each in edits if not each["ignored"]][:most] + [each for each in edits if each["ignored"]][
+            :most
+        ]
+    return [MarkedEdit(each["place"], each["ignored"], word_diff(each["old"], each["new"])) for each in edits]
 
 
 def word_diff(old: str, new: str) -> list[Piece]:

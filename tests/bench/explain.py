@@ -46,7 +46,7 @@ def fill(path, count):
             ((at, json.dumps(summary)) for at in starts),
         )
         db.executemany("INSERT INTO submissions VALUES (NULL, NULL, ?, ?, 20, 200, '')", ((at, SITE) for at in starts))
-        store.listing.add(((url, "2020-01-01") for url in urls), KEEP_RUNS, 0, starts[0], news=False)
+        store.listing.add(1, dict.fromkeys(urls, "2020-01-01"), KEEP_RUNS, 0, starts[0], news=False)
         db.execute(
             """UPDATE pages SET state = 'live', checked = listed, checked_at = ?1, changed = listed - 1, changed_at = ?1, since = ?1 - id,
             outcome = iif(id % 10, 'unchanged', 'unknown'), reason = 'it answered ' || (500 + id % 4),
