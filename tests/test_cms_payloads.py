@@ -152,3 +152,13 @@ def test_a_few_late_looks_go_along_with_the_first_ones(served):
     served.triggers.add_pages("generic", None, [PageEvent("/new")], 1)
     assert [each.page for each in due_pages(served.triggers, RunKind.PAGES, 1010)] == ["/new"]
     assert len(due_pages(served.triggers, RunKind.PAGES, 1040)) == 21
+
+
+def test_urls_are_read_in_any_encoding_of_json_and_broken_ones_start_no_crawl():
+    def read(body):
+        return announced(SENDERS["generic"], Hook({}, body), Config())
+
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert read('{"urls":\r\n["/é"]}'.encode(encoding)) == PagesNamed((PageEvent("/é"),))
+    for body in (b"{urls: [/a]}", b'\'{"urls": ["/a"]}\'', b'{"urls": ["/a"', b"urls=/a", b'{"urls": [1]}'):
+        assert read(body).is_mistake
