@@ -132,7 +132,7 @@ class SiteRuns:
     async def _finish(self, kind: RunKind, config: Config, summary: Summary) -> None:
         await self._report(config, summary)
         message = (
-            f"Finished the {kind} run with exit code {summary.exit_code}: {summary.pages:,} pages, "
+            f"Finished the {kind} run with exit code {summary.exit_code}: {summary.pages:,} checked, "
             f"{len(summary.changed):,} changed, {len(summary.sent):,} sent, {summary.waiting:,} waiting, "
             f"{summary.held:,} held."
         )
