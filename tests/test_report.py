@@ -27,7 +27,7 @@ def eventful(tmp_path_factory):
             rig.files["/sitemap.xml"] = f"<urlset>{entries}</urlset>"
             rig.run(*flags, code=code)
 
-        rig.files["/broken"] = Reply("", 500)
+        rig.files["/broken"] = Reply("", 418)  # Unlike a 500, it is not tried again after a wait.
         deploy("Spring sale", "2020-01-01")
         texts["/p0"] = "The words of page 0."
         texts["/p1"] = f"Now {escape(MARKUP)} \u202e {KEY} {'w' * 300}"
