@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from itertools import islice
+from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
-from twisted.python.failure import Failure
 
 from indexwhen.pipelines.items import PageVerdict
 from indexwhen.pipelines.job import Job
@@ -54,5 +54,5 @@ class Publisher:
         if count := job.store.candidates.withdraw_strays(Mishap.LOST_IN_PIPELINE()):
             job.fail(Mishap.PIPELINE_LOSS(count=count))
 
-    def _settle(self, item: object, exception: BaseException | None = None, failure: Failure | None = None) -> None:
-        self._settled.put_nowait((item, failure.value if failure else exception))
+    def _settle(self, item: object, **sent: Any) -> None:
+        self._settled.put_nowait((item, sent["failure"].value if "failure" in sent else sent.get("exception")))

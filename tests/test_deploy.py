@@ -83,7 +83,7 @@ def test_the_crontab_sends_an_edit_and_mails_only_trouble(rig):
     def mail():
         return run_crontab((DEPLOY / "crontab").read_text(), environment)
 
-    assert mail() == ""
+    assert "This is the baseline" in mail()  # A lost state would look just the same.
     rig.edit("/p1")
     assert (mail(), rig.accepted) == ("", [f"{rig.url}/p1"])
     rig.pages.clear()
