@@ -72,10 +72,15 @@ def test_with_no_state_each_change_goes_with_one_more_deploy(site):
     site.edit("/p2")
     site.stamp()
     assert moved(second, site.deploy()) == ["/p2"]
+    key_file = site.special.popitem()
+    assert site.submit(code=1).sent == []
+    site.stamp()
+    site.deploy()
+    site.special.update([key_file])
     assert site.submit().sent == ["/p1", "/p2", "/p3"]
     site.stamp()
     site.deploy()
-    assert site.submit().sent == ["/p2"]
+    assert site.submit().sent == []
 
 
 def test_with_receipts_a_change_is_owed_until_it_is_sent_and_no_longer(rig, site):
@@ -158,9 +163,33 @@ def test_a_lost_seal_and_old_copies_move_no_date_in_silence(rig, site):
     assert "lost its seal" in site.stamp("--quiet").err
     assert site.dates == second
 
+    site.special |= {"/sitemap.xml": Reply(old_sitemap, headers={"Age": "90"}), "/p1/": Reply(old_page)}
+    assert "from a cache" in site.stamp("--quiet").err
+    serve, fresh = rig.site.answer, Reply((site.live / "sitemap.xml").read_text())
+    rig.site.answer = lambda request: fresh if "?" in request.path else serve(request)
+    site.stamp()
+    assert site.dates == second
+
+    del site.special["/p1/"]
     site.special["/sitemap.xml"] = Reply(old_sitemap)
     assert "sitemap is older" in site.stamp("--quiet").err
     assert (moved(site.first, site.dates), site.submit().sent) == (["/p1"], ["/p1"])
+
+
+def test_a_page_that_moves_to_another_spelling_keeps_its_date_and_is_sent(rig, site):
+    (site.build() / "p1/index.html").rename(site.public / "p1.html")
+    (site.public / "sitemap.xml").write_text(dated_urlset(dict.fromkeys(site.pages.keys() ^ {"/p1", "/p1.html"}), rig.url))
+    site.stamp(built=True)
+    assert site.deploy()["/p1.html"] == site.first["/p1"]
+    assert "/p1.html" in site.submit().sent
+
+
+def test_a_seal_of_the_first_release_is_read(rig):
+    site, date = Pipeline(rig), "2024-01-02T03:04:05+00:00"
+    sealed = dated_urlset(dict.fromkeys(site.pages, date), rig.url).replace("<urlset", "<!-- Dated by indexwhen c50a8e56 -->\n<urlset")
+    (shutil.copytree(site.build(), site.live) / "sitemap.xml").write_text(sealed)
+    assert (site.stamp("--quiet").err, set(site.dates.values())) == ("", {date})
+    assert rig.cli("audit", rig.url).code == 0
 
 
 def test_a_rollback_is_told_and_its_pages_are_sent_again(rig, site):

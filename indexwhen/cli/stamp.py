@@ -90,7 +90,7 @@ def _report(result: "Stamped", config: Config, preview: str, *, is_first: bool) 
     held = [each for each in changes if each.held]
     exit_code = EXIT_HELD if held and not preview else 0
     if config.json:
-        say_json(_as_json(result, config, changes) | {"exit_code": exit_code, "preview": preview or None})
+        say_json(_as_json(result, config, changes) | {"exit_code": exit_code, "baseline": is_first, "preview": preview or None})
     elif not config.quiet and result.dates:
         _show(result, config, changes, is_dry=config.dry_run or bool(preview))
     if is_first and Outcome.BASELINE in result.summary.counts and not (config.json or preview):

@@ -63,7 +63,7 @@ def audit_site(config: Config, build: Build | None = None) -> Audit:
     stamps = _build_stamps(rows, moments, true | future.keys())
     if stamps and not summary.problems:  # Only now is it worth fetching the sitemaps again, for their seals.
         own = [url for url in summary.sitemaps if not build or build.file(url)]
-        sealed = sealed_dates(with_fetcher(task, lambda fetcher: fetch_sitemaps(fetcher, own)))
+        sealed = sealed_dates(with_fetcher(task, lambda fetcher: fetch_sitemaps(fetcher, own)).bodies)
         stamps = _build_stamps(rows, moments, true | future.keys() | sealed.keys())
     return Audit(
         summary.site,

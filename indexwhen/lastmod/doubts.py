@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from indexwhen.lastmod.live import LiveSite
 from indexwhen.pipelines.audit import timestamp
-from indexwhen.pipelines.dating.moments import is_possible, moment_of
+from indexwhen.pipelines.dating.moments import HOUR, is_possible, moment_of
 from indexwhen.pipelines.dating.waves import Waves
 from indexwhen.pipelines.reasons import Code, Reason
+
+Written = Mapping[str, str | None]  # Dates as a sitemap has them, by URL.
 
 
 class Mismatch(Code):
@@ -38,6 +40,10 @@ class Mismatch(Code):
         "{url} is live, though the live sitemap lacks it, as when a cache keeps an old sitemap. "
         "Such pages are dated as new."
     )
+    CACHED = (
+        "The live sitemap came from a cache that has kept it for {age:,} s. If there was a deploy since, "
+        "its changes are dated again: have the deploy empty that cache."
+    )
     ROLLED_BACK = (
         "The live site is older than the deploy that was sent at {at}: it was rolled back, or a cache keeps it. "
         "The {count:,} pages that differ between them, such as {url}, are dated now and sent again."
@@ -52,23 +58,23 @@ class Corrections:
     notices: list[Reason] = field(default_factory=list)
 
 
-def check_seal(
-    live: LiveSite, generated: Collection[str | None], differing: Collection[str], now: float
-) -> Corrections:
+def check_seal(live: LiveSite, generated: Written, differing: Collection[str], now: float) -> Corrections:
     """`generated` are the dates that the build's own sitemaps came with."""
     if live.sealed:
         return Corrections()
-    dates = {url: moment_of(written) for url, written in live.unsealed.items()}
-    known = [date for date in dates.values() if date is not None]
-    is_ours = _is_our_form(live.unsealed.values()) and all(is_possible(date, now) for date in known)
-    # A generator that writes dates as we do may have put the time of its build on every page.
-    if is_ours and _is_our_form(generated):
-        is_ours = not any(wave.pages * 2 > len(dates) for wave in Waves(known, len(dates)).each()) and len(known) < len(
-            dates
-        )
-    if not is_ours:
-        return Corrections(notices=[Mismatch.NO_SEAL()])
-    return Corrections({url: dates[url] for url in dates if url not in differing}, notices=[Mismatch.SEAL_LOST()])
+    dates = {url: moment_of(written) for url, written in live.unsealed.items() if url not in differing}
+    is_ours = (
+        _is_our_form(live.unsealed.values())
+        and all(is_possible(date, now + HOUR) for date in dates.values() if date is not None)
+        and any(live.unsealed[url] != generated.get(url) for url in dates)
+        # A generator that writes dates as we do may put the time of each build on every page.
+        and not (_is_our_form(generated.values()) and _is_one_wave(generated) and _is_one_wave(live.unsealed))
+    )
+    return Corrections(dates, notices=[Mismatch.SEAL_LOST()]) if is_ours else Corrections(notices=[Mismatch.NO_SEAL()])
+
+
+def _is_one_wave(dates: Written) -> bool:
+    return any(wave.pages * 2 > len(dates) for wave in Waves(map(moment_of, dates.values()), len(dates)).each())
 
 
 def _is_our_form(dates: Collection[str | None]) -> bool:

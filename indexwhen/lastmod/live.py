@@ -10,7 +10,7 @@ from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.findings import Remark
-from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.jobs import Task, account_of
 from indexwhen.crawler.sitemaps.robots import Robots, decode
 from indexwhen.lastmod.build import NO_PAGES, Build
 from indexwhen.lastmod.crawling import as_folder, checked, crawl, task_for
@@ -20,7 +20,7 @@ from indexwhen.lastmod.settling import Dates, rules_of, settle
 from indexwhen.lastmod.sitemaps import UNTOUCHED
 from indexwhen.pipelines.outcomes import Outcome, State
 from indexwhen.pipelines.reading.addresses import SAME_PAGE
-from indexwhen.pipelines.site import normal_url
+from indexwhen.pipelines.site import normal_url, path_of
 from indexwhen.pipelines.store.ledger import Ledger
 from indexwhen.pipelines.summary import Summary
 from indexwhen.state import SiteFiles
@@ -33,12 +33,12 @@ _CURE = f"{UNTOUCHED} To deploy in spite of that, leave out --since-live and --p
 @dataclass
 class LiveSite:
     sealed: Dates = field(default_factory=dict)
-    unsealed: dict[str, str | None] = field(
-        default_factory=dict
-    )  # The other listed pages, with their dates as written.
+    unsealed: dict[str, str | None] = field(default_factory=dict)  # The other pages, with their dates as written.
     tokens: dict[str, str] = field(default_factory=dict)  # Of the pages that could be read.
     unread: set[str] = field(default_factory=set)  # Listed, and gave no clear answer.
     record: Record | None = None
+    cached_for: int = 0  # Seconds, if its sitemap could only be had from a cache.
+    lacks_key_file: bool = False
     warnings: list[str] = field(default_factory=list)
 
     def lists(self, url: str) -> bool:
@@ -87,7 +87,7 @@ async def _stand_ins(fetcher: Fetcher, build: Build) -> dict[str, bytes]:
         robots = Robots(decode(response.body) if response.status == 200 else "", response.url)
     others = {each for each in robots.sitemaps if not (build.robots or build.file(each) or each in build.usual)}
     if build.site.folder == "/" and others == {*robots.sitemaps}:
-        others = set()  # The site's own, under a name that it no longer has.
+        others = {each for each in others if "/" in path_of(each)[1:]}  # The rest are ours, under former names.
     bodies = dict.fromkeys(build.foreign | others, NO_PAGES)
     if robots.disallows(build.home.url):
         bodies[url] = "".join(f"Sitemap: {each}\n" for each in robots.sitemaps).encode()
@@ -107,10 +107,17 @@ async def _probe(fetcher: Fetcher, build: Build) -> list[int]:
     return statuses[2:] if {*statuses[:2]} <= {200, *_MISSING} else []
 
 
+async def _lacks_key_file(fetcher: Fetcher) -> bool:
+    with suppress(FetchError):
+        return (await fetcher.fetch(account_of(fetcher.config).key_url(fetcher.config.site.url))).status in _MISSING
+    return False
+
+
 def _study(task: Task, summary: Summary, sitemaps: list[str], build: Build) -> LiveSite:
-    bodies = with_fetcher(task, lambda fetcher: fetch_sitemaps(fetcher, sitemaps))
-    live = LiveSite(record=record_in(bodies.values(), build.site))
-    live.sealed = sealed_dates(bodies)
+    bodies, age = with_fetcher(task, lambda fetcher: fetch_sitemaps(fetcher, sitemaps))
+    live = LiveSite(record=record_in(bodies.values(), build.site), sealed=sealed_dates(bodies), cached_for=age)
+    if live.record and live.record.unsent and task.config.key:
+        live.lacks_key_file = with_fetcher(task, _lacks_key_file)
     live.warnings = [f"On the live site: {each}" for each in summary.warnings if Outcome.UNKNOWN in summary.counts]
     with task.site_files.open() as store:
         ledger = Ledger(store.db)

@@ -17,7 +17,7 @@ from indexwhen.pipelines.store.ledger import Ledger
 from indexwhen.pipelines.store.receipts import Receipt, Receipts
 from indexwhen.state import SiteFiles
 
-_LONGEST_OWED = 30 * DAY  # Receipts that are this far behind the live site are no longer being kept.
+_LONGEST_OWED = 30 * DAY  # Signs of failure that last longer show only that `submit` has other state or settings.
 
 
 @dataclass
@@ -64,7 +64,8 @@ def owed_changes(live: LiveSite, past: PastSubmits) -> Iterator[PlannedChange]:
     for url, each in record.unsent.items():
         receipt = past.receipts.get(url)
         is_sent = receipt is not None and receipt.at >= each.at and receipt.is_sent
-        if not is_sent and (has_receipts or each.at == record.at):
+        has_failed = live.lacks_key_file and each.at > record.at - _LONGEST_OWED
+        if not is_sent and (has_receipts or each.at == record.at or has_failed):
             reason = "it is from an earlier deploy, and is not known to have been sent"
             yield PlannedChange(url, each.outcome, reason, each.at, is_live=live.tokens.get(url) != each.replaced)
 

@@ -10,9 +10,9 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task
 from indexwhen.lastmod import files
-from indexwhen.lastmod.build import Build
+from indexwhen.lastmod.build import Build, spelling_of
 from indexwhen.lastmod.crawling import scratch
-from indexwhen.lastmod.doubts import Mismatch, check_seal, check_versions
+from indexwhen.lastmod.doubts import Mismatch, Written, check_seal, check_versions
 from indexwhen.lastmod.live import LiveSite, learn_from_live
 from indexwhen.lastmod.plan import Plan, PlannedChange
 from indexwhen.lastmod.planning import PastSubmits, merged, owed_changes, own_changes, with_versions
@@ -64,23 +64,23 @@ class _LiveComparison:
         if is_first:
             result.notices.append(Mismatch.NO_LIVE_SITE(site=self.build.home.url))
         else:
-            self._correct([row.lastmod for row in ledger.listed()], sitemaps)
+            self._correct({row.url: row.lastmod for row in ledger.listed()}, sitemaps)
         return sitemaps
 
-    def _correct(self, generated: list[str | None], sitemaps: BuildSitemaps) -> None:
+    def _correct(self, generated: Written, sitemaps: BuildSitemaps) -> None:
         live, result = self.live, self.result
         seal = check_seal(live, generated, self.reasons, self.now)
         versions = check_versions(live, self.built, self.reasons, rules_of(self.config).digest)
         result.notices += seal.notices + versions.notices
-        result.dates |= {
-            url: date
-            for url, date in (seal.kept | versions.kept).items()
-            if url in result.dates and (date or url in versions.kept)
-        }
+        kept = seal.kept | versions.kept
+        # A page with no date on the live site may have got one from --start-today.
+        result.dates |= {url: kept[url] for url in kept.keys() & result.dates.keys() if kept[url] or url in result.moved}
         for url in versions.kept:
             result.moved.pop(url, None)
             if url in live.tokens or url in live.unread:  # One that the live site has lost is still to be announced.
                 del self.reasons[url]
+        if live.cached_for and result.moved:
+            result.notices.append(Mismatch.CACHED(age=live.cached_for))
         self.missed = dict.fromkeys(versions.behind, "it is newer than the live sitemap")
         if undone := self.past.sent_since(live.record):
             at = timestamp(self.past.last_plan)
@@ -110,7 +110,8 @@ class _LiveComparison:
         held = {url for url in self.result.summary.withheld if url in live.tokens or not live.lists(url)}
         own = list(own_changes(self.reasons, held, plan.at))
         new = [each for each in own if each.url in self.built and not live.lists(each.url)]
-        self._check_arrivals(plan, list(map(versioned, new[:_FEW])))
+        listed = set(map(spelling_of, live.sealed)) if new else set()
+        self._check_arrivals(plan, [versioned(each) for each in new[:_FEW] if spelling_of(each.url) not in listed])
         if not plans:
             return
         missed = (

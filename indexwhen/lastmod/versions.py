@@ -88,8 +88,9 @@ class Watch:
             return False
         version = page_version(change.url, visit.examined.source if visit.examined else b"", self.rules)
         if change.outcome == Outcome.REMOVED:
-            is_as_before = bool(version.digest) and version.digest == change.before
-            return False if is_as_before else step.state != State.LIVE or None
+            if version.digest and version.digest == change.before:  # Perhaps at the address that it has moved to.
+                return False if visit.page.url.rstrip("/") == change.url.rstrip("/") else None
+            return step.state != State.LIVE or None
         if version.digest == change.after:
             return True
         if version.digest in ("", change.before) or step.state not in (State.LIVE, State.CANONICAL):
@@ -98,6 +99,7 @@ class Watch:
 
     async def _deployed_at(self) -> float:
         with suppress(IndexwhenError):
-            if record := record_in((await fetch_sitemaps(self.fetcher, [self.plan.sitemap])).values(), self.site):
+            sitemaps = await fetch_sitemaps(self.fetcher, [self.plan.sitemap])
+            if record := record_in(sitemaps.bodies.values(), self.site):
                 return record.at
         return 0
