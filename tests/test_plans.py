@@ -178,7 +178,9 @@ def test_a_lost_seal_and_old_copies_move_no_date_in_silence(rig, site):
 
 def test_a_page_that_moves_to_another_spelling_keeps_its_date_and_is_sent(rig, site):
     (site.build() / "p1/index.html").rename(site.public / "p1.html")
-    (site.public / "sitemap.xml").write_text(dated_urlset(dict.fromkeys(site.pages.keys() ^ {"/p1", "/p1.html"}), rig.url))
+    (site.public / "sitemap.xml").write_text(
+        dated_urlset(dict.fromkeys(site.pages.keys() ^ {"/p1", "/p1.html"}), rig.url)
+    )
     site.stamp(built=True)
     assert site.deploy()["/p1.html"] == site.first["/p1"]
     assert "/p1.html" in site.submit().sent
@@ -186,7 +188,9 @@ def test_a_page_that_moves_to_another_spelling_keeps_its_date_and_is_sent(rig, s
 
 def test_a_seal_of_the_first_release_is_read(rig):
     site, date = Pipeline(rig), "2024-01-02T03:04:05+00:00"
-    sealed = dated_urlset(dict.fromkeys(site.pages, date), rig.url).replace("<urlset", "<!-- Dated by indexwhen c50a8e56 -->\n<urlset")
+    sealed = dated_urlset(dict.fromkeys(site.pages, date), rig.url).replace(
+        "<urlset", "<!-- Dated by indexwhen c50a8e56 -->\n<urlset"
+    )
     (shutil.copytree(site.build(), site.live) / "sitemap.xml").write_text(sealed)
     assert (site.stamp("--quiet").err, set(site.dates.values())) == ("", {date})
     assert rig.cli("audit", rig.url).code == 0

@@ -31,7 +31,20 @@ start_today = click.option("--start-today", is_flag=True, help="Date the pages t
 @click.option("--since-live", is_flag=True, help="Compare with the live site, and keep no state.")
 @click.option("--plan", metavar="FILE", help="Write what the deploy changes, for `submit`. Implies --since-live.")
 @start_today
-@flags("url", *COMMON, *HOLDING, *READING, *FETCHING, "deploy", "branch", "expect_state", "dry_run", "quiet")
+@flags(
+    "url",
+    *COMMON,
+    *HOLDING,
+    *READING,
+    *FETCHING,
+    "key",
+    "key_location",
+    "deploy",
+    "branch",
+    "expect_state",
+    "dry_run",
+    "quiet",
+)
 def stamp(folder: str, since_live: bool, plan: str | None, start_today: bool, **given: Any) -> None:
     """Write honest dates into a build's sitemaps.
 
@@ -90,7 +103,10 @@ def _report(result: "Stamped", config: Config, preview: str, *, is_first: bool) 
     held = [each for each in changes if each.held]
     exit_code = EXIT_HELD if held and not preview else 0
     if config.json:
-        say_json(_as_json(result, config, changes) | {"exit_code": exit_code, "baseline": is_first, "preview": preview or None})
+        say_json(
+            _as_json(result, config, changes)
+            | {"exit_code": exit_code, "baseline": is_first, "preview": preview or None}
+        )
     elif not config.quiet and result.dates:
         _show(result, config, changes, is_dry=config.dry_run or bool(preview))
     if is_first and Outcome.BASELINE in result.summary.counts and not (config.json or preview):

@@ -74,7 +74,9 @@ class _LiveComparison:
         result.notices += seal.notices + versions.notices
         kept = seal.kept | versions.kept
         # A page with no date on the live site may have got one from --start-today.
-        result.dates |= {url: kept[url] for url in kept.keys() & result.dates.keys() if kept[url] or url in result.moved}
+        result.dates |= {
+            url: kept[url] for url in kept.keys() & result.dates.keys() if kept[url] or url in result.moved
+        }
         for url in versions.kept:
             result.moved.pop(url, None)
             if url in live.tokens or url in live.unread:  # One that the live site has lost is still to be announced.
