@@ -36,7 +36,7 @@ def test_the_action_shows_a_pull_request_and_sends_a_deploy_once(rig, site):
     assert re.search(
         rf"\| ` {rig.url}/p1 ` \| changed \| ` [^`|<]*\[a\]\(b\)[^`|<]* ` \| would be sent \|", shown.summary
     )
-    assert re.fullmatch(r"(?s)::stop-commands::(\w+)\n.*\n::\1::\n[^:]*(This is a preview.*)?", shown.log)
+    assert re.fullmatch(r"(?s)::stop-commands::(\w+)\n.*preview.*\n::\1::\n", shown.log)
 
     runner.new_job()
     stamped = runner.uses(folder="public", key=KEY)

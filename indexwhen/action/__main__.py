@@ -61,7 +61,7 @@ class WorkflowStep:
     def _command(self, name: str, *words: str) -> Result:
         flags = ["--json", "--plan", str(self.plan), *(["--no-hold"] if self.held == "approve" else [])]
         command = [str(Path(sys.executable).with_name("indexwhen")), name, *flags, *words]
-        done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=sys.stdout, check=False)
         is_discarded = done.returncode == EXIT_HELD and self.held == "discard"
         result: Result = json.loads(done.stdout or "{}")
         return result | {"exit_code": 0 if is_discarded else done.returncode}
@@ -78,7 +78,7 @@ def main() -> None:
         step = WorkflowStep()
         result, plan = step.stamp(folder) if folder else step.submit(), str(step.plan)
     except IndexwhenError as error:
-        say(f"Error: {error}", err=True)
+        say(f"Error: {error}")
         result = {"exit_code": error.exit_code, "problems": [str(error)]}
     urls = result.get("urls", [])
     outputs = {
@@ -96,7 +96,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    # The runner obeys commands that it finds in a step's output, and messages quote the site.
+    # The runner obeys commands that it finds in a step's output, and messages quote the site. All go to one
+    # stream, so that they stay between these two lines.
     print(f"::stop-commands::{(token := token_hex())}", flush=True)
     try:
         main()
