@@ -4,9 +4,8 @@ import sys
 from hashlib import sha256
 from zlib import crc32
 
-from indexwhen.pipelines.items import Examination, Page, Signals
-from indexwhen.pipelines.reading.page import read_relevant, relevant
-from indexwhen.pipelines.reading.robots import binding_rules
+from indexwhen.pipelines.items import Examination, Page
+from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.source import to_source
 from indexwhen.pipelines.verdict.walls import likeness, reads_like_404, reads_like_shell, reads_like_wall
@@ -31,11 +30,10 @@ def unpack(packed: bytes) -> bytes:
 
 def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Examination:
     source = to_source(content_type, body)
-    html = relevant(page.url, source, rules)
-    quick = sha256(rules.digest.encode() + html).digest()[:16]
+    reading = read(page.url, source, rules)
+    quick = sha256(f"{rules.digest}{reading.head}{reading.markup()}".encode()).digest()[:16]
     if quick == page.quick:
         return Examination(quick, crc32(body), page.fingerprint)
-    reading = read_relevant(page.url, html, rules)
     fingerprint = reading.fingerprint
     return Examination(
         quick,
@@ -51,11 +49,5 @@ def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Examina
         like_wall=reads_like_wall(reading, source),
         like_shell=reads_like_shell(reading, source),
         like_404=reads_like_404(reading),
-        signals=Signals(
-            ", ".join(binding_rules(reading.robots)),
-            reading.title,
-            reading.description,
-            tuple(sorted(set(reading.hreflang))),
-            tuple(sorted(set(reading.types))),
-        ),
+        signals=reading.head.signals,
     )

@@ -4,6 +4,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from tests.judging import Judged
 from tests.rig import Rig, guarded_environment
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
@@ -32,6 +33,11 @@ def guard(tmp_path, monkeypatch):
 def rig(tmp_path):
     with Rig(tmp_path) as rig:
         yield rig
+
+
+@pytest.fixture
+def judged():
+    return Judged()
 
 
 @pytest.fixture

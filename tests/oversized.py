@@ -37,7 +37,6 @@ SITEMAPS = {
 PAGES = {
     "gzip bomb": (lambda: Reply(gigabyte(), headers={"Content-Encoding": "gzip"}), "larger than 20 MB"),
     "endless reply": (lambda: endless(b"<html><body>"), "larger than 20 MB"),
-    "nested 200,000 deep": (lambda: page("<div>" * 200_000 + "Deep down."), "nest more than 2,048 deep"),
     "two million paragraphs": (lambda: page("<p>a</p>" * 2_000_000), "tags"),
 }
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from indexwhen.cli.main import COMMANDS, indexwhen
 from indexwhen.config.options import SETTINGS
-from indexwhen.pipelines.verdict.claims import Rule
+from indexwhen.pipelines.verdict.codes import Excuse
 from tests.rig import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,7 +27,7 @@ def test_every_setting_is_listed():
 
 
 def test_every_rule_is_listed():
-    assert [rule for rule in Rule if f"| {rule} |" not in manual("changes.md")] == []
+    assert [rule for rule in Excuse if f"| {rule.value} |" not in manual("changes.md")] == []
 
 
 def test_the_readme_names_every_page():

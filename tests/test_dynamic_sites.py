@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from tests.rig import Reply
 from tests.sites import deploy, links, post, product, prose
 
 QUOTES = ["Best shop in town, truly", "Arrived quickly and well packed", "Would happily order from them again"]
@@ -35,78 +34,80 @@ NOISE = {
 
 
 @pytest.mark.parametrize("kind", NOISE)
-def test_noise_sends_nothing_and_hides_no_edit(rig, kind):
+def test_noise_sends_nothing_and_hides_no_edit(judged, kind):
     edits = {}
 
     def make(number):
         chance = Random(number)
         return lambda request: post(number, text=edits.get(number, ""), after=NOISE[kind](chance))
 
-    deploy(rig, 8, make)
-    rig.run()
-    assert [rig.run().sent for _ in range(2)] == [[], []]
+    deploy(judged, 8, make)
+    judged.run()
+    assert [judged.run() for _ in range(2)] == [[], []]
     edits[3] = "<p>A new closing thought.</p>"
-    assert [rig.run().sent for _ in range(2)] == [["/p3"], []]
+    assert [judged.run() for _ in range(2)] == [["/p3"], []]
 
 
-def test_an_edit_in_the_paragraph_of_a_volatile_figure(rig):
+def test_an_edit_in_the_paragraph_of_a_volatile_figure(judged):
     ticks, words = count(), ["rises"]
-    deploy(rig, 5, post)
-    rig.pages["/p1"] = lambda request: post(1, text=f"<p>The gauge shows {next(ticks)} and the water {words[0]}.</p>")
-    rig.run()
-    assert rig.run().sent == []
-    assert rig.outcome("/p1") == "volatile"
+    deploy(judged, 5, post)
+    judged.pages["/p1"] = lambda request: post(
+        1, text=f"<p>The gauge shows {next(ticks)} and the water {words[0]}.</p>"
+    )
+    judged.run()
+    assert judged.run() == []
+    assert judged.verdict("/p1")[0] == "volatile"
     words[0] = "falls"
-    assert rig.run().sent == ["/p1"]
+    assert judged.run() == ["/p1"]
 
 
-def test_old_new_new_is_a_deploy_landing(rig):
-    deploy(rig, 5, post)
-    rig.run()
+def test_old_new_new_is_a_deploy_landing(judged):
+    deploy(judged, 5, post)
+    judged.run()
     looks = iter([post(1, text="<p>Half done.</p>")])
-    rig.pages["/p1"] = lambda request: next(looks, post(1, text="<p>All done.</p>"))
-    assert rig.run().sent == ["/p1"]
-    assert rig.sql("SELECT count(*) FROM volatile") == [(0,)]
-    assert rig.run().sent == []
+    judged.pages["/p1"] = lambda request: next(looks, post(1, text="<p>All done.</p>"))
+    assert judged.run() == ["/p1"]
+    assert judged.store.db.execute("SELECT count(*) FROM volatile").fetchall() == [(0,)]
+    assert judged.run() == []
 
 
-def test_a_change_seen_on_one_fetch_only_is_not_sent(rig):
-    deploy(rig, 5, post)
-    rig.run()
+def test_a_change_seen_on_one_fetch_only_is_not_sent(judged):
+    deploy(judged, 5, post)
+    judged.run()
     looks = iter([post(1, text="<p>A passing notice.</p>")])
-    rig.pages["/p1"] = lambda request: next(looks, post(1))
-    assert rig.run().sent == []
+    judged.pages["/p1"] = lambda request: next(looks, post(1))
+    assert judged.run() == []
 
 
-def test_a_change_whose_second_look_fails_is_found_by_the_next_run(rig):
-    deploy(rig, 5, post)
-    rig.run()
+def test_a_change_whose_second_look_fails_is_found_by_the_next_run(judged):
+    deploy(judged, 5, post)
+    judged.run()
     edited = post(1, text="<p>More.</p>")
     looks = iter([edited])
-    rig.pages["/p1"] = lambda request: next(looks, Reply("", 403))
-    assert rig.run().sent == []
-    rig.pages["/p1"] = edited
-    assert rig.run().sent == ["/p1"]
+    judged.pages["/p1"] = lambda request: next(looks, 403)
+    assert judged.run() == []
+    judged.pages["/p1"] = edited
+    assert judged.run() == ["/p1"]
 
 
-def test_a_place_that_holds_still_counts_again(rig):
+def test_a_place_that_holds_still_counts_again(judged):
     chance = Random(1)
-    deploy(rig, 5, post)
-    rig.pages["/p1"] = lambda request: post(1, after=f"<div class='a'>{prose(chance.random(), 1)}</div>")
-    rig.run()
-    assert rig.run().sent == []
-    rig.pages["/p1"] = post(1, after="<div class='a'><p>Closed for the winter.</p></div>")
-    assert [url for _ in range(6) for url in rig.run().sent] == ["/p1"]
+    deploy(judged, 5, post)
+    judged.pages["/p1"] = lambda request: post(1, after=f"<div class='a'>{prose(chance.random(), 1)}</div>")
+    judged.run()
+    assert judged.run() == []
+    judged.pages["/p1"] = post(1, after="<div class='a'><p>Closed for the winter.</p></div>")
+    assert [url for _ in range(6) for url in judged.run()] == ["/p1"]
 
 
-def test_a_price_is_never_left_out(rig):
+def test_a_price_is_never_left_out(judged):
     chance, price = Random(1), ["$20.00"]
 
     def make(number):
         return lambda request: product(number, price=f"{price[0]} · {chance.randrange(9999)} katselua")
 
-    everything = deploy(rig, 5, make)
-    rig.run()
-    assert rig.run().sent == []
+    everything = deploy(judged, 5, make)
+    judged.run()
+    assert judged.run() == []
     price[0] = "$22.00"
-    assert rig.run().sent == everything
+    assert judged.run() == everything

@@ -160,4 +160,4 @@ def test_the_registrable_domain_counts():
 
 def test_nothing_to_read_has_no_fingerprint():
     reading = read_page("<title>App</title><div id=root></div><script src=a.js></script>", URL)
-    assert (reading.fingerprint, reading.problem) == (None, "it has nothing to read")
+    assert (reading.fingerprint, str(reading.problem)) == (None, "it has nothing to read")

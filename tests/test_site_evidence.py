@@ -95,71 +95,71 @@ NEWS = {
 
 @pytest.mark.parametrize("count", [5, 24])
 @pytest.mark.parametrize("kind", FURNITURE)
-def test_furniture_sends_nothing_and_hides_no_edit(rig, kind, count):
-    deploy(rig, count, lambda n: FURNITURE[kind](n, 0))
-    rig.run()
-    deploy(rig, count, lambda n: FURNITURE[kind](n, 1))
-    rig.pages["/p2"] = rig.pages["/p2"].replace(prose(2, 1), prose(2, 1).replace(".", " again."))
-    assert rig.run().sent == ["/p2"]
-    assert len(rig.events("site_wide")) == 1
-    assert [event["url"] for event in rig.events("verdict") if event["run"] == 2] == [f"{rig.url}/p2"]
+def test_furniture_sends_nothing_and_hides_no_edit(judged, kind, count):
+    deploy(judged, count, lambda n: FURNITURE[kind](n, 0))
+    judged.run()
+    deploy(judged, count, lambda n: FURNITURE[kind](n, 1))
+    judged.pages["/p2"] = judged.pages["/p2"].replace(prose(2, 1), prose(2, 1).replace(".", " again."))
+    assert judged.run() == ["/p2"]
+    assert len(judged.summary.site_wide) == 1
+    assert [verdict["url"] for verdict in judged.store.verdicts.logged()] == [f"{judged.url}/p2"]
 
 
 @pytest.mark.parametrize("count", [5, 24])
 @pytest.mark.parametrize("kind", NEWS)
-def test_news_on_every_page_sends_them_all(rig, kind, count):
-    deploy(rig, count, lambda n: NEWS[kind](n, 0))
-    rig.run()
-    everything = deploy(rig, count, lambda n: NEWS[kind](n, 1))
-    assert rig.run().sent == everything
+def test_news_on_every_page_sends_them_all(judged, kind, count):
+    deploy(judged, count, lambda n: NEWS[kind](n, 0))
+    judged.run()
+    everything = deploy(judged, count, lambda n: NEWS[kind](n, 1))
+    assert judged.run() == everything
 
 
-def test_a_box_on_a_quarter_of_the_site(rig):
+def test_a_box_on_a_quarter_of_the_site(judged):
     def make(version):
         return lambda n: FURNITURE["promotion"](n, version) if n % 4 == 0 else post(n)
 
-    deploy(rig, 24, make(0))
-    rig.run()
-    deploy(rig, 24, make(1))
-    assert rig.run().sent == []
+    deploy(judged, 24, make(0))
+    judged.run()
+    deploy(judged, 24, make(1))
+    assert judged.run() == []
 
 
-def test_a_cache_lets_a_template_edit_through_slowly(rig):
+def test_a_cache_lets_a_template_edit_through_slowly(judged):
     footers = ["<p>Made with care in the old town</p>", "<p>Made with pride by the sea</p>"]
-    deploy(rig, 12, lambda n: bare_post(n, footer=footers[0]))
-    rig.run()
+    deploy(judged, 12, lambda n: bare_post(n, footer=footers[0]))
+    judged.run()
     for fresh in (4, 5, 6, 12):
-        deploy(rig, fresh, lambda n: bare_post(n, footer=footers[1]))
-        assert rig.run().sent == []
+        deploy(judged, fresh, lambda n: bare_post(n, footer=footers[1]))
+        assert judged.run() == []
 
 
-def test_a_new_card_is_noise_beside_a_post_and_news_on_a_listing(rig):
+def test_a_new_card_is_noise_beside_a_post_and_news_on_a_listing(judged):
     def publish(count):
         newest = links(*range(count - 1, count - 4, -1))
-        deploy(rig, count, lambda n: post(n, after=f"<div class='more'>{newest}</div>"))
-        rig.pages["/"] = document("Posts", f"<main><h1>Posts</h1>{links(*reversed(range(count)))}</main>")
+        deploy(judged, count, lambda n: post(n, after=f"<div class='more'>{newest}</div>"))
+        judged.pages["/"] = document("Posts", f"<main><h1>Posts</h1>{links(*reversed(range(count)))}</main>")
 
     publish(8)
-    rig.run()
+    judged.run()
     publish(9)
-    assert rig.run().sent == ["/", "/p8"]
+    assert judged.run() == ["/", "/p8"]
 
 
-def test_a_new_post_leaves_its_neighbour_alone(rig):
+def test_a_new_post_leaves_its_neighbour_alone(judged):
     def publish(count):
         def make(n):
             around = [each for each in (n - 1, n + 1) if 0 <= each < count]
             return post(n, after=f"<div class='w'>{links(*around)}</div>")
 
-        deploy(rig, count, make)
+        deploy(judged, count, make)
 
     publish(8)
-    rig.run()
+    judged.run()
     publish(9)
-    assert rig.run().sent == ["/p8"]
+    assert judged.run() == ["/p8"]
 
 
-def test_small_edits_that_filters_would_lose(rig):
+def test_small_edits_that_filters_would_lose(judged):
     edits = [
         ("<table><tr><td>unstable</table>", "<table><tr><td>v2.1.0</table>"),
         ("<ul><li>1.4.1, 3 Jan</ul>", "<ul><li>1.4.2, 1 Feb<li>1.4.1, 3 Jan</ul>"),
@@ -182,60 +182,60 @@ def test_small_edits_that_filters_would_lose(rig):
     ]
     for version in (0, 1):
         side = f"<div class='k'>{links(version, 5)}</div>"
-        deploy(rig, 20, lambda n: post(n, after=side))  # noqa: B023
-        edited = deploy(rig, len(edits), lambda n: post(n, text=edits[n][version], after=side))  # noqa: B023
-        sent = rig.run().sent
+        deploy(judged, 20, lambda n: post(n, after=side))  # noqa: B023
+        edited = deploy(judged, len(edits), lambda n: post(n, text=edits[n][version], after=side))  # noqa: B023
+        sent = judged.run()
     assert sent == edited
 
 
-def test_a_grid_that_a_few_pages_share_is_their_content(rig):
+def test_a_grid_that_a_few_pages_share_is_their_content(judged):
     def team(*names):
         cards = "".join(f"<li><div class='name'>{name}</div><img src='/{name}.jpg'></li>" for name in names)
         for number in range(4):
             intro = f"<div><h1>Team {number}</h1><p>Who works here.</p></div>"
-            rig.pages[f"/team{number}"] = document("Team", f"<main>{intro}<ul class='grid'>{cards}</ul></main>")
+            judged.pages[f"/team{number}"] = document("Team", f"<main>{intro}<ul class='grid'>{cards}</ul></main>")
 
-    deploy(rig, 24, post)
+    deploy(judged, 24, post)
     team(*(f"member-{letter * 9}" for letter in "abcdef"))
-    rig.run()
+    judged.run()
     team(*(f"member-{letter * 9}" for letter in "abcdeg"))
-    assert rig.run().sent == [f"/team{number}" for number in range(4)]
+    assert judged.run() == [f"/team{number}" for number in range(4)]
 
 
-def test_a_list_of_other_pages_after_the_text_is_the_pages_own(rig):
+def test_a_list_of_other_pages_after_the_text_is_the_pages_own(judged):
     def publish(count):
-        rig.pages |= {f"/people/{n}": post(n, after=links(1)) for n in range(count)}
+        judged.pages |= {f"/people/{n}": post(n, after=links(1)) for n in range(count)}
         names = "".join(f"<li><a href='/people/{n}'>Person {n}</a></li>" for n in range(count))
-        rig.pages["/thanks"] = post(99, after=f"<ul>{names}</ul>")
+        judged.pages["/thanks"] = post(99, after=f"<ul>{names}</ul>")
 
     publish(5)
-    rig.run()
+    judged.run()
     publish(6)
-    assert rig.run().sent == ["/people/5", "/thanks"]
+    assert judged.run() == ["/people/5", "/thanks"]
 
 
-def test_ties_may_swap_but_steps_may_not(rig):
+def test_ties_may_swap_but_steps_may_not(judged):
     def listing(tag, *entries):
         return f"<{tag}>" + "".join(f"<li>{entry}</li>" for entry in entries) + f"</{tag}>"
 
     def card(number, role):
         return f"<div><a href='/p{number}'>Seat {number}</a></div><div class='role'>{role}</div>"
 
-    deploy(rig, 5, post)
+    deploy(judged, 5, post)
     for order in (1, -1):
         roles = ["Chair", "Treasurer"][::order]
-        rig.pages["/ties"] = post(5, text=listing("ul", "Oak, 3 May", *["Elm, 1 May", "Ash, 1 May"][::order]))
-        rig.pages["/index"] = document("Index", f"<h1>Index</h1>{links(0, *[1, 2][::order], 3)}")
-        rig.pages["/steps"] = post(6, text=listing("ul", *["Unplug it", "Open it"][::order]))
-        rig.pages["/ranks"] = document("Best", "<h1>Best</h1>" + links(*[1, 2][::order]).replace("ul>", "ol>"))
-        rig.pages["/roles"] = document("Board", "<h1>Board</h1>" + listing("ul", *map(card, (1, 2), roles)))
-        sent = rig.run().sent
+        judged.pages["/ties"] = post(5, text=listing("ul", "Oak, 3 May", *["Elm, 1 May", "Ash, 1 May"][::order]))
+        judged.pages["/index"] = document("Index", f"<h1>Index</h1>{links(0, *[1, 2][::order], 3)}")
+        judged.pages["/steps"] = post(6, text=listing("ul", *["Unplug it", "Open it"][::order]))
+        judged.pages["/ranks"] = document("Best", "<h1>Best</h1>" + links(*[1, 2][::order]).replace("ul>", "ol>"))
+        judged.pages["/roles"] = document("Board", "<h1>Board</h1>" + listing("ul", *map(card, (1, 2), roles)))
+        sent = judged.run()
     assert sent == ["/ranks", "/roles", "/steps"]
 
 
-def test_executed_examples(rig):
+def test_executed_examples(judged):
     listing = '<pre>f({})\n#&gt; "/tmp/Rtmp{}" &lt;environment: 0x55aa0{}&gt;</pre>'
-    deploy(rig, 5, lambda n: post(n, text=listing.format(1, "Ab12Cd", 1)))
-    rig.run()
-    deploy(rig, 5, lambda n: post(n, text=listing.format(2 if n == 3 else 1, "Zy98Xw", 2)))
-    assert rig.run().sent == ["/p3"]
+    deploy(judged, 5, lambda n: post(n, text=listing.format(1, "Ab12Cd", 1)))
+    judged.run()
+    deploy(judged, 5, lambda n: post(n, text=listing.format(2 if n == 3 else 1, "Zy98Xw", 2)))
+    assert judged.run() == ["/p3"]

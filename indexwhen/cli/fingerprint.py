@@ -44,7 +44,14 @@ def fingerprint(page: str, address: str | None, **given: Any) -> None:
     blocks = [str(block) for block in reading.blocks]
     if config.json:
         seen = {"title": reading.title, "description": reading.description, "offers": reading.offers, "blocks": blocks}
-        say_json({"url": url, "fingerprint": reading.fingerprint, "problem": reading.problem, **seen})
+        say_json(
+            {
+                "url": url,
+                "fingerprint": reading.fingerprint,
+                "problem": reading.problem and str(reading.problem),
+                **seen,
+            }
+        )
     else:
         for label, value in (
             ("Title", reading.title),

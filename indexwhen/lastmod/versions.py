@@ -38,7 +38,7 @@ def page_version(url: str, packed_source: bytes, rules: Rules) -> PageVersion:
         return PageVersion()
     reading = read(url, unpack(packed_source), rules)
     texts = (reading.title, reading.description, *reading.offers, *(block.text for block in reading.blocks))
-    signals = repr((reading.noindex, reading.canonical, reading.robots, reading.hreflang, reading.types))
+    signals = repr((reading.canonical, reading.head.signals))
     marks = frozenset(_digest(text, 4) for each in texts if (text := squeeze(each)))
     return PageVersion(_digest(f"{reading.fingerprint} {signals}", 8), marks)
 

@@ -1,96 +1,186 @@
-"""A content region as one block, or as many: its paragraphs, headings, cells and list items, in order."""
+"""A page's paragraphs, headings, cells and list items, in order, each with the place where it stands."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from string import punctuation
 from unicodedata import normalize
 
-from lxml import etree
-from lxml.etree import _Element as Element
+from turbohtml import Element, Node, Text
 
-from indexwhen.pipelines.reading.details import CELLS, CODE, MEDIA, Details
-from indexwhen.pipelines.reading.structure import text_of
+from indexwhen.pipelines.reading.thresholds import CLAUSE, PARAGRAPH, SENTENCE
+from indexwhen.pipelines.reading.tree import GAP
+from indexwhen.pipelines.reading.vocabulary import STATE_NAME
 
-_BLOCKS = {
-    *("address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd", "details", "div", "dl"),
-    *("dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header"),
-    *("legend", "li", "main", "ol", "option", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"),
-}
-_GAPS = {"br": "\n", **dict.fromkeys(MEDIA, " ")}
-_UNSEEN = re.compile(r"[\s\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_BLOCKS = frozenset(
+    "address article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure footer"
+    f" form h1 h2 h3 h4 h5 h6 header legend li main ol option p pre section summary table td th tr ul {GAP}".split()
+)
+_LANDMARKS = {"main", "article", "aside", "header", "footer", "figure", "table", "form", "pre"}
+_NUMBERED = re.compile(r"[\W_]*[^\W_]*\d.*")
 _URL_IN_TEXT = re.compile(r"://[!-~]+")
+_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+# In UTF-8: punctuation, symbols and scripts without spaces part words, and a letter is its first byte.
+_PARTING = punctuation.encode() + b"\xc2" + bytes(range(0xE2, 0x100))
+_AS_WORDS, _CONTINUING = bytes.maketrans(_PARTING, b" " * len(_PARTING)), bytes(range(0x80, 0xC0))
 
 
-class Block(NamedTuple):
-    text: str
-    refs: tuple[str, ...] = ()  # "link TARGET", "image SOURCE" and "alt TEXT".
-    code: str = ""  # The part of the text whose letter case counts.
-    linked: int = 0  # How much of the text is inside links.
-    element: Element | None = None
+class Block:
+    __slots__ = ("element", "is_aside", "key", "linked", "place", "refs", "text")
+
+    def __init__(
+        self,
+        text: str,
+        place: str,
+        refs: tuple[str, ...] = (),
+        element: Element | None = None,
+        linked: int = 0,
+        is_aside: bool = False,
+    ) -> None:
+        self.text, self.refs, self.element = text, refs, element
+        self.place = place  # Such as `div.sidebar ul.recent li`.
+        self.linked = linked  # How much of the text is inside links.
+        self.is_aside = is_aside  # Outside the main landmark, or in an aside, a footer or the site's header.
+        self.key = "\0".join([text, *refs]) if refs else text
 
     def __str__(self) -> str:
-        return " ".join([*self.text.split(), *(f"[{ref}]" for ref in self.refs)])
+        shown = (f"[{ref}]" for ref in self.refs if not ref.startswith("code "))
+        return " ".join(filter(None, [self.text, *shown]))
+
+    @property
+    def tag(self) -> str:
+        return self.element.tag if self.element else ""
+
+    @property
+    def links(self) -> list[str]:
+        return [ref.removeprefix("link ") for ref in self.refs if ref.startswith("link ")]
+
+    @property
+    def is_link(self) -> bool:
+        return self.linked * 2 > len(self.text)
+
+    @property
+    def is_menu(self) -> bool:
+        """A link beside the content. It never counts, but shows what kind of box it stands in."""
+        return self.is_aside and self.linked * 2 > len(self.text) - self.text.find(": ", 0, PARAGRAPH) - 1
+
+    @property
+    def words(self) -> int:
+        """In a script without spaces, two characters make a word."""
+        wide = 0 if self.text.isascii() else sum("\u3040" <= each <= "\u9fff" for each in self.text)
+        return len(self.text.split()) + wide // 2
+
+    @property
+    def is_sentence(self) -> bool:
+        words = self.words
+        return (
+            words >= SENTENCE or (words >= CLAUSE and self.text.endswith((".", "!", "?"))) or self.text.endswith("。")
+        )
 
 
 def squeeze(text: str) -> str:
-    """Text without its whitespace, letter case and Unicode form."""
-    text = text.encode().translate(None, b" \t\n\r\f\v").replace(b"\xc2\xa0", b"").decode()  # The usual, in bulk.
-    text = normalize("NFKC", text)
-    return (text if text.isprintable() and " " not in text else _UNSEEN.sub("", text)).lower()
+    """Text without its whitespace and letter case."""
+    return "".join(text.split()).lower()
 
 
-def essence(blocks: Iterable[Block]) -> str:
-    """All that counts in some blocks, spelt the same however the markup divides it."""
-    texts: list[str] = []
-    exact: list[str] = []
-    refs: list[str] = []
-    for block in blocks:
-        if block.text:
-            # Cells of 1 and 23 are not cells of 12 and 3.
-            texts.append(
-                f"|{block.text}" if texts and block.text[0].isdigit() and texts[-1][-1].isdigit() else block.text
-            )
-            if "://" in block.text:
-                exact += filter(str.isupper, "".join(_URL_IN_TEXT.findall(block.text)))
-        exact.append(block.code)
-        refs += [squeeze(ref) if ref[0] == "a" else ref for ref in block.refs]
-    return "\0".join([squeeze("".join(texts)), normalize("NFKC", "".join(exact)), *refs])
+def essence(blocks: Iterable[Block]) -> bytes:
+    """All that counts in some blocks, spelt the same however the markup divides it. A space counts between words."""
+    blocks = list(blocks)
+    text = " ".join([block.text for block in blocks])
+    exact = "".join(filter(str.isupper, "".join(_URL_IN_TEXT.findall(text)))) if "://" in text else ""
+    refs = (squeeze(ref) if ref.startswith("alt ") else ref for block in blocks for ref in block.refs)
+    once = [ref for ref, _ in groupby(refs)]  # A lazy picture or a facade may have its twin in a noscript.
+    spelling = text.lower().encode()
+    words = spelling.translate(_AS_WORDS, _CONTINUING).split()
+    return b"\0".join([spelling.replace(b" ", b""), b" ".join(words), "\0".join([exact, *once]).encode()])
 
 
-def as_one(regions: list[Element], details: Details) -> Block:
-    """All that the fingerprint needs, and several times quicker to get than the blocks."""
-    refs = tuple(chain.from_iterable(details.refs.values()))
-    return Block("".join(map(text_of, regions)).strip(), refs, "".join(details.code.values()))
+def name_of(element: Element) -> str:
+    tag = element.tag
+    return _name(tag, element.attr("class"), element.attr("id") if tag == "div" else None)
 
 
-def blocks_of(region: Element, details: Details) -> Iterator[Block]:
-    """Text gathers until a block element starts or ends. Code is taken whole, so a listing is one block."""
-    texts: list[str] = []
-    refs: list[str] = []
-    owners, code, linked, links = [region], "", 0, 0
-    walker = etree.iterwalk(region, events=("start", "end"))
-    for event, element in walker:
-        tag, starts = str(element.tag), event == "start"
-        if tag in _BLOCKS or element is region:
-            if texts or (refs and not starts):  # A link's target waits for the first text inside it.
-                if (whole := "".join(texts).strip()) or refs:
-                    yield Block(whole, tuple(refs), code, linked, owners[-1])
-                texts, refs, code, linked = [], [], "", 0
-            owners.append(element) if starts else owners.pop()
-        elif tag == "a":
-            links += 1 if starts else -1
-        if not starts:
-            # A style sheet may set apart elements that touch, such as the fields of a byline.
-            text = None if tag in CELLS else element.tail or (" " if element.getnext() is not None else None)
-        elif tag in CODE:
-            walker.skip_subtree()
-            text, code = text_of(element), code + details.code.get(element, "")
-            refs += [ref for each in element.iter("a", *MEDIA) for ref in details.refs.get(each, ())]
-        else:
-            texts += _GAPS.get(tag, "")
-            text = element.text
-            refs += details.refs.get(element, ())
-        if text and (texts or not text.isspace()):
-            texts.append(text)
-            linked += links and len(text)
+@lru_cache(maxsize=4096)
+def _name(tag: str, classes: str | None, identifier: str | None) -> str:
+    """The tag and its first class. Digits are left out: they number posts and hash styles."""
+    for mark, names in ((".", classes), ("#", identifier)) if tag not in ("html", "body") else ():
+        for name in (names or "").split():
+            if not STATE_NAME.fullmatch(name):
+                return tag + mark + _NUMBERED.sub("", name[:60])
+    return tag
+
+
+def blocks_of(body: Element, refs: dict[Element, list[str]], standing: dict[Node, bool]) -> list[Block]:
+    walk = _Walk(body, refs, standing)
+    walk.enter(body, "", "", is_aside=False, in_link=False)
+    return walk.blocks
+
+
+class _Walk:
+    """Only elements that hold blocks are walked. The parser gives the text of any other whole, which is quicker."""
+
+    def __init__(self, body: Element, refs: dict[Element, list[str]], standing: dict[Node, bool]) -> None:
+        self.standing, self.blocks = standing, list[Block]()
+        self.holders: set[Node] = {body}
+        for element in (*body.iter_elements(_BLOCKS), *standing):
+            above = element.parent
+            while above is not None and above not in self.holders:
+                self.holders.add(above)
+                above = above.parent
+        self.holders -= {each for pre in body.iter_elements("pre") for each in pre.iter_elements(include_self=True)}
+        self.refs: dict[Node, list[str]] = {}
+        self.linked: dict[Node, int] = {}
+        for element in body.iter_elements():
+            if (found := refs.get(element)) or element.tag == "a":
+                top: Node = element
+                while (above := top.parent) is not None and above not in self.holders:
+                    top = above
+                self.refs.setdefault(top, []).extend(found or ())
+                if element.tag == "a" and element.attr("href"):
+                    self.linked[top] = self.linked.get(top, 0) + (len(element.text.strip()) or 1)
+        self.waiting: list[str] = []  # A link's target waits for the first text inside it.
+
+    def enter(self, element: Element, outer: str, inner: str, *, is_aside: bool, in_link: bool) -> None:
+        """`outer` and `inner` are the nearest named ancestors: enough to tell a sidebar's list from a listing."""
+        tag, name = element.tag, name_of(element)
+        place = f"{outer}{inner}{name}"
+        is_aside = self.standing.get(element, is_aside)
+        self.waiting += self.refs.get(element, ())
+        if element not in self.holders:
+            return self._close(element.text, place, element, self.linked.get(element, 0), is_aside, in_link)
+        if name != tag or tag in _LANDMARKS:
+            outer, inner = inner, f"{name} "
+        in_link = in_link or (tag == "a" and bool(element.attr("href")))
+        text, linked, is_loose = "", 0, False
+        for child in element:
+            if type(child) is Text:
+                text += child.data
+            elif type(child) is Element:
+                if child.tag in _BLOCKS or child in self.holders or child in self.standing:
+                    if is_loose or (text and not text.isspace()):
+                        self._close(text, place, element, linked, is_aside, in_link)
+                    text, linked, is_loose = "", 0, False
+                    self.enter(child, outer, inner, is_aside=is_aside, in_link=in_link)
+                else:
+                    text += child.text
+                    if child in self.refs:
+                        self.waiting += self.refs[child]
+                        linked, is_loose = linked + self.linked.get(child, 0), True
+        return self._close(text, place, element, linked, is_aside, in_link)
+
+    def _close(self, raw: str, place: str, element: Element, linked: int, is_aside: bool, in_link: bool) -> None:
+        text = " ".join(raw.split())
+        if not text.isascii():
+            text = normalize("NFC", text)
+        if not text.isprintable():
+            text = " ".join(_UNSEEN.sub("", text).split())
+        if not (text or self.waiting):
+            if element.tag != "td" or not (self.blocks and self.blocks[-1].tag in ("td", "th")):
+                return
+            text = "–"  # A tick that moves to an empty column has changed.
+        elif element.tag == "pre":  # In a listing, every capital and space can matter.
+            lines = [line.rstrip() for line in raw.strip("\n").splitlines()]
+            self.waiting.append("code " + "\n".join(filter(None, lines)))
+        refs, self.waiting = tuple(self.waiting), []
+        self.blocks.append(Block(text, place, refs, element, len(text) + 1 if in_link else linked, is_aside))

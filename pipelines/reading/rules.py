@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from lxml.etree import XPath
 
 # Raise this with any change to what is read. Stored sources are then read again by the new rules.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+CHOSEN = "data-indexwhen-content"  # Marks what a content selector found.
 
 
 @dataclass(frozen=True)
@@ -58,3 +59,22 @@ def compile_selector(selector: str) -> "XPath":
     if not isinstance(found, list) or path.path.endswith("text()") or path.path.rpartition("/")[2].startswith("@"):
         raise UsageError(f"The selector {selector!r} must select elements, not text or attributes.")
     return path
+
+
+def apply_selectors(source: bytes, selectors: Selectors) -> tuple[bytes, tuple[str, ...]]:
+    """The source with its content marked and the ignored taken out, and the selectors that matched nothing."""
+    from lxml import etree
+    from parsel import Selector
+
+    root = Selector(body=source or b"<html>", encoding="utf-8", type="html").root
+    unmatched = []
+    for selector in filter(None, (selectors.content, *selectors.ignore)):
+        found = [each for each in compile_selector(selector)(root) if isinstance(getattr(each, "tag", None), str)]
+        unmatched += [] if found else [selector]
+        for element in found:
+            if selector == selectors.content:
+                element.set(CHOSEN, "")
+            else:
+                element.clear(keep_tail=True)
+                element.tag = "span"
+    return etree.tostring(root, method="html", encoding="utf-8"), tuple(unmatched)

@@ -10,9 +10,9 @@ from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reading.page import read
+from indexwhen.pipelines.reading.thresholds import HALF, MANY, PAIR
 from indexwhen.pipelines.site import origin_of
 from indexwhen.pipelines.verdict.codes import Finding
-from indexwhen.pipelines.verdict.profile import MANY
 from indexwhen.pipelines.verdict.walls import likeness
 
 Look = Callable[[Page], Awaitable[Visit]]
@@ -27,10 +27,10 @@ async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
     candidates.settle_unwalled(MANY, Finding.WAS_BEHIND_REDIRECT())
     _replace_walled_baseline(job, checked)
     groups = [
-        (alike, count) for alike, count in candidates.alike(min(MANY, max(checked, 2))) if _were_unlike(job, alike)
+        (alike, count) for alike, count in candidates.alike(min(MANY, max(checked, PAIR))) if _were_unlike(job, alike)
     ]
     for alike, count in groups:
-        if count * 2 > checked:
+        if count > checked * HALF:
             _set_aside(job, alike, count, patient=False)
     if look:
         await _expose_soft_404s(job, look)
@@ -44,10 +44,10 @@ def _replace_walled_baseline(job: Job, checked: int) -> None:
 
     def was_bare(page: int) -> bool:
         old, new = (unpack(store.source(page)).count(b"<") for store in (job.store.pages, candidates))
-        return old * 2 < new and not candidates.has_changed_before(page)
+        return old < new * HALF and not candidates.has_changed_before(page)
 
     some = [*islice(candidates.each(Outcome.CHANGED), MANY)]
-    if candidates.count(Outcome.CHANGED) * 2 <= checked or len({each.likeness for each in some}) < MANY:
+    if candidates.count(Outcome.CHANGED) <= checked * HALF or len({each.likeness for each in some}) < MANY:
         return
     if len(walls := {_old_likeness(job, each.page, each.url) for each in some}) == 1:
         for each in candidates.each(Outcome.CHANGED):
@@ -57,7 +57,7 @@ def _replace_walled_baseline(job: Job, checked: int) -> None:
 
 
 def _were_unlike(job: Job, alike: int) -> bool:
-    some = islice(job.store.candidates.each(Outcome.CHANGED, Outcome.REMOVED, likeness=alike), 5)
+    some = islice(job.store.candidates.each(Outcome.CHANGED, Outcome.REMOVED, likeness=alike), MANY + PAIR)
     return len({_old_likeness(job, each.page, each.url) for each in some} - {alike}) > 1
 
 

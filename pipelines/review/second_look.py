@@ -10,21 +10,26 @@ from indexwhen.pipelines.items import Visit
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.reading.thresholds import (
+    DOUBTFUL_LOOKS,
+    DOUBTFUL_PAGES,
+    MANY,
+    PAIR,
+    QUARTER,
+    REMEMBERED,
+    SUSPECT_LOOKS,
+    VERSIONS,
+)
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.review.impostors import Look
 from indexwhen.pipelines.review.staging import stage
 from indexwhen.pipelines.review.weighing import Judge
 from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.verdict.claims import Edit
 from indexwhen.pipelines.verdict.codes import Finding
 from indexwhen.pipelines.verdict.life import Step, next_step
 from indexwhen.pipelines.verdict.marks import Extent, Mark
-from indexwhen.pipelines.verdict.profile import MANY
 from indexwhen.pipelines.verdict.volatile import find_marks
-
-# A pick from three survives two looks one time in three, and seven looks one time in 729.
-_DOUBTFUL_LOOKS = 7
-_MOST_DOUBTFUL = 100
-_MOST_MARKS = 1000
 
 
 def _marks(url: str, looks: list[bytes], rules: Rules) -> set[Mark]:
@@ -32,18 +37,17 @@ def _marks(url: str, looks: list[bytes], rules: Rules) -> set[Mark]:
 
 
 class SecondLook:
-    def __init__(self, job: Job, look: Look, judge: Judge | None, ignored_canonicals: Collection[str]) -> None:
+    def __init__(self, job: Job, look: Look, judge: Judge, ignored_canonicals: Collection[str]) -> None:
         self.job, self.look, self.judge, self.ignored_canonicals = job, look, judge, ignored_canonicals
         self.candidates = job.store.candidates
-        self.doubts_left = _MOST_DOUBTFUL
+        self.doubts_left = DOUBTFUL_PAGES
         self.marked = Counter[Mark]()
         self.edited = Counter[str]()  # Pages that were looked at, by the place of their edits.
 
     async def take(self) -> None:
         await for_each(self.candidates.each(Outcome.REMOVED), self._confirm_removal)
-        if self.judge:
-            await for_each(self.candidates.each(Outcome.CHANGED), self._confirm_change)
-            await self._lend_marks(self.judge)
+        await for_each(self.candidates.each(Outcome.CHANGED), self._confirm_change)
+        await self._lend_marks()
 
     async def _again(self, candidate: Candidate) -> tuple[Visit, Step]:
         # Without the quick digest, every look brings its source.
@@ -58,16 +62,28 @@ class SecondLook:
         if step.state == State.LIVE and step.outcome != Outcome.UNKNOWN:
             self._doubt(candidate, Finding.REMOVAL_UNCONFIRMED(first=candidate.reason))
 
+    def _looks_wanted(self, candidate: Candidate, own: list[Edit]) -> int:
+        """A random pick swaps whole blocks, and a split test makes one come and go on a page that has changed before."""
+        if self.job.store.memory.marks(candidate.page, self.job.run):
+            return SUSPECT_LOOKS
+        is_whole = all(edit.is_swap or not (edit.old and edit.new) for edit in own)
+        is_doubtful = is_whole and (
+            all(edit.is_swap for edit in own) or self.candidates.has_changed_before(candidate.page)
+        )
+        if is_doubtful and self.doubts_left:
+            self.doubts_left -= 1
+            return DOUBTFUL_LOOKS
+        return PAIR
+
     async def _confirm_change(self, candidate: Candidate) -> None:
-        assert self.judge
-        own = self.judge.own_edits(self.judge.comparison(candidate))
-        self.edited.update(place for place in {edit.place for edit in own} if len(self.edited) < _MOST_MARKS)
-        wanted = 2
-        if self.doubts_left and all(edit.rewritten for edit in own):
-            wanted, self.doubts_left = _DOUBTFUL_LOOKS, self.doubts_left - 1
-        seen, sources = [candidate.fingerprint], [self.candidates.source(candidate.page)]
+        own = self.judge.own_edits(candidate)
+        self.edited.update(
+            place for place in {edit.place for edit in own} if place in self.edited or len(self.edited) < REMEMBERED
+        )
+        wanted = self._looks_wanted(candidate, own)
+        seen, sources = [candidate.fingerprint], {candidate.fingerprint: self.candidates.source(candidate.page)}
         last = None
-        while len(seen) < wanted or _switches(seen) == 1 == seen.count(seen[-1]):
+        while len(seen) < wanted and (len(sources) < VERSIONS or len(seen) <= VERSIONS):
             visit, step = await self._again(candidate)
             if step.state != State.LIVE or step.outcome == Outcome.UNKNOWN or not visit.examined:
                 if len(seen) == 1:
@@ -75,40 +91,47 @@ class SecondLook:
                 break
             last = visit, step
             seen.append(visit.examined.fingerprint)
-            sources.append(visit.examined.source)
-            if _switches(seen) > 1:
-                break
+            sources[seen[-1]] = visit.examined.source
+            wanted = (
+                max(wanted, DOUBTFUL_LOOKS) if _switches(seen) > 1 else max(wanted, (VERSIONS + 1) * _switches(seen))
+            )
         if last and _switches(seen):
-            await self._reconsider(candidate, *last, sources if _switches(seen) > 1 else [])
+            await self._reconsider(candidate, *last, [*sources.values()], is_unsteady=_switches(seen) > 1)
         return None
 
-    async def _reconsider(self, candidate: Candidate, visit: Visit, step: Step, unsteady: list[bytes]) -> None:
+    async def _reconsider(
+        self, candidate: Candidate, visit: Visit, step: Step, looks: list[bytes], *, is_unsteady: bool
+    ) -> None:
         """Judge the last look instead of the first. One switch that then holds is a deploy landing, and marks nothing."""
-        assert self.judge
-        job = self.job
-        if unsteady:
-            marks = await job.workers.run(_marks, candidate.url, unsteady, job.rules)
-            job.store.memory.add_marks(candidate.page, marks, job.run)
-            self.marked.update(mark for mark in marks if mark in self.marked or len(self.marked) < _MOST_MARKS)
+        job, marks = self.job, set[Mark]()
+        if is_unsteady or step.outcome not in SENT_OUTCOMES:
+            marks = await job.workers.run(_marks, candidate.url, looks, job.rules)
+            self.marked.update(mark for mark in marks if mark in self.marked or len(self.marked) < REMEMBERED)
+            # Two versions may be a rolling deploy, whose new one must be heard as soon as it holds still.
+            lasting = [mark for mark in marks if mark.extent != Extent.VALUE and len(looks) >= VERSIONS]
+            job.store.memory.add_marks(
+                candidate.page, lasting or {Mark(mark.place, Extent.SUSPECT) for mark in marks}, job.run
+            )
         if step.outcome not in SENT_OUTCOMES:
-            reason = Finding.PASSING_CHANGE()
-            return self.candidates.settle(candidate.page, Outcome.VOLATILE, reason, accept=False)
+            return self.candidates.settle(candidate.page, Outcome.VOLATILE, Finding.PASSING_CHANGE(), accept=False)
         stage(job, visit, step)
-        return self.judge.judge(candidate, await self.judge.compare(candidate))
+        return self.judge.judge(candidate, await self.judge.compare(candidate, marks))
 
-    async def _lend_marks(self, judge: Judge) -> None:
-        """A place that was caught moving on many pages moves on the others too, if it happened to look still."""
+    async def _lend_marks(self) -> None:
+        """What was caught moving on other pages moves on this one too, if it happened to look still."""
         common = [
             mark
             for mark, pages in self.marked.items()
-            if mark.extent != Extent.BLOCK and pages >= max(MANY, self.edited[mark.place] / 3)
+            if pages >= (PAIR if mark.extent == Extent.VALUE else max(MANY, self.edited[mark.place] * QUARTER))
         ]
 
         async def lend(candidate: Candidate) -> None:
-            places = {edit.place for edit in judge.own_edits(judge.comparison(candidate))}
-            if lent := [mark for mark in common if mark.place in places]:
-                self.job.store.memory.add_marks(candidate.page, lent, self.job.run)
-                judge.judge(candidate, await judge.compare(candidate))
+            places = {edit.place for edit in self.judge.own_edits(candidate)}
+            if any(mark.place in places for mark in common):
+                self.judge.judge(
+                    candidate,
+                    await self.judge.compare(candidate, [each for each in common if each.extent != Extent.BLOCK]),
+                )
 
         if common:
             await for_each(self.candidates.each(Outcome.CHANGED), lend)

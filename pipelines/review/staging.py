@@ -5,8 +5,8 @@ from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import State
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.store.pages import Version
+from indexwhen.pipelines.verdict.claims import digest
 from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Step
-from indexwhen.pipelines.verdict.profile import digest
 
 
 def version_of(visit: Visit) -> Version:

@@ -2,11 +2,10 @@
 
 import json
 import pickle
-import re
 from collections import Counter
+from collections.abc import Collection
 from datetime import UTC, datetime
 from functools import lru_cache
-from os.path import commonprefix
 
 from indexwhen.pipelines.concurrently import for_each
 from indexwhen.pipelines.examine import unpack
@@ -14,166 +13,167 @@ from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.addresses import target
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.reading.source import FILE
+from indexwhen.pipelines.reading.thresholds import (
+    KEPT_EDITS,
+    LINE,
+    MANY,
+    PAIR,
+    QUARTER,
+    REMEMBERED,
+    SAMPLE,
+    SHOWN,
+    WAVE,
+)
 from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.verdict import wording
 from indexwhen.pipelines.verdict.cause import Cause
-from indexwhen.pipelines.verdict.claims import Edit, Rule
-from indexwhen.pipelines.verdict.codes import Excuse
-from indexwhen.pipelines.verdict.edits import Comparison, Evidence, compare
+from indexwhen.pipelines.verdict.claims import Claim, Edit, Testimony, digest
+from indexwhen.pipelines.verdict.codes import Excuse, Finding
+from indexwhen.pipelines.verdict.edits import Comparison, compare
 from indexwhen.pipelines.verdict.marks import Mark
 from indexwhen.pipelines.verdict.neighbours import moved_key
 from indexwhen.pipelines.verdict.parts import TITLE
-from indexwhen.pipelines.verdict.profile import SAMPLE_SIZE, Profile, Traits, digest, traits_of
+from indexwhen.pipelines.verdict.profile import Profile, Traits, traits_of
 
-_KEPT_EDITS, _KEPT_IGNORED = 20, 3  # For `why`.
-_WORD = re.compile(r"\[(?:link|image|alt) [^\]]*\]|\S+")
-_MOST_EVENTS = 1000
+_thawed = lru_cache(maxsize=1)(pickle.loads)  # A profile is large, and the same for every page of a run.
 
 
 def _traits(url: str, source: bytes, rules: Rules) -> Traits:
     return traits_of(url, unpack(source), rules)
 
 
-def _compare(url: str, old: bytes, new: bytes, marks: list[Mark], evidence: Evidence) -> Comparison:
-    return compare(url, unpack(old), unpack(new), marks, evidence)
-
-
-async def gather_evidence(job: Job, checked: int) -> Evidence:
-    traits: list[Traits] = []
-
-    async def learn(page: tuple[int, str]) -> None:
-        traits.append(await job.workers.run(_traits, page[1], job.store.pages.source(page[0]), job.rules))
-
-    await for_each(job.store.pages.sample(SAMPLE_SIZE), learn)
-    return Evidence(job.rules, Profile.of(checked, traits), datetime.fromtimestamp(job.started, UTC).date())
+def _compare(url: str, old: bytes, new: bytes, marks: Collection[Mark], profile: bytearray) -> Comparison:
+    return compare(url, unpack(old), unpack(new), marks, _thawed(bytes(profile)))
 
 
 class Judge:
-    def __init__(self, job: Job, evidence: Evidence) -> None:
-        self.job, self.evidence, self.store = job, evidence, job.store
+    def __init__(self, job: Job) -> None:
+        self.job, self.store = job, job.store
         self.support = lru_cache(maxsize=4096)(job.store.memory.support)
-        self.excused = Counter[tuple[Rule, str]]()  # Pages, by rule and place.
-        self.examples: dict[tuple[Rule, str], tuple[str, Edit]] = {}
+        self.shapes_at = lru_cache(maxsize=REMEMBERED)(job.store.memory.count_shapes)
+        self.excused = Counter[tuple[Excuse, str]]()  # Pages, by rule and place.
+        self.examples: dict[tuple[Excuse, str], tuple[str, Edit]] = {}
+        self.jury: set[int] | None = None  # In a partial run, the pages that show what the site as a whole does.
+        self.profile = bytearray()
 
     async def weigh_all(self) -> None:
         """Hear every page before judging any."""
         candidates = self.store.candidates
+        self.profile = bytearray(pickle.dumps(await self._learn()))
         for each in candidates.each(Outcome.ADDED, Outcome.REMOVED):
-            self.store.memory.witness(each.page, {moved_key(target(each.url, each.url)): True})
+            self.store.memory.witness(each.page, [Testimony(moved_key(target(each.url, each.url)), 1)])
         await for_each(candidates.each(Outcome.CHANGED), self._hear)
+        self.support.cache_clear()
         for each in candidates.each(Outcome.CHANGED):
             self.judge(each, self.comparison(each))
 
-    async def compare(self, candidate: Candidate) -> Comparison:
+    async def _learn(self) -> Profile:
+        """Pages that were chosen because they had changed are no sample: a bulk edit is not the template."""
+        job, pages = self.job, self.store.pages
+        count, sample, others = pages.count_checked(), pages.sample(SAMPLE), []
+        if (fair := self.store.choice.fair_sample()) is not None:
+            others = self.store.memory.unchecked_sample(int(SAMPLE * QUARTER))
+            if len(fair) >= MANY:
+                chosen = [page for page, _ in sample if page not in fair][: max(1, int(len(fair) * QUARTER))]
+                self.jury = {*fair, *chosen}
+                count, sample = len(self.jury), self.store.memory.addresses(sorted(self.jury)[:SAMPLE])
+        traits: dict[int, Traits] = {}
+
+        async def learn(page: tuple[int, str]) -> None:
+            traits[page[0]] = await job.workers.run(_traits, page[1], pages.source(page[0]), job.rules)
+
+        await for_each([*sample, *others], learn)
+        today = datetime.fromtimestamp(job.started, UTC).date()
+        return Profile.of(job.rules, today, count, *([traits[page] for page, _ in each] for each in (sample, others)))
+
+    async def compare(self, candidate: Candidate, marks: Collection[Mark] = ()) -> Comparison:
         store, page = self.store, candidate.page
         sources = store.pages.source(page), store.candidates.source(page)
-        marks = store.memory.marks(page, self.job.run)
-        comparison = await self.job.workers.run(_compare, candidate.url, *sources, marks, self.evidence)
+        marks = [*marks, *store.memory.marks(page, self.job.run)]
+        comparison = await self.job.workers.run(_compare, candidate.url, *sources, marks, self.profile)
         store.candidates.keep_comparison(page, pickle.dumps(comparison))
-        store.memory.note_values(page, comparison.covered, self.job.run)
         return comparison
 
     def comparison(self, candidate: Candidate) -> Comparison:
         return pickle.loads(self.store.candidates.comparison(candidate.page))  # type: ignore[no-any-return]
 
-    def own_edits(self, comparison: Comparison) -> list[Edit]:
-        return [edit for edit in comparison.edits if not edit.excuse(self.support)]
+    def own_edits(self, candidate: Candidate) -> list[Edit]:
+        return [edit for edit in self.comparison(candidate).edits if not edit.excuse(self.support)]
 
     async def _hear(self, candidate: Candidate) -> None:
-        self.store.memory.witness(candidate.page, testimony(candidate.url, (await self.compare(candidate)).edits))
+        comparison = await self.compare(candidate)
+        is_juror = self.jury is None or candidate.page in self.jury
+        given = [*comparison.testimony]
+        for edit in comparison.edits:
+            given.append(Testimony(edit.shape, place=digest(edit.place)))
+            for claim in edit.claims:
+                given += claim.testimony(self.support, is_heard=is_juror or claim.needed <= PAIR)
+            if edit.place == TITLE:
+                given.append(Testimony(moved_key(target(candidate.url, candidate.url)), 1))
+        self.store.memory.witness(candidate.page, given)
 
     def judge(self, candidate: Candidate, comparison: Comparison) -> None:
         judged = [(edit, edit.excuse(self.support)) for edit in comparison.edits]
-        own = [edit for edit, rule in judged if not rule]
-        ignored = [(edit, rule) for edit, rule in judged if rule]
+        own = sorted((edit for edit, claim in judged if not claim), key=lambda edit: edit.topic)
+        ignored = [(edit, claim) for edit, claim in judged if claim]
         if own:
-            outcome, reason = Outcome.CHANGED, _describe(own)
+            outcome, reason = Outcome.CHANGED, wording.reason_for(own)
         elif comparison.volatile:
-            places = sorted({mark.place for mark in comparison.covered})
-            outcome, reason = (
-                Outcome.VOLATILE,
-                f"it differs only where it differs on every fetch: {'; '.join(places[:3])}",
-            )
+            outcome, reason = Outcome.VOLATILE, Finding.ONLY_VOLATILE(places="; ".join(comparison.volatile[:MANY]))
+        elif comparison.is_incomplete:
+            outcome, reason = Outcome.VOLATILE, Finding.INCOMPLETE()
         elif ignored:
-            outcome, reason = Outcome.TEMPLATE, "; ".join(dict.fromkeys(rule for _, rule in ignored))
+            outcome, reason = Outcome.TEMPLATE, wording.reason_against([claim.rule for _, claim in ignored])
         else:
-            outcome, reason = Outcome.UNCHANGED, "it reads the same by the present rules"
+            outcome, reason = Outcome.UNCHANGED, Finding.SAME_BY_PRESENT_RULES()
         if not own:
             self._count(candidate.url, ignored)
-        kept = [_record(edit, None, 1000) for edit in own[:_KEPT_EDITS]]
-        kept += [_record(edit, rule, 80) for edit, rule in ignored[:_KEPT_IGNORED]]
+        kept = [wording.record(edit, None, SHOWN + PAIR) for edit in own[:KEPT_EDITS]]
+        kept += [wording.record(edit, claim.rule, LINE // PAIR) for edit, claim in ignored[:MANY]]
         # A volatile page keeps its old source: if the place settles on something new, that is still found.
-        causes = [_cause(edit, rule) for edit, rule in ignored + [(edit, None) for edit in own]]
-        accept = outcome != Outcome.VOLATILE
         self.store.candidates.settle(
             candidate.page,
             outcome,
             reason,
-            accept=accept,
+            accept=outcome != Outcome.VOLATILE,
             edits=json.dumps(kept, ensure_ascii=False),
-            causes=list({each.id: each for each in causes}.values()),
+            causes=self._causes(own, ignored),
         )
 
-    def _count(self, url: str, ignored: list[tuple[Edit, Rule]]) -> None:
-        for kind, edit in {(rule, edit.place): edit for edit, rule in ignored}.items():
-            if kind in self.excused or len(self.excused) < _MOST_EVENTS:
+    def _causes(self, own: list[Edit], ignored: list[tuple[Edit, Claim]]) -> list[Cause]:
+        """The rarest come first, so that a page's own edit is among them whatever wave surrounds it."""
+        causes = []
+        for pages, _, edit in sorted((self.support(edit.shape).now, number, edit) for number, edit in enumerate(own))[
+            :KEPT_EDITS
+        ]:
+            causes.append(
+                wording.own_cause(edit, is_among_many=pages < MANY and self.shapes_at(digest(edit.place)) >= WAVE)
+            )
+        excuses = {wording.excuse_id(edit, claim.rule): (edit, claim) for edit, claim in reversed(ignored)}
+        causes += [wording.excused_cause(edit, claim, self.support) for edit, claim in [*excuses.values()][:KEPT_EDITS]]
+        return list({each.id: each for each in causes}.values())
+
+    def _count(self, url: str, ignored: list[tuple[Edit, Claim]]) -> None:
+        for kind, edit in {(claim.rule, edit.place): edit for edit, claim in ignored}.items():
+            if kind in self.excused or len(self.excused) < REMEMBERED:
                 self.excused[kind] += 1
                 self.examples.setdefault(kind, (url, edit))
 
     def site_wide(self) -> list[dict[str, object]]:
         """One event for each rule that excused edits, with the places and an example."""
-        events: dict[Rule, dict[str, object]] = {}
+        events: dict[Excuse, dict[str, object]] = {}
         ranked = self.excused.most_common()
         for (rule, place), pages in ranked:
             if rule not in events:
                 url, edit = self.examples[rule, place]
-                places = [other for (same, other), _ in ranked if same == rule][:5]
-                shown = _record(edit, rule, 200)
+                places = [other for (same, other), _ in ranked if same == rule][:MANY]
+                shown = wording.record(edit, rule, LINE)
                 example = {"url": url, "old": shown["old"], "new": shown["new"]}
-                events[rule] = {"reason": rule.value, "pages": pages, "places": places, "example": example}
+                events[rule] = {
+                    "reason": rule.value,
+                    "code": rule.id,
+                    "pages": pages,
+                    "places": places,
+                    "example": example,
+                }
         return list(events.values())
-
-
-def testimony(url: str, edits: list[Edit]) -> dict[int, bool]:
-    """The keys to which a page bears witness, and whether each also counts in later runs."""
-    keys = {claim.key: claim.lasting for edit in edits for claim in edit.claims if claim.witness and claim.needed}
-    if any(edit.place == TITLE for edit in edits):
-        keys[moved_key(target(url, url))] = False
-    return keys
-
-
-def _cause(edit: Edit, rule: Rule | None) -> Cause:
-    key = (
-        digest(edit.place, rule)
-        if rule
-        else digest(edit.place, *re.sub(r"\d+|\[link .*?\]", "", f"{edit.old} > {edit.new}").split())
-    )
-    excuse = Excuse[rule.name]() if rule else None
-    return Cause(f"{key % 2**32:08x}", rule or _describe([edit]), edit.place, edit.old, edit.new, excuse)
-
-
-def _record(edit: Edit, rule: Rule | None, length: int) -> dict[str, str | None]:
-    skip = max(0, len(commonprefix([edit.old, edit.new])) - 30) if max(len(edit.old), len(edit.new)) > length else 0
-    return {"place": edit.place, "old": edit.old[skip:][:length], "new": edit.new[skip:][:length], "ignored": rule}
-
-
-def _describe(edits: list[Edit]) -> str:
-    """Such as: "rarely" in place of "usually" in the text, and 2 more edits."""
-    edit = edits[0]
-    if edit.new.startswith(FILE):
-        return "the file's bytes changed"
-    old, new = _WORD.findall(edit.old), _WORD.findall(edit.new)
-    while old and new and old[-1] == new[-1]:
-        del old[-1], new[-1]
-    same = next((index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), None)
-    skip = min(len(old), len(new)) if same is None else same
-    was, now = (_quoted(" ".join(words[skip:])) for words in (old, new))
-    what = f"{was} became {now}" if was and now else f"{now} was added" if now else f"{was} was removed" if was else ""
-    if not what or sorted(edit.old.split("\n")) == sorted(edit.new.split("\n")):
-        what = "something moved" if edit.old != edit.new else "something changed"
-    more = f", and {len(edits) - 1} more {'edit' if len(edits) == 2 else 'edits'}" if len(edits) > 1 else ""
-    return f"{what} in {edit.place}{more}"
-
-
-def _quoted(text: str) -> str:
-    return f'"{text[:60]}{"…" if len(text) > 60 else ""}"' if text else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from indexwhen.pipelines.store import causes, incidents, signals, verdicts
+from indexwhen.pipelines.store import causes, incidents, memory, signals, verdicts
 from indexwhen.pipelines.store.answers import Answers
 from indexwhen.pipelines.store.candidates import Candidates
 from indexwhen.pipelines.store.canonicals import Canonicals
@@ -59,7 +59,7 @@ class Store:
     def committing(self) -> Iterator[None]:
         """One transaction for each page's fingerprint, validators, verdict and outbox row, and for the block."""
         with self.db:
-            for statement in (*verdicts.COMMIT, *causes.COMMIT, *incidents.COMMIT, *signals.COMMIT):
+            for statement in (*verdicts.COMMIT, *causes.COMMIT, *incidents.COMMIT, *signals.COMMIT, *memory.COMMIT):
                 self.turn.execute(statement)
             yield
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from indexwhen.pipelines.dating.moments import DAY
+from indexwhen.pipelines.reading.thresholds import STILL_RUNS
 from indexwhen.pipelines.store.turn import Turn
-from indexwhen.pipelines.verdict.marks import STILL_RUNS
 
 KEEP_HISTORY = 400 * DAY
 KEEP_RUNS = 5_000

@@ -34,7 +34,10 @@ WORKING_TABLES = """
     CREATE INDEX temp.alike ON candidates (likeness);
     CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
     CREATE TEMP TABLE comparisons (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);
-    CREATE TEMP TABLE witnesses (key INTEGER PRIMARY KEY, pages INTEGER NOT NULL, page INTEGER, lasting INTEGER);
+    CREATE TEMP TABLE witnesses (
+        key INTEGER PRIMARY KEY, needed INTEGER, adds_up INTEGER, place INTEGER, page INTEGER, pages INTEGER, judged INTEGER
+    );
+    CREATE INDEX temp.shapes ON witnesses (place) WHERE place;
     CREATE TEMP TABLE new_causes (
         id TEXT PRIMARY KEY, headline TEXT, place TEXT, old TEXT, new TEXT, excuse TEXT, evidence TEXT,
         is_broad INTEGER, page INTEGER, held INTEGER NOT NULL DEFAULT 0

@@ -1,80 +1,129 @@
 """All that changed at one place of a page, and what stands around it."""
 
-import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from indexwhen.pipelines.reading.blocks import Block, name_of
+from indexwhen.pipelines.reading.thresholds import LINE
+from indexwhen.pipelines.reading.vocabulary import FURNITURE_NAME
 from indexwhen.pipelines.verdict.layout import Layout, Zone
-from indexwhen.pipelines.verdict.parts import Part, name_of
+from indexwhen.pipelines.verdict.parts import by_place
+from indexwhen.pipelines.verdict.profile import Profile
 
-# Names are only ever a second witness: none of them excuses an edit by itself.
-_FURNITURE_NAME = re.compile(
-    r"promo|banner|announce|newsletter|cookie|consent|advert|\bads?\b|sponsor|sidebar|widget|footer|menu\b|navbar|\bnav\b",
-    re.I,
-)
-_ENOUGH_TEXT = 200  # Characters. With this much of its own, a page is more than its list of links.
+
+@dataclass
+class Versions:
+    """A page before and after, with the indexes of the parts that left and entered it."""
+
+    path: str
+    profile: Profile
+    old: list[Block]
+    new: list[Block]
+    removed: set[int]
+    added: set[int]
+
+    @cached_property
+    def before(self) -> Layout:
+        return self.profile.layout(self.old)
+
+    @cached_property
+    def after(self) -> Layout:
+        return self.profile.layout(self.new, self.added)
+
+    @cached_property
+    def unedited(self) -> dict[str, list[Block]]:
+        return by_place(part for index, part in enumerate(self.new) if index not in self.added)
+
+    @cached_property
+    def relinked(self) -> set[str]:
+        """The names of the boxes in which a link came, went or moved."""
+        links: dict[str, tuple[list[str], list[str]]] = {}
+        for side, (parts, indexes) in enumerate(((self.old, self.removed), (self.new, self.added))):
+            for index in sorted(indexes):
+                if found := parts[index].links:
+                    box = (self.after if side else self.before).box(index)
+                    links.setdefault(name_of(box), ([], []))[side].extend(found)
+        return {name for name, (old, new) in links.items() if old != new or len(old) > 1}
 
 
 @dataclass
 class Change:
-    """The parts that left and entered one place, as indexes into the layouts before and after."""
+    """The parts that left and entered one place, as indexes into the page before and after."""
 
+    page: Versions
     place: str
-    before: Layout
-    after: Layout
     removed: list[int]
     added: list[int]
-    rest: list[Part]
-    relinked: set[str]  # The names of the page's boxes in which a link came or went.
 
-    @cached_property
-    def old(self) -> list[Part]:
-        return [self.before.parts[index] for index in self.removed]
+    def __post_init__(self) -> None:
+        self.old = [self.page.old[index] for index in self.removed]
+        self.new = [self.page.new[index] for index in self.added]
+        self.parts = self.old + self.new
+        self.was, self.now = (" ".join(part.text for part in parts) for parts in (self.old, self.new))
 
-    @cached_property
-    def new(self) -> list[Part]:
-        return [self.after.parts[index] for index in self.added]
+    @property
+    def rest(self) -> list[Block]:
+        return self.page.unedited.get(self.place, [])
 
     @property
     def is_reordered(self) -> bool:
         return sorted(part.key for part in self.old) == sorted(part.key for part in self.new)
 
     @cached_property
+    def delta(self) -> tuple[str, str]:
+        """The words and addresses that left, and those that entered."""
+        old, new = (
+            Counter(word for part in parts for word in (*part.text.split(), *part.refs))
+            for parts in (self.old, self.new)
+        )
+        return " ".join(sorted(old - new)), " ".join(sorted(new - old))
+
+    @cached_property
     def spots(self) -> list[tuple[Layout, int]]:
-        return [(self.before, index) for index in self.removed] + [(self.after, index) for index in self.added]
+        page = self.page
+        return [(page.before, index) for index in self.removed] + [(page.after, index) for index in self.added]
+
+    @property
+    def layout(self) -> Layout:
+        """Before the change, if the change has a part there."""
+        return self.spots[0][0]
 
     @cached_property
     def zone(self) -> Zone:
-        if self.place == self.before.prose:
-            return min(map(self.before.zone, self.removed), default=Zone.TEXT)
+        if self.place == self.layout.prose:
+            return min((self.page.before.zone(index) for index in self.removed), default=Zone.TEXT)
         return min(layout.zone(index) for layout, index in self.spots)
 
     @cached_property
-    def box(self) -> list[Part]:
+    def box(self) -> list[Block]:
         layout, index = self.spots[-1]
-        if layout.parts[index].block.element is None:
-            return []
-        return [layout.parts[each] for each in layout.box_parts[layout.box(index)]]
+        return layout.box_parts(index) if layout.parts[index].element else []
 
     @cached_property
     def box_name(self) -> str:
         layout, index = self.spots[-1]
-        return name_of(layout.box(index)) if self.box else ""
+        return name_of(layout.box(index)) if layout.parts[index].element else ""
 
     @property
     def is_relinked(self) -> bool:
-        return self.box_name in self.relinked
+        return self.box_name in self.page.relinked
 
     @cached_property
     def box_has_links(self) -> bool:
         return any(part.links for part in self.box)
 
     @cached_property
+    def is_aside(self) -> bool:
+        return self.zone >= Zone.MARGIN and all(part.is_aside for part in self.parts)
+
+    @cached_property
     def is_named_furniture(self) -> bool:
         own_name = self.place.rpartition(" ")[2]
-        return self.zone != Zone.TEXT and bool(_FURNITURE_NAME.search(f"{self.box_name} {own_name}"))
+        return self.zone != Zone.TEXT and bool(FURNITURE_NAME.search(f"{self.box_name} {own_name}"))
 
     @cached_property
     def is_outweighed(self) -> bool:
         """Whether the page's own text outweighs the box. False on a listing, whose links are its content."""
-        return self.before.weight > min(_ENOUGH_TEXT, sum(len(part.block.text) for part in self.box))
+        weight = self.layout.weight
+        return self.is_aside or weight > LINE or weight > sum(len(part.text) for part in self.box)

@@ -1,16 +1,16 @@
-"""A remembered volatile place."""
+"""What a second look showed to be volatile."""
 
 from enum import StrEnum
 from typing import NamedTuple
 
-STILL_RUNS = 3  # A place that holds still this long counts again.
-
 
 class Extent(StrEnum):
+    VALUE = "one value"  # `detail` stands for a block that comes and goes.
     WORDS = "some words"  # `detail` is the block, with a wildcard for each.
     BLOCK = "one block"  # `detail` is its number within the place.
     ORDER = "the order"
     ALL = "everything"
+    SUSPECT = "nothing"  # The page showed two versions, so it takes more looks to believe it.
 
 
 class Mark(NamedTuple):

@@ -1,49 +1,54 @@
 """Entries that swap places from one build to the next, because their generator sorts ties as it pleases."""
 
-import re
+from itertools import islice
 
-from lxml.etree import _Element as Element
+from turbohtml import Element
 
+from indexwhen.pipelines.reading.blocks import name_of
+from indexwhen.pipelines.reading.thresholds import ENTRY, HALF, NEAR, PAIR
 from indexwhen.pipelines.verdict.change import Change
-from indexwhen.pipelines.verdict.claims import Claim, Rule
+from indexwhen.pipelines.verdict.claims import Claim, digest
+from indexwhen.pipelines.verdict.codes import Excuse
+from indexwhen.pipelines.verdict.figures import dates_in, integers
 from indexwhen.pipelines.verdict.layout import Layout
-from indexwhen.pipelines.verdict.parts import name_of
-
-_LONGEST_ENTRY = 800  # Characters.
-_DEEPEST_IN_ENTRY = 4
-_FIGURES = re.compile(r"\d+ ?\w*")
+from indexwhen.pipelines.verdict.profile import fact
 
 
 def order_claims(change: Change) -> list[Claim]:
     """Whole entries moved, and nothing in them. The order of steps, paragraphs and rows is the author's."""
     if not change.is_reordered:
         return []
-    old, new = _entries(change.before, change.removed[0]), _entries(change.after, change.added[0])
+    page = change.page
+    old, new = _entries(page.before, change.removed[0]), _entries(page.after, change.added[0])
     if not old or old == new or sorted(old) != sorted(new):
         return []
-    moved = [entry for entry, other in zip(old, new, strict=True) if entry != other]
-    figures = {tuple(_FIGURES.findall(text.partition(",")[2] or text)) for text, _ in moved}
-    is_tie = len(figures) == 1 and figures != {()}
-    is_listing = all(links for _, links in old) and 2 * sum(len(text) for text, _ in old) > _own_length(change.before)
-    return [Claim(Rule.ORDER)] if is_tie or is_listing else []
+    moved = [text for (text, _), (other, _) in zip(old, new, strict=True) if text != other]
+    ranks = {tuple(dates_in(text) or integers(text.partition(",")[2] or text)) for text in moved}
+    is_tie = len(ranks) == 1 and ranks != {()}
+    own = sum(len(part.text) for part in page.old if part.element and not part.is_aside and page.before.copies(part))
+    if not (is_tie or (all(links for _, links in old) and sum(len(text) for text, _ in old) > own * HALF)):
+        return []
+    standing = page.profile.facts.get(fact("place", change.place), 0) * is_tie
+    claims = [
+        Claim(Excuse.ORDER, digest("order"), PAIR),
+        Claim(Excuse.ORDER, history=digest("order", page.path), runs=1),
+    ]
+    return [Claim(Excuse.ORDER, standing=standing)] * bool(standing) + claims
 
 
 def _entries(layout: Layout, index: int) -> list[tuple[str, list[str]]]:
     """The text and links of each entry of the list that a part stands in."""
-    element = layout.parts[index].block.element
-    around = [] if element is None else [element, *element.iterancestors()][:_DEEPEST_IN_ENTRY]
-    for entry in around:
-        if entry.tag in ("li", "article", "div", "a") and (listing := entry.getparent()) is not None:
-            entries = [_content(each) for each in listing if name_of(each) == name_of(entry)]
+    element = layout.parts[index].element
+    for entry in [element, *islice(element.ancestors, NEAR - 1)] if element else []:
+        if isinstance(entry, Element) and entry.tag in ("li", "article", "div", "a") and (listing := entry.parent):
+            like = (each for each in listing if isinstance(each, Element) and name_of(each) == name_of(entry))
+            entries = [_content(each) for each in like]
             if len(entries) > 1 and (entry.tag != "div" or all(links for _, links in entries)):
-                is_short = all(len(text) <= _LONGEST_ENTRY for text, _ in entries)
-                return entries if is_short and listing.tag != "ol" else []
+                is_short = all(len(text) <= ENTRY for text, _ in entries)
+                return entries if is_short and not entry.matches("ol > *") else []
     return []
 
 
 def _content(entry: Element) -> tuple[str, list[str]]:
-    return " ".join(" ".join(entry.itertext()).split()), [link.get("href", "") for link in entry.iter("a")]
-
-
-def _own_length(layout: Layout) -> int:
-    return sum(len(part.block.text) for part in layout.parts if part.block.element is not None and layout.copies(part))
+    links = [link.attr("href") or "" for link in entry.iter_elements("a", include_self=True)]
+    return " ".join(" ".join(entry.strings).split()), links

@@ -1,47 +1,58 @@
 """What the pages of a site have in common, learnt from a sample of their accepted sources."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from hashlib import blake2b
+from datetime import date
 from math import ceil
+from typing import NamedTuple
+from zlib import crc32
+
+from turbohtml import Element
 
 from indexwhen.pipelines.reading.addresses import target
-from indexwhen.pipelines.reading.blocks import squeeze
+from indexwhen.pipelines.reading.blocks import Block, name_of, squeeze
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.verdict.clocks import without_dates
+from indexwhen.pipelines.reading.thresholds import COMMON, EVERYWHERE, HALF, MANY, PAIR
+from indexwhen.pipelines.verdict.figures import skeleton, without_dates
+from indexwhen.pipelines.verdict.hints import hints_in, is_excerpt
 from indexwhen.pipelines.verdict.layout import Layout
-from indexwhen.pipelines.verdict.parts import Part, by_place, name_of, parts_of
-
-SAMPLE_SIZE = 200  # A box on a tenth of the site is then seen some twenty times.
-MANY = 3
+from indexwhen.pipelines.verdict.parts import DESCRIPTION, by_place, parts_of
 
 
-def digest(*texts: str) -> int:
-    return int.from_bytes(blake2b("\1".join(texts).encode(), digest_size=8).digest(), signed=True)
+def fact(*texts: str) -> int:
+    """Something that can be true of a page. Few are compared, so a short digest will do."""
+    return crc32("\1".join(texts).encode())
 
 
-def value_of(place: str, parts: Iterable[Part]) -> int:
+def value_of(place: str, parts: Iterable[Block]) -> int:
     """Stands for all that one place of one page shows, but for its dates."""
-    return digest(place, *sorted({dateless_key(part) for part in parts}))
+    return fact(place, *sorted(set(map(dateless_key, parts))))
 
 
-def dateless_key(part: Part) -> str:
+def dateless_key(part: Block) -> str:
     """Also without the folders of its links, which a template's relative address makes differ from page to page."""
-    plain = without_dates(part.text) if len(part.block.text) < 200 else part.text
-    return "\0".join([squeeze(plain), *(ref.rpartition("/")[2] for ref in part.block.refs)])
+    return "\0".join([squeeze(without_dates(part.text)), *(ref.rpartition("/")[2] for ref in part.refs)])
+
+
+def label_of(part: Block) -> int:
+    return fact("label", part.place, part.text.replace("：", " ").partition(" ")[0])
+
+
+def host_of(ref: str) -> int:
+    """Such as: has a picture on this host."""
+    kind, _, address = ref.partition(" ")
+    return fact("host", kind, address[2:].partition("/")[0] if address.startswith("//") else "")
 
 
 def kind_of(path: str) -> str:
     """Pages of one kind lie equally deep under the same first folder."""
     folders = path.partition("?")[0].partition("#")[0].strip("/").split("/")[:-1]
-    return re.sub(r"\d+", "0", "/".join(folders[:1])) + "/" * len(folders)
+    return skeleton("/".join(folders[:1])) + "/" * len(folders)
 
 
-@dataclass(frozen=True)
-class Traits:
+class Traits(NamedTuple):
     """What one page adds to a profile."""
 
     kind: str
@@ -49,52 +60,83 @@ class Traits:
 
 
 def traits_of(url: str, source: bytes, rules: Rules) -> Traits:
-    parts = parts_of(read(url, source, rules))
-    kind = kind_of(target(url, url))
-    facts = {digest("part", part.key) for part in parts} | {digest("part", part.key, part.place) for part in parts}
+    parts, kind = parts_of(read(url, source, rules)), kind_of(target(url, url))
+    return Traits(kind, frozenset(_facts(parts, kind)))
+
+
+def _facts(parts: list[Block], kind: str) -> Iterator[int]:
+    for part in parts:
+        yield from (fact(part.key), fact(part.key, part.place), *map(host_of, part.refs))
+        if not part.is_menu:
+            yield label_of(part)
+            yield from (fact("hint", part.place, hint) for hint in hints_in(part))
+        if part.place == DESCRIPTION and is_excerpt(part, parts):
+            yield fact("excerpt")
     for place, standing in by_place(parts).items():
-        facts |= {digest("place", place), digest("place", place, kind), value_of(place, standing)}
-    if parts and (last := parts[-1].block.element) is not None:
-        facts |= {digest("place", name, kind) for name in set(map(name_of, last.getroottree().iter()))}
-    return Traits(kind, frozenset(facts))
+        yield from (fact("place", place), fact("place", place, kind), value_of(place, standing))
+    if parts and (last := parts[-1].element) and (body := last.closest("body")):
+        names = {full_name(each) for each in body.select(":is(div, ul, ol, section, aside, p, table):has(a)")}
+        yield from (fact("place", name, kind) for name in names)
+
+
+def full_name(box: Element) -> str:
+    """With its parent's, since a listing and a box of related pages may be the same list."""
+    return f"{name_of(box.parent)} > {name_of(box)}" if isinstance(box.parent, Element) else ""
+
+
+def _shared(sample: Iterable[Traits]) -> dict[int, int]:
+    counts = Counter(each for traits in sample for each in traits.facts)
+    return {each: count for each, count in counts.items() if count > 1}
 
 
 @dataclass(frozen=True)
 class Profile:
-    pages: int  # Pages checked in this run.
+    """Witnesses are counted among the pages that this run checked. What is usual is learnt from others too."""
+
+    rules: Rules
+    today: date
+    pages: int  # Checked in this run.
+    scale: float  # Checked pages for each that was sampled.
+    among_checked: dict[int, int]  # On how many sampled pages each fact holds, if on more than one.
     sampled: int
     kinds: dict[str, int]
-    facts: dict[int, int]  # On how many sampled pages each fact holds, if on more than one.
+    facts: dict[int, int]
 
     @classmethod
-    def of(cls, pages: int, sample: list[Traits]) -> "Profile":
-        facts = Counter(fact for traits in sample for fact in traits.facts)
-        kinds = Counter(traits.kind for traits in sample)
-        return cls(pages, len(sample), dict(kinds), {fact: count for fact, count in facts.items() if count > 1})
+    def of(cls, rules: Rules, today: date, pages: int, checked: list[Traits], others: list[Traits]) -> "Profile":
+        among_checked, sample = _shared(checked), checked + others
+        kinds, facts = Counter(each.kind for each in sample), _shared(sample) if others else among_checked
+        return cls(rules, today, pages, pages / max(len(checked), 1), among_checked, len(sample), dict(kinds), facts)
 
-    def layout(self, parts: list[Part], edited: Collection[int] = ()) -> Layout:
-        return Layout(parts, self._copies, edited)
+    def layout(self, parts: list[Block], edited: Collection[int] = ()) -> Layout:
+        facts, most = self.facts, max(self.many, self.sampled * COMMON)
 
-    def _copies(self, part: Part) -> int:
-        copies = self.facts.get(digest("part", part.key), 1)
-        return copies if copies < max(self.many, self.sampled * 0.08) else 0
+        def copies(part: Block) -> int:
+            count = facts.get(crc32(part.key.encode()), 1)
+            return count if count < most else 0
+
+        return Layout(parts, copies, edited)
 
     @property
     def many(self) -> int:
         """The fewest pages that make a pattern."""
-        return 2 if self.sampled == 2 else MANY
+        return PAIR if self.sampled == PAIR else MANY
 
-    def share(self, fraction: float) -> int:
-        """A fraction of the site, in pages."""
-        return max(self.many, ceil(self.pages * fraction))
+    def share(self, fraction: float, of: float | None = None) -> int:
+        """A fraction of the checked pages, or of some of them."""
+        return max(self.many, ceil((self.pages if of is None else of) * fraction))
 
-    def pages_with(self, fact: int) -> float:
-        return self.facts.get(fact, 0) * self.pages / max(self.sampled, 1)
+    def pages_with(self, one: int) -> float:
+        return self.among_checked.get(one, 0) * self.scale
 
-    def is_everywhere(self, part: Part) -> bool:
-        """Whether most pages show this part in this place. On a small site, a listing's entry could do so too."""
-        return self.pages_with(digest("part", part.key, part.place)) >= max(10, self.pages / 2)
+    def standing(self, one: int, fraction: float = 0) -> int:
+        """The sampled pages of which a fact is true, if they are many and that fraction of the sample. Else 0."""
+        count = self.facts.get(one, 0)
+        return count if count >= max(self.many, self.sampled * fraction) else 0
+
+    def is_everywhere(self, part: Block) -> bool:
+        return self.standing(fact(part.key, part.place), HALF) >= EVERYWHERE
 
     def is_usual(self, place: str, kind: str) -> bool:
         """Whether most pages of a kind have this place, or an element of this name."""
-        return self.facts.get(digest("place", place, kind), 0) >= max(self.many, self.kinds.get(kind, 0) / 2)
+        return self.standing(fact("place", place, kind)) >= max(1, self.kinds.get(kind, 0) * HALF)

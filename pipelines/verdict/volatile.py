@@ -1,115 +1,131 @@
-"""Places that differ between two looks at one page, and how to leave them out."""
+"""Places that differ between looks at one page, and how to leave them out."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from indexwhen.pipelines.reading.blocks import Block
-from indexwhen.pipelines.reading.commerce import PRICE, STOCK
+from turbohtml import Element
+
+from indexwhen.pipelines.reading.blocks import Block, name_of
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.reading.thresholds import BADGE, HALF, LINE, NEAR, VERSIONS
+from indexwhen.pipelines.reading.vocabulary import PRICE, PRICE_NAME, SOLD_OUT
+from indexwhen.pipelines.verdict.claims import digest
+from indexwhen.pipelines.verdict.figures import MASK
 from indexwhen.pipelines.verdict.marks import Extent, Mark
-from indexwhen.pipelines.verdict.parts import OFFER, Part, by_place, is_named_offer, name_of, parts_of
-from indexwhen.pipelines.verdict.profile import digest
+from indexwhen.pipelines.verdict.parts import OFFER, by_place, own_names, parts_of
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\d[\d.,:]*\d(?!\w)|[^\W\u3040-\u9fff]+|\S")
-_STOCK_LEVEL = re.compile(rf"\d* ?(?:in )?(?:{STOCK.pattern})", re.I)
-_ANY = "\2"
 
 
 def find_marks(url: str, looks: list[bytes], rules: Rules) -> set[Mark]:
     """The least that must be left out for all these looks to read the same."""
+    readings = [by_place(parts_of(read(url, source, rules))) for source in dict.fromkeys(looks)]
     marks: set[Mark] = set()
-    readings = [by_place(parts_of(read(url, source, rules))) for source in looks]
-    for first, second in pairwise(readings):
-        lengths = {place: sum(len(part.block.text) for part in parts) for place, parts in first.items()}
-        prose = max(lengths, key=lengths.__getitem__, default=None)
-        for place in first.keys() | second.keys():
-            marks |= _marks_at(place, first.get(place, []), second.get(place, []), place == prose)
+    for place in {place for reading in readings for place in reading}:
+        shown = (reading.get(place, []) for reading in readings)
+        versions = list({tuple(part.key for part in parts): parts for parts in shown}.values())
+        marks.update(_marks_at(place, versions) if len(versions) > 1 else ())
     return marks
 
 
-def _marks_at(place: str, first: list[Part], second: list[Part], is_prose: bool) -> set[Mark]:
-    keys = [part.key for part in first], [part.key for part in second]
-    if keys[0] == keys[1]:
-        return set()
-    if sorted(keys[0]) == sorted(keys[1]):
-        return {Mark(place, Extent.ORDER)}
-    if len(first) != len(second):  # Leaving out all of the text would hide every edit.
-        return set() if is_prose else {Mark(place, Extent.ALL)}
-    marks = set()
-    for number, (one, other) in enumerate(zip(first, second, strict=True)):
-        if one.key != other.key:
-            pattern = _pattern(_tokens(one), _tokens(other))
-            marks.add(Mark(place, Extent.WORDS, pattern) if pattern else Mark(place, Extent.BLOCK, str(number)))
-    picks = sum(mark.extent == Extent.BLOCK for mark in marks)
-    is_list_of_links = all(part.links for part in first)
-    if picks and (len(first) == 1 or is_list_of_links) and not (is_prose and not is_list_of_links):
-        return {Mark(place, Extent.ALL)}
-    return marks
+def _marks_at(place: str, versions: list[list[Block]]) -> Iterator[Mark]:
+    counts = [Counter(part.key for part in parts) for parts in versions]
+    if all(each == counts[0] for each in counts):
+        yield Mark(place, Extent.ORDER)
+        return
+    unsteady = {key for one, other in pairwise(counts) for key in (one - other) + (other - one)}
+    steady = sum(count for key, count in counts[0].items() if key not in unsteady)
+    is_endless = len(versions) >= VERSIONS
+    if is_endless and len({len(parts) for parts in versions}) == 1:
+        slots = [
+            (number, parts)
+            for number, parts in enumerate(zip(*versions, strict=True))
+            if len({part.key for part in parts}) > 1
+        ]
+        patterns = [_pattern(parts) for _, parts in slots]
+        if all(patterns) or (steady and len(slots) <= steady):
+            for (number, _), pattern in zip(slots, patterns, strict=True):
+                yield Mark(place, Extent.WORDS, pattern) if pattern else Mark(place, Extent.BLOCK, str(number))
+            return
+    is_of_links = all(_is_card(part) for part in versions[0])
+    if is_endless and (not steady or (is_of_links and steady < len(versions[0]) * HALF)):
+        yield Mark(place, Extent.ALL)
+    else:
+        yield from (Mark(place, Extent.VALUE, str(digest(key))) for key in unsteady)
 
 
-def _tokens(part: Part) -> list[str]:
-    return _TOKEN.findall(str(part.block))
+def _tokens(part: Block) -> list[str]:
+    return _TOKEN.findall(str(part))
 
 
-def _pattern(one: list[str], other: list[str]) -> str:
-    if len(one) != len(other):
+def _pattern(parts: tuple[Block, ...]) -> str:
+    """The words that all of them have, if the others are few or are figures."""
+    lines = [_tokens(part) for part in parts]
+    if len({len(line) for line in lines}) > 1:
         return ""
-    differing = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
-    if len(differing) * 2 > len(one) and not all(re.search(r"\d", a + b) for a, b in differing):
+    columns = [set(column) for column in zip(*lines, strict=True)]
+    differing = [column for column in columns if len(column) > 1]
+    if len(differing) > len(columns) * HALF and any(all(map(str.isalpha, column)) for column in differing):
         return ""
-    return " ".join(a if a == b else _ANY for a, b in zip(one, other, strict=True))
+    return " ".join(MASK if len(column) > 1 else column.pop() for column in columns)
 
 
-def leave_out(parts: list[Part], marks: Iterable[Mark]) -> tuple[list[Part], dict[Mark, int]]:
-    """The parts less what the marks cover, and a digest of what each mark covered."""
-    kept: list[Part | None] = list(parts)
-    covered = {}
-    for mark in sorted(marks, key=_width):
-        here = [index for index, part in enumerate(parts) if part.place == mark.place]
-        if mark.extent == Extent.BLOCK:
-            here = here[int(mark.detail) :][:1]
-        elif mark.extent == Extent.WORDS:
-            here = [index for index in here if _fits(mark.detail, parts[index])]
-        covered[mark] = digest(*(parts[index].key for index in here))
-        if mark.extent == Extent.ORDER:
+def leave_out(parts: list[Block], marks: Collection[Mark]) -> tuple[list[Block], dict[str, int]]:
+    """The parts less what the marks cover, and a digest of what each marked place shows."""
+    if not marks:
+        return parts, {}
+    marks, kept, covered = set(marks), list[Block | None](parts), {}
+    wildcards: dict[tuple[str, int], set[frozenset[int]]] = {}  # By place and length: few, however many the marks.
+    for mark in marks:
+        if mark.extent == Extent.WORDS:
+            tokens = mark.detail.split(" ")
+            masked = frozenset(index for index, token in enumerate(tokens) if token == MASK)
+            wildcards.setdefault((mark.place, len(tokens)), set()).add(masked)
+    indexes: dict[str, list[int]] = {mark.place: [] for mark in marks if mark.extent != Extent.SUSPECT}
+    for index, part in enumerate(parts):
+        indexes.get(part.place, []).append(index)
+    for place, here in indexes.items():
+        covered[place] = digest(*(parts[index].key for index in here))
+        for number, index in enumerate(here):
+            part = parts[index]
+            whole = (Extent.ALL, ""), (Extent.BLOCK, str(number)), (Extent.VALUE, str(digest(part.key)))
+            if any(Mark(place, *each) in marks for each in whole):
+                kept[index] = _remainder(part, "")
+                continue
+            tokens = _tokens(part) if wildcards else []
+            for masked in sorted(wildcards.get((place, len(tokens)), ()), key=lambda each: (len(each), sorted(each))):
+                pattern = " ".join(MASK if each in masked else token for each, token in enumerate(tokens))
+                if Mark(place, Extent.WORDS, pattern) in marks:
+                    kept[index] = _remainder(part, pattern.replace(MASK, "…"))
+        if Mark(place, Extent.ORDER) in marks:
             ordered = sorted((kept[index] for index in here), key=lambda part: part.key if part else "")
-            for index, part in zip(here, ordered, strict=True):
-                kept[index] = part
-            continue
-        for index in here:
-            kept[index] = _remainder(parts[index], mark)
+            for index, each in zip(here, ordered, strict=True):
+                kept[index] = each
     return [part for part in kept if part], covered
 
 
-def _width(mark: Mark) -> tuple[bool, bool, int, str]:
-    """Where marks overlap the widest has the last word, and the order is taken of what is left."""
-    return mark.extent == Extent.ORDER, mark.extent != Extent.WORDS, mark.detail.count(_ANY), mark.detail
-
-
-def _fits(pattern: str, part: Part) -> bool:
-    wanted, tokens = pattern.split(" "), _tokens(part)
-    return len(wanted) == len(tokens) and all(a in (_ANY, b) for a, b in zip(wanted, tokens, strict=True))
-
-
-def _remainder(part: Part, mark: Mark) -> Part | None:
+def _remainder(part: Block, pattern: str) -> Block | None:
     """The words that hold still. Prices and stock are never left out, except on a card that links to another page."""
-    still = [mark.detail.replace(_ANY, "…")] if mark.extent == Extent.WORDS else []
+    still = [pattern] * bool(pattern)
     if part.place == OFFER:
         return part
-    if len(part.text) < 120 and not _is_card(part):
-        if is_named_offer(part) or (not still and len(part.text) < 60 and STOCK.search(part.text)):
+    if len(part.text) < LINE and not _is_card(part):
+        if PRICE_NAME.search(own_names(part)):
             return part
-        still += PRICE.findall(part.text) + _STOCK_LEVEL.findall(part.text[:60])
-    return Part.of(Block(" ".join(still), element=part.block.element), part.place) if still else None
+        still += PRICE.findall(part.text) + SOLD_OUT.findall(part.text[:BADGE])
+    return Block(" ".join(still), part.place, element=part.element, is_aside=part.is_aside) if still else None
 
 
-def _is_card(part: Part) -> bool:
+def _is_card(part: Block) -> bool:
     """A link, or a line in one of several like boxes that each hold a link."""
-    card = None if part.block.element is None else part.block.element.getparent()
-    if part.links or card is None:
+    if part.links or part.element is None:
         return bool(part.links)
-    beside = [each for each in (card.getprevious(), card.getnext()) if each is not None]
-    has_link = card.tag == "a" or card.find(".//a[@href]") is not None
-    return has_link and name_of(card) in map(name_of, beside)
+    for card, _ in zip(part.element.ancestors, range(NEAR), strict=False):
+        if isinstance(card, Element) and (card.tag == "a" or card.select_one("a[href]")):
+            sides = card.previous_siblings, card.next_siblings
+            beside = [next((each for each in side if isinstance(each, Element)), None) for side in sides]
+            return card.select_one("h1") is None and any(each and name_of(each) == name_of(card) for each in beside)
+    return False

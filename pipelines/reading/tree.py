@@ -1,0 +1,156 @@
+"""A page as a browser builds it, less what no reader sees, and with a mark on what its markup sets aside."""
+
+import re
+
+import turbohtml
+from turbohtml import Comment, Document, Element, Node
+
+from indexwhen.pipelines.errors import Unreadable
+from indexwhen.pipelines.reading.codes import Problem
+from indexwhen.pipelines.reading.rules import CHOSEN
+from indexwhen.pipelines.reading.source import is_text
+from indexwhen.pipelines.reading.thresholds import DIRECTORY, PARAGRAPH, TAGS
+from indexwhen.pipelines.reading.vocabulary import FOLDED_NAME, READER_ONLY
+
+GAP = "indexwhen-gap"  # Stands where the server failed to render a part of the page.
+HIDDEN = "data-indexwhen-hidden"
+
+_NEVER_SEEN = "script, style, template, defs, desc, datalist, :is(link, meta):not([itemprop]), noembed, noframes, title:not(svg > title)"
+_FURNITURE = (
+    "nav, [role=navigation], [role=search], [role=menu], [role=menubar], [role=tooltip],"
+    ":is(footer, [role=contentinfo]):not(:is(main, [role=main], article, section, blockquote, figure, li) *)"
+)
+_MAIN = "main, [role=main]"
+_DIALOGS = "dialog, [role=dialog], [role=alertdialog]"
+_BESIDE = f"aside, footer, header, [role=complementary], [role=banner], {_DIALOGS}"
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_PHRASE = re.compile(r"[^\W\d_]{2}\W? +[^\W\d_]{2}|[\u0e00-\u0eff\u3040-\u9fff]{4}")
+
+
+def parse(source: bytes) -> Document:
+    if not is_text(source):
+        raise Unreadable(Problem.NOT_TEXT())
+    if len(source) > TAGS and source.count(b"<") > TAGS:
+        raise Unreadable(Problem.TOO_MANY_TAGS(most=TAGS))
+    text = source.decode(errors="replace")
+    document = turbohtml.parse(text, positions=False, scripting=True, allow_declarative_shadow_roots=False)
+    if "<!--$" in text:
+        _finish_streaming(document)
+    for template in document.select("template:is([shadowrootmode], [shadowroot], [x-if], [v-if])"):
+        template.replace_with(*(node for content in template for node in content))
+    return document
+
+
+def _finish_streaming(document: Document) -> None:
+    """React sends slow parts after the page, and a script puts each in the place of its fallback."""
+    late = {each.attr("id"): each for each in document.select("[hidden][id*='S:']")}
+    for slot in document.select("template"):
+        opening, name = slot.previous_sibling, slot.attr("id") or ""
+        part = late.pop(name.replace("B:", "S:").replace("P:", "S:"), None)
+        is_boundary = isinstance(opening, Comment) and opening.data in ("$?", "$!")
+        if is_boundary:
+            _remove_fallback(slot)
+        if part is not None and part not in slot.ancestors:
+            slot.replace_with(*part.extract())
+        elif is_boundary:
+            slot.replace_with(Element(GAP))
+
+
+def _remove_fallback(slot: Element) -> None:
+    depth = 0
+    while (node := slot.next_sibling) is not None:
+        if isinstance(node, Comment):
+            depth += node.data.startswith("$") - (node.data == "/$")
+        if depth < 0:
+            return
+        node.extract()
+
+
+def pruned(document: Document) -> Element:
+    """The body, less scripts, navigation, prompts and the site's footer."""
+    body = document.select_one("body") or Element("body")
+    body.remove(_NEVER_SEEN)
+    for element in body.select(_FURNITURE):
+        # One that was left unclosed holds the page itself.
+        holds_page = element.select_one("main, [role=main], h1 ~ p, article h1") or element.attr(CHOSEN) is not None
+        if not (holds_page or _is_directory(element)):
+            element.extract()
+    for element in body.select(_DIALOGS):
+        if len(element.text.split()) < PARAGRAPH and element.attr(CHOSEN) is None:
+            element.extract()
+    return body
+
+
+def _is_directory(element: Element) -> bool:
+    """Many links inside an article, such as the tiles of a portal: more than its pager, and not its contents."""
+    if element.tag != "nav" or not element.closest("article") or element.select_one("a[href^='#']"):
+        return False
+    return len(element.select("a[href]")) >= DIRECTORY
+
+
+def settle_hidden(body: Element) -> None:
+    """A script or a click can show hidden words and pictures, so those stay. A hidden token or clock goes."""
+    styled = [each for each in body.select("[style]") if _HIDING_STYLE.search(each.attr("style") or "")]
+    if hidden := body.select("[hidden]") + styled:
+        opened = {each.attr("aria-controls") for each in body.select("[aria-controls]")}
+        for element in hidden:
+            names = " ".join(element.attr(name) or "" for name in ("role", "class", "id", "hidden"))
+            if element.attr("id") in opened or FOLDED_NAME.search(names) or element.select_one(f"h1, {_MAIN}"):
+                continue
+            if _PHRASE.search(element.text) or element.select_one("img"):
+                element.attrs[HIDDEN] = ""
+            else:
+                element.extract()
+    for element in body.select(READER_ONLY):
+        # Tailwind's not-sr-only shows it again on a wider screen, and md:sr-only hides it only there.
+        names = element.attr("class") or ""
+        if "not-sr" not in names and ":sr-only" not in names and not _labels_an_icon(element):
+            element.extract()
+
+
+def _labels_an_icon(label: Element) -> bool:
+    around = label.parent
+    if around is None or label.closest("a, button, label, h1, h2, h3, h4"):
+        return False
+    return around.text.strip() == label.text.strip() and bool(around.select_one("svg, i, img, [aria-hidden]"))
+
+
+def standing(body: Element) -> dict[Node, bool]:
+    """Elements at which the page's content starts (False) or what is set aside from it does (True)."""
+    if chosen := body.select(f"[{CHOSEN}]"):
+        outermost = set[Node](chosen)
+        kept = [each for each in chosen if outermost.isdisjoint(each.ancestors)]
+        body.clear()
+        body.extend(Element("div", children=[each]) for each in kept)
+        return {}
+    marks: dict[Node, bool] = {}
+    for element in body.select(_BESIDE):
+        if not (element.select_one("h1") or _is_owned(element)):
+            marks[element] = True
+    mains = body.select(_MAIN)
+    if any(map(_has_content, mains)):
+        marks |= {body: True} | dict.fromkeys(mains, False)
+        if heading := _top_heading(body):
+            marks[heading] = False
+    return marks
+
+
+def _is_owned(element: Element) -> bool:
+    """The header of an article, or the source under a quotation."""
+    is_header = element.tag == "header"
+    return bool(element.closest(f"{_MAIN}, article, section, li" if is_header else "blockquote, figure"))
+
+
+def _has_content(main: Element) -> bool:
+    heading = main.select_one("h1")
+    return main.text.strip() != (heading.text.strip() if heading else "")
+
+
+def _top_heading(body: Element) -> Element | None:
+    """A heading before the main landmark that is the page's own, with all that it introduces."""
+    heading = body.select_one("h1")
+    if heading is None or heading.closest(_MAIN):
+        return None
+    hero = heading.closest("header, section")
+    is_only = not body.select_one(f":is({_MAIN}) h1")
+    return hero if is_only and hero and not hero.select_one(_MAIN) and not heading.select_one("a") else heading

@@ -1,0 +1,133 @@
+"""Every word that reading and the verdict know. A word says where to look for evidence, and excuses nothing itself."""
+
+import re
+
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile(words, re.I)
+
+
+# Money and stock
+
+_SIGN = r"[$£¥￥¢฿֏؋৳៛﷼\u20a0-\u20c0]"
+_CURRENCY = (
+    r"(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|BRL|MXN|RUB|UAH|TRY|ZAR|AED|SAR"
+    r"|Rs|Rp|RM|KSh|[kK]r|zł|Kč|Ft|lei|TL|руб|грн|лв|[eE]uros?|dollars?|pounds?|yen)"
+)
+_AMOUNT = r"\d[\d.,'٬]{0,15}(?: \d{3}\b[\d.,]{0,3}){0,3}"
+PRICE = re.compile(
+    rf"(?:{_SIGN}|\b{_CURRENCY}\.?) ?{_AMOUNT}|{_AMOUNT}(?:-? ?(?:{_SIGN}|{_CURRENCY}\b|[円元원đ]|ر[يی]ال|درهم|تومان|บาท)|(?<=,)-)"
+    rf"|(?i:\b(?:price|costs?|preis|prix|precio|preço|prezzo|prijs|pris|cena|цена|fiyat)\b|价格|價格|価格|가격)\W{{0,3}}{_AMOUNT}"
+)
+_GONE = (
+    r"out.?of.?stock|sold.?out|unavailable|back.?order|pre.?order|discontinued|cancell?ed|postponed|fully booked|wait.?list"
+    r"|\b(?:not?|nicht|non|não|niet|нет|немає)\b.{0,12}(?:stock|availab|lager|lieferbar|verfügbar|vorrätig|dispon|voorraad|на[ля])"
+    r"|ausverkauft|vergriffen|abgesagt|épuisé|rupture|annulé|complet\b|agotad|cancelad|esgotad|esaurit|uitverkocht"
+    r"|slutsåld|u[td]solgt|wyprzedan|vyprodáno|tükendi|распродан|売り?切|完売|品切|缺货|无货|售罄|售完|품절|نفد"
+)
+_AT_HAND = (
+    r"\bstock\b|availab(?:le|ility)|(?<=\d )(?:\w+ )?(?:left|remaining)\b|lager\b|lieferbar|verfügbar|vorrätig|disponi|disponí"
+    r"|existencias|estoque|voorraad|dostępn|skladem|stokta|наличии|наявності|在庫|库存|庫存|有货|재고|متوفر"
+)
+SOLD_OUT = _any(_GONE)
+STOCK = _any(rf"{_GONE}|{_AT_HAND}|add to (?:cart|basket|bag)")
+STOCK_COUNT = _any(rf"\d+ ?(?:\w+\.? ){{0,2}}(?:{_AT_HAND})|(?:{_AT_HAND})\W{{0,3}}\d+")
+PRICE_NAME, STOCK_NAME = _any("price"), _any("stock|availab|inventory")
+OFFERS_KEY = _any(r"offers$|variants?$|variations$|skus$|optionPrices")
+OFFER_KEY = _any(r"(?:price|amount|currency|available|availability|in_?stock|sold_?out|for_?sale|purchasable)$")
+
+# Names in markup
+
+FURNITURE_NAME = _any(
+    r"promo|banner|announce|newsletter|cookie|consent|advert|\bads?\b|sponsor|sidebar|widget|footer|menu\b|navbar|\bnav\b"
+)
+NEIGHBOURS_NAME = _any(r"related|similar|recommend|up.?sell|cross.?sell|prev|next|pager|older|newer|popular|recent")
+NOTICE_NAME = _any(r"alert|warning|danger|deprecat|recall")
+FOLDED_NAME = _any(r"\btabs?\b|tabpanel|tab_|accordion|collaps|answer|faq|spoiler|toggle|slide|carousel|until-found")
+STATE_NAME = _any(r"active|current|selected|first|last|odd|even|open|is-.*|has-.*")
+READER_ONLY = "[class*=sr-only], [class*=visually][class*=hidden], [class*=screen-reader-]"
+DISABLED = "[disabled], [aria-disabled=true], .disabled, .sold-out, .soldout, .unavailable"
+STRUCK = "del, s, strike, .line-through, [style*=line-through]"
+TICKED = "[checked], [aria-checked=true]"
+LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-cfsrc", "data-lazy")
+BACKDROPS = ("poster", "data-poster", "data-bg", "data-background", "data-background-image", "data-bg-image")
+VIDEO_IDS = ("videoid", "video-id", "playback-id", "data-videoid", "data-video-id", "data-youtube-id", "data-vimeo-id")
+
+# Addresses
+
+TRACKING = _any(
+    r"utm_.*|mc_[ce]id|_ga|_gl|_hs.*|hsa_.*|pk_.*|mtm_.*|(?:g|d|fb|ms|tw|tt|y)cl(?:k?id)|[gw]braid|igshid|mkt_tok|spm"
+    r"|ref_src|srsltid|.*nonce|.*csrf.*|_token|(?:phpsess|j?session)id|x-amz-.*|x-goog-.*|signature|expires"
+)
+NAMES_A_PICTURE = _any(r"(?:.*[_-])?id|url|src|href|file(?:name)?|path|name|img|image|text|title|uuid")
+SIZE_OR_STAMP = _any(
+    r"v|ver|t|ts|_|cb|h|hash|token|sig|exp|w|width|height|q|quality|dpr|fit|fm|format|auto|crop|s|size|ix.*"
+)
+PICTURE = _any(r"\.(?:png|jpe?g|gif|svg|webp|avif)$")
+VIDEO = re.compile(
+    r"(?:/(?:embed|vi|vi_webp|videos?)/|/watch\?(?:.*&)?v=|youtu\.be/|vimeo\.com/)(?!videoseries)([\w-]{6,})(?:[?&#]|/?$|/\w*default)"
+)
+
+# Lines that move by themselves
+
+MONTHS = _any(
+    r"\b(?:(jan|ene|gen|янв|sty)|(f[eé][bv]|фев|lut)|(m[aä]r|maa|мар)|(a[pbv]r|апр|kwi)|(ma[yijg]|mei|ма[йя])"
+    r"|(jun|juin|giu|июн|cze)|(jul|juil|lug|июл|lip)|(aug|ago|ao[uû]|авг|sie)|(se[pt]|сен|wrz)"
+    r"|(o[cktu]t|окт|paź)|(nov|ноя|lis)|(d[eéi][cz]|des|дек|gru))"
+)
+_SPAN = r"(?:(?<![\d.,])\d{1,3} ?|\b(?:an?|one|a few|eine[mr]?|una?|une|uma?|een) )[^\W\d_]{1,12}\.?"
+RELATIVE_TIME = _any(
+    rf"(?:(?:about|over|almost|less than) )?{_SPAN}(?:,? {_SPAN})? (?:ago|fa|geleden|sedan|siden|temu|назад|тому|önce|atrás)\b"
+    rf"|\b(?:vor|il y a|hace|há|před|منذ) {_SPAN}|\d{{1,3}} ?[^\W\d_a-z]{{1,2}} ?[前전]"
+    r"|\b(?:just now|today|yesterday|last (?:week|month|year)|gestern|ayer|ontem)\b|вчера|刚刚|昨[天日]|어제"
+)
+COUNTED = _any(
+    r"\b(?:(?:page ?)?view(?:s|ed|ing|.?count)?|likes?|reads?|shares|claps|(?:up)?votes?|visit(?:s|ors?)|hits|comments?|sold"
+    r"|downloads|followers|online|watching|aufrufe?|gelesen|kommentare?|vues?|commentaires?|vis[it]+as|comentarios)\b"
+    r"|visualiz|просмотр|комментари|阅读|浏览|瀏覽|閱讀|访问|点赞|评论|閲覧|조회|[👍👁❤]"
+)
+BUILT = _any(
+    r"\bbuil[dt]|generated|rendered|deployed|\bcommit|compiled|generiert|généré|generado|сборк|构建|生成|©|\(c\)|copyright"
+)
+UPDATED = _any(
+    r"updated?|modifi|last.?(?:mod|edit|change)|revis(?:ed|ion)|a[ck]?tuali[sz]|geändert|stand:|à jour|aggiorna"
+    r"|bijgewerkt|güncellen|об?новлен|更新|修改|编辑于|수정|업데이트"
+)
+OCCASION = _any(
+    r"event|événement|\bwhen\b|start|begin|takes place|\bheld\b|deadline|\bdue\b|expir|valid|termin|schedule|開催"
+)
+CONTRIBUTORS = _any(r"contribut[eo]u?rs?\b|mitwirkende|colaboradores|贡献者|貢献者|기여자")
+MACHINE_VALUE = _any(
+    r"(?:/private)?/(?:tmp|var/folders)/[^\s\"']*(?:tmp|file|ipykernel_)\w{4,}[^\s\"']*|\\Temp\\[^\s\"']+"
+    r"|\b\d{8}T\d{6}Z|\b0x[\da-f]{6,16}\b"
+)
+OUTPUT_PROMPTS = ("#>", "## ", "CPU times:", "Wall time:")
+
+# Pages that are not the page
+
+WALL = _any(
+    r"(?m)checking (?:your browser|if the site)|verify(?:ing)? (?:that )?you(?: are|'re) (?:a )?human"
+    r"|(?:you're|you are) not a (?:ro)?bot|enable javascript and cookies|detected unusual traffic|error establishing a database"
+    # It must be the site that is away: "the pool is under maintenance" is a real edit.
+    r"|(?:^\W*|\b(?:(?:web)?site|page|server|system|we)\b[\w' ]{0,24}?)(?:(?:briefly|currently|temporarily) )?"
+    r"(?:be (?:right )?back (?:soon|shortly)|(?:down for|under|undergoing|unavailable for) (?:\w+ )?maintenance)"
+)
+# A real page could be about these, so they count only on a page without the site's links, and not inside a sentence.
+BARE_WALL = _any(
+    r"just a moment|are you a robot|attention required|security check|access denied|request (?:was )?(?:blocked|unsucc)"
+    r"|unusual traffic|too many requests|maintenance mode|^maintenance$|be right back|service (?:temporarily )?unavailable"
+    r"|bad gateway|internal server error|wartungsarbeiten|wartungsmodus|en maintenance|en mantenimiento|em manutenção"
+    r"|in manutenzione|технические работы|维护中|系统维护|メンテナンス中|점검 중"
+)
+NOT_FOUND = _any(
+    r"(?:(?:error )?404\W*)?(?:(?:oops|sorry)\W+)?(?:(?:page|file) )?not found\W*(?:404\W*)?|(?:error )?404(?: error)?"
+    r"|(?:404\W*)?(?:seite nicht gefunden|page (?:introuvable|non trouvée)|página n(?:o|ão) encontrada|pagina non trovata"
+    r"|страница не найдена|页面不存在|页面未找到|ページが見つかりません(?:でした)?)\W*"
+)
+PLACEHOLDER = _any(
+    r"\W*(?:(?:loading|please wait|one moment|wird geladen|lädt|laden|chargement(?: en cours)?|cargando|carregando"
+    r"|caricamento|загрузка|加载中|正在加载|載入中|読み込み中|로딩 ?중)\W*)+|\W*loading(?: \w+){1,3} ?(?:…|\.\.\.)\W*"
+    r"|.{0,80}(?:(?:enable|turn on|activate|requires?|needs?|without) javascript"
+    r"|javascript (?:is (?:required|disabled|not enabled)|must be|enabled|aktivieren)).{0,120}"
+)
+APP_ROOTS = ":is(#app, #root, #__next, #__nuxt, #___gatsby, #q-app, app-root):not(:has(*))"

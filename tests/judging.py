@@ -1,0 +1,77 @@
+"""The comparison, the review and a real store, in this process and with no network."""
+
+import asyncio
+import sqlite3
+from time import time
+from types import SimpleNamespace
+
+from indexwhen.config.options import Config
+from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.compare import ComparePipeline
+from indexwhen.pipelines.examine import examine
+from indexwhen.pipelines.items import Visit
+from indexwhen.pipelines.job import Job, Policy
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.review.conclusion import Conclusion
+from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.store.choice import Role
+from indexwhen.pipelines.store.schema import MIGRATIONS
+from indexwhen.pipelines.summary import Summary
+
+
+class InProcess:
+    async def run(self, function, *arguments):
+        return function(*arguments)
+
+
+class Judged:
+    """`pages` maps each listed path to its HTML or status, or to a function that gives one for every look."""
+
+    def __init__(self, url="https://example.com"):
+        self.url, self.pages, self.looks = url, {}, 0
+        self.unlisted = lambda path: None  # The HTML of any other path, or None for a 404.
+        self.store = Store(sqlite3.connect(":memory:"))
+        for migration in MIGRATIONS:
+            self.store.db.executescript(migration.read_text())
+
+    def run(self, pages=None, *, only=(), witnesses=(), selectors=()):
+        """The paths that would be sent. With `only`, a partial run. `summary` then holds the rest."""
+        self.pages = self.pages if pages is None else pages
+        self.summary = Summary(self.url)
+        policy = Policy(False, 0, 0, 0, False, (), Config.send_on)
+        log, rules = AuditLog(None, self.url), Rules("example.com", selectors)
+        job = Job(Site(self.url + "/"), self.store, log, self.summary, rules, None, policy, workers=InProcess())
+        asyncio.run(self._run(job, only, witnesses))
+        return sorted(url.removeprefix(self.url) for url in self.summary.changed)
+
+    async def _run(self, job, only, witnesses):
+        store, compare = self.store, ComparePipeline(SimpleNamespace(spider=SimpleNamespace(job=job)))
+
+        async def look(page):
+            self.looks += 1
+            path = page.url.removeprefix(self.url)
+            html = self.pages[path] if path in self.pages else self.unlisted(path)
+            html = html(None) if callable(html) else html
+            if not isinstance(html, str | bytes):
+                return Visit(page, html or 404)
+            body = html if isinstance(html, bytes) else html.encode()
+            return Visit(page, 200, examined=examine(page, "text/html; charset=utf-8", body, job.rules))
+
+        job.begin()
+        store.turn.start, store.turn.is_partial = 1, bool(only)
+        store.listing.add(
+            0, dict.fromkeys(self.url + path for path in self.pages), job.run, 1, time(), news=job.run > 1
+        )
+        for paths, role in ((only, Role.NAMED), (witnesses, Role.WITNESS)):
+            store.choice.add([store.choice.find_listed(self.url + path) for path in paths], role)
+        for page in store.pages.due(None, by_hints=False)[1]:
+            compare.process_item(await look(page))
+        conclusion = Conclusion(job)
+        await conclusion.weigh(look)
+        conclusion.decide()
+        conclusion.commit()
+
+    def verdict(self, path):
+        """A page's outcome and reason."""
+        return self.store.db.execute("SELECT outcome, reason FROM pages WHERE url = ?", (self.url + path,)).fetchone()
