@@ -148,9 +148,7 @@ def _paired(
     """An edit for each line that may be noise in itself. Such lines are taken out of `left` and `right`."""
     for key in keys:
         taken: tuple[set[int], set[int]] = set(), set()
-        for one, other in align.pair_off(
-            left, right, lambda index: key(page.old[index]), lambda index: key(page.new[index])
-        ):
+        for one, other in _pairs(page, left, right, key):
             change = Change(page, page.new[other].place, [one], [other])
             is_same = essence(change.old) == essence(change.new)
             if change.is_reordered:
