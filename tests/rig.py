@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -200,7 +201,7 @@ class Rig:
             out, err = process.communicate(timeout=120)
         finally:
             process.kill()
-        assert "Traceback" not in err, err
+        assert not re.search(r"Traceback|\w+Warning: ", err), err
         sent, self.accepted = sorted(url.removeprefix(self.url) for url in self.accepted), []
         return Result(process.returncode, out, err, sent)
 

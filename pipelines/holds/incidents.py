@@ -23,9 +23,9 @@ class Trouble(Code):
     GONE = "turned 404 or 410"
     REDIRECT = "turned into a redirect"
     CANONICAL = "named another address as canonical"
-    FAILING = "began to answer with a server error, such as 500"
+    FAILING = "began to answer with a server error"
     DISALLOWED = "became disallowed by robots.txt"
-    NOTICE = "turned into one and the same notice"
+    NOTICE = "turned blank, or into one and the same notice"
 
 
 class Waiting(Code):

@@ -12,7 +12,7 @@ from indexwhen.pipelines.store.verdicts import SENT
 _UNANSWERED = "coalesce(was, 'held') IN ('held', 'watched')"
 _PLAIN = "page IN (SELECT page FROM candidates WHERE outcome = 'removed')"
 _BY_CODE = """CASE code WHEN 'server_error' THEN 'failing' WHEN 'disallowed' THEN 'disallowed'
-    WHEN 'wall' THEN 'notice' WHEN 'one_notice' THEN 'notice' END"""
+    WHEN 'wall' THEN 'notice' WHEN 'one_notice' THEN 'notice' WHEN 'nothing_to_read' THEN 'notice' END"""
 _GATHER = (
     f"""INSERT INTO troubles (page, url, kind, reason, is_recent)
     SELECT id, url, {_BY_CODE} AS kind, reason, since > :recently FROM pages
@@ -104,7 +104,7 @@ class Incidents:
     def count_unknown(self) -> tuple[int, int]:
         """The unknown pages that an incident accounts for, and those of them that could not be read at all."""
         pages, unreadable = self.db.execute(
-            """SELECT count(*), total(code IN ('server_error', 'wall', 'one_notice'))
+            """SELECT count(*), total(code IN ('server_error', 'wall', 'one_notice', 'nothing_to_read'))
             FROM troubles CROSS JOIN pages ON id = page WHERE fate IN ('held', 'watched') AND outcome = 'unknown'"""
         ).fetchone()
         return pages, int(unreadable)
