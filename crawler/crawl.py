@@ -19,6 +19,7 @@ from indexwhen.pipelines.store.choice import Role
 
 WITNESSES = 8  # For each of a few pages that seem to have changed.
 _WITNESSED = 3
+_PRUNE_EVERY = 100  # Runs, on a site that has only named ones. Those must be quick.
 
 
 class Refusal(Code):
@@ -50,7 +51,7 @@ class Crawl:
             self.sweep.remember()
         if self.named:
             self.named.report()
-        else:
+        if not self.named or job.run % _PRUNE_EVERY == 0:
             store.history.prune()
         return report_findings(job, self.visitor.browser.lack)
 
