@@ -18,7 +18,7 @@ from indexwhen.crawler.jobs import Task
 from indexwhen.pipelines.examine import pack
 from indexwhen.pipelines.items import Page
 from indexwhen.pipelines.site import Site
-from tests.rig import Reply, Server, page
+from tests.rig import Handler, Reply, Server, page
 
 BODY = page("A pot.").encode()
 LENGTH = b"Content-Length: %d\r\n" % len(BODY)
@@ -150,3 +150,16 @@ def test_a_redirect_that_sets_a_cookie_and_comes_back_is_followed(rig):
     first_cookies = {each.path: each.headers["cookie"] for each in reversed(rig.site.requests)}
     assert {first_cookies[path] for path in expected} == {"own=1"}
     assert rig.site.requests[1].headers["cookie"] == "own=1; a=1"
+
+
+def test_a_proxy_gets_its_own_login_and_never_the_sites(monkeypatch):
+    monkeypatch.setattr(Handler, "do_CONNECT", Handler.do_GET, raising=False)
+    with Server(lambda request: Reply(BODY, 200 if request.method == "GET" else 403)) as proxy:
+        for scheme in ("http", "https"):
+            monkeypatch.setenv(f"{scheme}_proxy", proxy.url.replace("//", "//bob:pass@"))
+        assert visits("http://shop.test", ["/%d0?a=b"], auth="ann:secret")["/%d0?a=b"].body == BODY
+        assert visits("https://shop.test", ["/"], auth="ann:secret")["/"].failure
+    plain, tunnel = proxy.requests[:2]
+    assert (plain.path, tunnel.path) == ("http://shop.test/%d0?a=b", "shop.test:443")
+    assert plain.headers["proxy-authorization"] == tunnel.headers["proxy-authorization"] == "Basic Ym9iOnBhc3M="
+    assert "authorization" not in tunnel.headers

@@ -60,6 +60,9 @@ class Fetcher:
         most, timeout = self.config.max_time, self.config.timeout
         return min(timeout, round(max(self._deadline - time(), most / 2, _LEAST_TIMEOUT))) if most else timeout
 
+    def _time_allowed(self) -> float:
+        return self.page_timeout
+
     def resume(self) -> None:
         self._throttle.resume()
 
@@ -71,7 +74,9 @@ class Fetcher:
         self, url: str, conditions: dict[str, str] | None = None, is_over: Callable[[], bool] = bool
     ) -> Response:
         """What the address itself answers, be that a redirect. `TooLate` if the crawl is over before its turn."""
-        return await self._download(url, conditions, {"is_over": is_over, "follow": None})
+        return await self._download(
+            url, conditions, {"is_over": is_over, "follow": None, "time_allowed": self._time_allowed}
+        )
 
     async def fetch(
         self,

@@ -12,6 +12,8 @@ class PacingMiddleware:
         if throttle := meta.get("throttle"):
             if "is_over" in meta:
                 meta["turn_began"] = await throttle.enter(meta["is_over"])
+                if "time_allowed" in meta:  # The run may be nearer its end after the wait.
+                    meta["download_timeout"] = meta["time_allowed"]()
             else:  # It is part of a page that has had its turn.
                 await throttle.wait_out_pause(request.url)
 
