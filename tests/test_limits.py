@@ -39,9 +39,9 @@ def test_a_reply_that_trickles_for_ever_runs_out_of_time(known):
 
     known.edit("/p0")
     known.files["/p4"] = lambda request: Reply(trickle())
-    result = known.run("--timeout", "2s")
+    result = known.run("--timeout", "1s")
     assert result.sent == ["/p0"]
-    assert "it took more than 2 s" in result.err
+    assert "it took more than 1 s" in result.err
 
 
 def test_indexes_are_followed_five_deep(rig):

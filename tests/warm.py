@@ -96,6 +96,9 @@ if __name__ == "__main__":
 
     for name in _PRELOADED:
         import_module(name)
+    # Loopback needs no time to recover or to settle.
+    import_module("indexwhen.crawler.middlewares.retries").PAUSES = (0.02, 0.05)
+    import_module("indexwhen.crawler.fetching.chromium")._SPELL = 150
     gc.freeze()
     arguments, env, cwd = _await_command()
     # The old streams remember what kind of file they had.

@@ -27,14 +27,15 @@ _NO_NETWORK = (
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
+_SPELL = 500  # Milliseconds.
 _PATIENCE = 8  # Spells without a request, after which a page that keeps redrawing, or stays empty, is read as it is.
 
 # One spell. It is timed inside the page, so that a busy machine delays it as much as the page's own scripts.
-_HOLDS_STILL = """() => new Promise(resolve => {
+_HOLDS_STILL = """milliseconds => new Promise(resolve => {
     let still = document.readyState != "loading";
     const observer = new MutationObserver(() => still = false);
     observer.observe(document, {subtree: true, childList: true, characterData: true});
-    setTimeout(() => { observer.disconnect(); resolve(still) }, 500);
+    setTimeout(() => { observer.disconnect(); resolve(still) }, milliseconds);
 })"""
 # Web components keep their text in shadow roots, which plain serialising leaves out.
 _SOURCE = """() => {
@@ -132,7 +133,7 @@ async def _settled_source(tab: Tab, relay: Relay, is_shell: Callable[[bytes], bo
         began = monotonic()
         if not relay.is_idle_since(began):
             continue
-        holds_still = await tab.evaluate(_HOLDS_STILL)
+        holds_still = await tab.evaluate(_HOLDS_STILL, _SPELL)
         spells = spells + 1 if relay.is_idle_since(began) else 0
         if spells and (holds_still or spells >= _PATIENCE):
             source: bytes = (await tab.evaluate(_SOURCE)).encode(errors="replace")
