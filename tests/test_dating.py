@@ -8,7 +8,7 @@ from indexwhen.crawler.sitemaps.limits import Unreadable
 from indexwhen.lastmod.files import replace_all
 from indexwhen.lastmod.rewriting import rewrite
 from indexwhen.lastmod.seal import sealed_dates
-from indexwhen.lastmod.writing import Listed, parts
+from indexwhen.lastmod.writing import DatedEntry, parts
 from indexwhen.pipelines.dating.claims import claimed_dates
 from indexwhen.pipelines.dating.facts import Facts
 from indexwhen.pipelines.dating.honesty import Fault, Movements, fault_of
@@ -139,7 +139,7 @@ def test_a_prefix_is_kept_and_invalid_xml_is_refused():
 
 
 def test_long_addresses_split_a_sitemap_at_50_mb():
-    files = [part.content for part in parts(Listed(f"{SITE}/{number:02000}", NOW) for number in range(26_000))]
+    files = [part.content for part in parts(DatedEntry(f"{SITE}/{number:02000}", NOW) for number in range(26_000))]
     assert [len(file) <= 52_428_800 for file in files] == [True, True]
     assert sum(file.count(b"<url>") for file in files) == 26_000
 

@@ -204,7 +204,7 @@ def test_a_rollback_is_told_and_its_pages_are_sent_again(rig, site):
     site.deploy()
     site.submit()
     site.pages = pages
-    assert "back to how they were" in site.stamp("--quiet").err
+    assert "back to the version before" in site.stamp("--quiet").err
     site.live = rig.folder / "first"
     assert "rolled back" in site.stamp("--quiet").err
     assert (moved(site.first, site.deploy()), site.submit().sent) == (["/p1"], ["/p1"])

@@ -16,6 +16,7 @@ _PRELOADED = (
     "indexwhen.cli.run",
     "indexwhen.crawler.runner",
     "indexwhen.crawler.settings",
+    "indexwhen.lastmod.since_live",
     "indexwhen.server.app",
     "jinja2",
     "requests",

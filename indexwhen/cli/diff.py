@@ -12,7 +12,7 @@ from indexwhen.explain.words import one_line, plain, tally
 from indexwhen.pipelines.summary import EXIT_FOUND
 
 if TYPE_CHECKING:
-    from indexwhen.lastmod.comparing import Comparison
+    from indexwhen.lastmod.comparing import SiteComparison
 
 _WITH_EDITS = 50  # Pages whose edits are printed. --json has them all.
 
@@ -48,7 +48,7 @@ def diff(old: str, new: str, address: str | None, **given: Any) -> None:
     sys.exit(exit_code)
 
 
-def _show(result: "Comparison") -> None:
+def _show(result: "SiteComparison") -> None:
     from indexwhen.cli.showing import show_edit
 
     for number, each in enumerate(result.differences):

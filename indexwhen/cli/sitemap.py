@@ -78,7 +78,7 @@ def _write(files: "SiteFiles", config: Config, out: Path | None, *, start_today:
     from indexwhen.lastmod.extensions import Extensions
     from indexwhen.lastmod.files import replace_all
     from indexwhen.lastmod.settling import rules_of, settle
-    from indexwhen.lastmod.writing import Listed, parts, sitemap_files
+    from indexwhen.lastmod.writing import DatedEntry, parts, sitemap_files
     from indexwhen.pipelines.store.ledger import Ledger
     from indexwhen.state import stored_site
 
@@ -89,7 +89,7 @@ def _write(files: "SiteFiles", config: Config, out: Path | None, *, start_today:
         if not has_date:
             raise IndexwhenError(f"No page of {site.url} is known: `indexwhen run` must succeed first.")
         extensions = Extensions(store)
-        pages = (Listed(row.url, row.date, extensions.of(row.url)) for row in ledger.indexable())
+        pages = (DatedEntry(row.url, row.date, extensions.of(row.url)) for row in ledger.indexable())
         if out is None:
             first, *more = islice(parts(pages), 2)
             if more:

@@ -21,7 +21,7 @@ from indexwhen.pipelines.summary import EXIT_HELD, Summary
 
 if TYPE_CHECKING:
     from indexwhen.lastmod.plan import PlannedChange
-    from indexwhen.lastmod.stamping import Stamped
+    from indexwhen.lastmod.stamping import StampResult
 
 start_today = click.option("--start-today", is_flag=True, help="Date the pages that have no date yet today.")
 
@@ -55,7 +55,7 @@ def stamp(folder: str, since_live: bool, plan: str | None, start_today: bool, **
     """
     from indexwhen.lastmod.folders import build_folder
     from indexwhen.lastmod.plan import Plan, drop_plan, write_plan
-    from indexwhen.lastmod.stamping import Stamped
+    from indexwhen.lastmod.stamping import StampResult
 
     build, since_live = build_folder(folder), since_live or bool(plan)
     config = _config(build, given)
@@ -70,7 +70,7 @@ def stamp(folder: str, since_live: bool, plan: str | None, start_today: bool, **
         if not preview:
             raise
         # A preview is often noindex, or built for another address, and must still be deployed.
-        result = Stamped(Summary(config.site.url, warnings=[f"A live build would stop here. {error}"]))
+        result = StampResult(Summary(config.site.url, warnings=[f"A live build would stop here. {error}"]))
     if file:
         write_plan(replace(result.plan or Plan(config.site.url, time()), preview=preview), file)
     _report(result, config, preview, is_first=not since_live and result.summary.run == 1)
@@ -87,7 +87,7 @@ def _config(build: Path, given: dict[str, Any]) -> Config:
     return load_sites(given | {"url": site.url})[0]
 
 
-def _stamp(config: Config, folder: Path, *, since_live: bool, start_today: bool, plans: bool) -> "Stamped":
+def _stamp(config: Config, folder: Path, *, since_live: bool, start_today: bool, plans: bool) -> "StampResult":
     from indexwhen.lastmod.build import Build
     from indexwhen.lastmod.since_live import stamp_since_live
     from indexwhen.lastmod.stamping import stamp_from_ledger
@@ -98,7 +98,7 @@ def _stamp(config: Config, folder: Path, *, since_live: bool, start_today: bool,
     return stamp_from_ledger(config, build, start_today=start_today)
 
 
-def _report(result: "Stamped", config: Config, preview: str, *, is_first: bool) -> None:
+def _report(result: "StampResult", config: Config, preview: str, *, is_first: bool) -> None:
     changes = result.plan.changes if result.plan else []
     held = [each for each in changes if each.held]
     exit_code = EXIT_HELD if held and not preview else 0
@@ -126,11 +126,11 @@ def _report(result: "Stamped", config: Config, preview: str, *, is_first: bool) 
     sys.exit(exit_code)
 
 
-def _notices(result: "Stamped") -> list[str]:
+def _notices(result: "StampResult") -> list[str]:
     return [*map(str, result.notices), *(each["message"] for each in result.summary.incidents)]
 
 
-def _as_json(result: "Stamped", config: Config, changes: list["PlannedChange"]) -> dict[str, object]:
+def _as_json(result: "StampResult", config: Config, changes: list["PlannedChange"]) -> dict[str, object]:
     return {
         "site": config.site.url,
         "dry_run": config.dry_run,
@@ -145,7 +145,7 @@ def _as_json(result: "Stamped", config: Config, changes: list["PlannedChange"]) 
     }
 
 
-def _show(result: "Stamped", config: Config, changes: list["PlannedChange"], *, is_dry: bool) -> None:
+def _show(result: "StampResult", config: Config, changes: list["PlannedChange"], *, is_dry: bool) -> None:
     dated = sum(date is not None for date in result.dates.values())
     pages = f"{counted(len(result.dates), 'page')}, {dated:,} with a date"
     planned = f"; {counted(sum(not each.held for each in changes), 'URL')} to send" if result.plan else ""

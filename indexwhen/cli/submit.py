@@ -94,10 +94,12 @@ def _report(config: Config, results: list[Sent], preview: str | None, **left: li
         if not (config.json or config.quiet):
             gone = summary.would_send if config.dry_run else summary.sent
             verb = "would be sent" if config.dry_run else "sent"
-            waiting = f", {summary.waiting:,} left in the outbox" if summary.waiting else ""
+            waiting = f", {summary.waiting:,} left in the outbox" if summary.waiting and not config.dry_run else ""
             say(f"{summary.site}: {counted(len(urls), 'URL')} queued, {len(gone):,} {verb}{waiting}.")
             show_list(gone, len(gone))
         show_messages(summary)
+    if not (results or preview or config.json or config.quiet):
+        say("Standard input named no page, so nothing was sent.")
     for url in left.get("not_live", ()):
         say(f"  not live: {url}", err=True)
     if held := left.get("held"):

@@ -11,7 +11,7 @@ from indexwhen.lastmod.build import NO_PAGES, Build
 from indexwhen.lastmod.crawling import checked, crawl, scratch, task_for
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.site import Site, is_local, origin_of, path_of
-from indexwhen.pipelines.store.ledger import Ledger, Standing
+from indexwhen.pipelines.store.ledger import Ledger, RunEnding
 from indexwhen.pipelines.summary import Summary
 from indexwhen.state import SiteFiles
 
@@ -39,14 +39,14 @@ class Difference(NamedTuple):
     edits: list[MarkedEdit]
 
 
-class Comparison(NamedTuple):
+class SiteComparison(NamedTuple):
     pages: int
     differences: list[Difference]
     site_wide: list[dict[str, Any]]
     warnings: list[str]
 
 
-def compare(old: Side, new: Side) -> Comparison:
+def compare(old: Side, new: Side) -> SiteComparison:
     for attempt in range(1, _ATTEMPTS + 1):
         with scratch() as files:
             pair = _Pair(old, new, files, may_adapt=attempt < _ATTEMPTS)
@@ -57,7 +57,7 @@ def compare(old: Side, new: Side) -> Comparison:
 
 class _Read(NamedTuple):
     summary: Summary
-    pages: dict[str, Standing]
+    pages: dict[str, RunEnding]
 
 
 class _Pair:
@@ -102,7 +102,7 @@ class _Pair:
         names = "include", "exclude", "content", "ignore", "selectors"
         return replace(side.config, **{name: getattr(sides[0], name) or getattr(sides[1], name) for name in names})
 
-    def _adapt(self, side: Side, pages: list[Standing]) -> bool:
+    def _adapt(self, side: Side, pages: list[RunEnding]) -> bool:
         """A preview may list the addresses of the real site, and staging may be noindex throughout."""
         if pages and not side.listed_as and not any(self.shown.has_host(page.url) for page in pages):
             origin = Counter(origin_of(page.url) for page in pages).most_common(1)[0][0]
@@ -114,7 +114,7 @@ class _Pair:
             return True
         return False
 
-    def comparison(self, before: _Read, after: _Read) -> Comparison:
+    def comparison(self, before: _Read, after: _Read) -> SiteComparison:
         differences = []
         for url in sorted(before.pages.keys() | after.pages.keys()):
             was, now = before.pages.get(url), after.pages.get(url)
@@ -123,9 +123,9 @@ class _Pair:
         sides = (self.old, before), (self.new, after)
         warnings = [f"{side.name}: {each}" for side, read in sides for each in read.summary.warnings]
         pages = len({url for _, read in sides for url, page in read.pages.items() if page.state == "live"})
-        return Comparison(pages, differences, after.summary.site_wide, warnings)
+        return SiteComparison(pages, differences, after.summary.site_wide, warnings)
 
-    def _difference(self, was: Standing | None, now: Standing | None) -> tuple[Outcome, str] | None:
+    def _difference(self, was: RunEnding | None, now: RunEnding | None) -> tuple[Outcome, str] | None:
         """A folder has no passing faults, so a page that can be read on one side only has changed."""
         was_read, was_unknown = (bool(was and was.outcome == each) for each in (Outcome.BASELINE, Outcome.UNKNOWN))
         if now is None or now.outcome == Outcome.DELISTED:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from indexwhen.cli.output import counted
 from indexwhen.lastmod.live import LiveSite
 from indexwhen.pipelines.audit import timestamp
 from indexwhen.pipelines.dating.moments import HOUR, is_possible, moment_of
@@ -26,11 +27,11 @@ class Mismatch(Code):
         "Whatever strips its comments also drops the changes that a failed `submit` left."
     )
     OLD_PAGES = (
-        "The live site shows another version of {count:,} pages than was last deployed, such as {url}: a cache's old "
+        "The live site shows another version of {pages} than was last deployed, such as {url}: a cache's old "
         "copy, or the host's own edits. The build has them as before, so their dates stay."
     )
     OLD_SITEMAP = (
-        "The live sitemap is older than {count:,} live pages, such as {url}, as when a cache keeps it. "
+        "The live sitemap is older than {pages}, such as {url}, as when a cache keeps it. "
         "Their own dates cannot be known, so they are dated now."
     )
     OLD_SITEMAP_THROUGHOUT = (
@@ -46,9 +47,11 @@ class Mismatch(Code):
     )
     ROLLED_BACK = (
         "The live site is older than the deploy that was sent at {at}: it was rolled back, or a cache keeps it. "
-        "The {count:,} pages that differ between them, such as {url}, are dated now and sent again."
+        "What differs between them is dated now and sent again: {pages}, such as {url}."
     )
-    REVERTED = "This build takes {count:,} pages back to how they were, such as {url}. That is a change, so they are dated now."
+    REVERTED = (
+        "This build takes {pages} back to the version before the last deploy, such as {url}. That moves the date."
+    )
 
 
 @dataclass
@@ -90,13 +93,13 @@ def check_versions(live: LiveSite, built: Mapping[str, str], differing: Collecti
     sealed = [url for url in built if url in live.sealed]
     result.kept = {url: live.sealed[url] for url in sealed if url in differing and built[url] in record.versions}
     if old := [url for url in result.kept if url in live.tokens]:
-        result.notices.append(Mismatch.OLD_PAGES(count=len(old), url=old[0]))
+        result.notices.append(Mismatch.OLD_PAGES(pages=counted(len(old), "page"), url=old[0]))
     behind = record.outdated({url: built[url] for url in sealed if built[url] == live.tokens.get(url)})
     if len(behind) > 10 and len(behind) * 2 > len(sealed):  # A new template, more likely than so many edits.
         result.notices.append(Mismatch.OLD_SITEMAP_THROUGHOUT())
     elif behind:
         result.behind = behind
-        result.notices.append(Mismatch.OLD_SITEMAP(count=len(behind), url=behind[0]))
+        result.notices.append(Mismatch.OLD_SITEMAP(pages=counted(len(behind), "page"), url=behind[0]))
     if back := [url for url, each in record.unsent.items() if url in differing and built.get(url) == each.replaced]:
-        result.notices.append(Mismatch.REVERTED(count=len(back), url=back[0]))
+        result.notices.append(Mismatch.REVERTED(pages=counted(len(back), "page"), url=back[0]))
     return result

@@ -40,9 +40,7 @@ class Record:
     rules: str  # Versions compare only under the same rules.
     versions: set[str] = field(default_factory=set)  # A token for each page of the build.
     unsent: dict[str, Unsent] = field(default_factory=dict)
-    elsewhere: set[str] = field(
-        default_factory=set
-    )  # Listed pages that the folder lacks, as when a server renders them.
+    elsewhere: set[str] = field(default_factory=set)  # Listed pages that a server renders, so the folder lacks them.
 
     def outdated(self, tokens: Mapping[str, str]) -> list[str]:
         """The URLs of which another version was deployed."""

@@ -13,7 +13,7 @@ from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.store import Store
-from indexwhen.pipelines.store.ledger import Change, FormerPage, Ledger
+from indexwhen.pipelines.store.ledger import FormerPage, Ledger, UndatedChange
 
 Dates = Mapping[str, int | None]  # By URL.
 
@@ -51,7 +51,7 @@ def settle(store: Store, rules: Rules, now: float, stamped: Dates, *, start_toda
     return Settled(facts, set(inherited))
 
 
-def _after(change: Change, stamped: int | None, facts: Facts, claims: Mapping[int, set[int]]) -> int:
+def _after(change: UndatedChange, stamped: int | None, facts: Facts, claims: Mapping[int, set[int]]) -> int:
     if change.has_arrived and change.is_first and not stamped:
         stamped = facts.new_post(claims[change.page], moment_of(change.lastmod), change.changed_at)
     return moved(change.date, change.changed_at, stamped)

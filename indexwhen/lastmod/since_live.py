@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from time import time
 
+from indexwhen.cli.output import counted
 from indexwhen.config.ci import deploy_id
 from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.single import with_fetcher
@@ -19,7 +20,7 @@ from indexwhen.lastmod.planning import PastSubmits, merged, owed_changes, own_ch
 from indexwhen.lastmod.record import Record, Unsent, token
 from indexwhen.lastmod.settling import moved, rules_of
 from indexwhen.lastmod.sitemaps import BuildSitemaps
-from indexwhen.lastmod.stamping import Stamped, read_build, take_dates
+from indexwhen.lastmod.stamping import StampResult, read_build, take_dates
 from indexwhen.lastmod.versions import Watch
 from indexwhen.pipelines.audit import timestamp
 from indexwhen.pipelines.outcomes import Outcome
@@ -29,13 +30,13 @@ from indexwhen.pipelines.store.ledger import Ledger
 _FEW = 5  # New pages that are looked for on the live site, to tell whether its sitemap is behind.
 
 
-def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: bool) -> Stamped:
+def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: bool) -> StampResult:
     past = PastSubmits.of(config)
     with scratch() as ledger:
         live = learn_from_live(config, build, ledger, may_be_new=not (config.expect_state or past.receipts))
         known = [*live.sealed, *live.unsealed] if live else []
         with scratch(ledger) as earlier:
-            result = Stamped(read_build(config, build, ledger, build.stand_ins(known), holds=plans))
+            result = StampResult(read_build(config, build, ledger, build.stand_ins(known), holds=plans))
             with earlier.open() as before, ledger.open() as after:
                 comparison = _LiveComparison(config, build, live or LiveSite(), past, result)
                 sitemaps = comparison.date(after, is_first=live is None, start_today=start_today)
@@ -48,7 +49,7 @@ def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: 
 
 
 class _LiveComparison:
-    def __init__(self, config: Config, build: Build, live: LiveSite, past: PastSubmits, result: Stamped) -> None:
+    def __init__(self, config: Config, build: Build, live: LiveSite, past: PastSubmits, result: StampResult) -> None:
         self.config, self.build, self.live, self.past, self.result = config, build, live, past, result
         self.now, self.reasons = round(time(), 3), result.summary.changed
         self.built: dict[str, str] = {}  # The token of each page of the build.
@@ -86,7 +87,7 @@ class _LiveComparison:
         self.missed = dict.fromkeys(versions.behind, "it is newer than the live sitemap")
         if undone := self.past.sent_since(live.record):
             at = timestamp(self.past.last_plan)
-            result.notices.append(Mismatch.ROLLED_BACK(at=at, count=len(undone), url=undone[0]))
+            result.notices.append(Mismatch.ROLLED_BACK(at=at, pages=counted(len(undone), "page"), url=undone[0]))
             self.missed |= dict.fromkeys(undone, "the deploy that changed it is no longer live")
         stamped = sitemaps.stamped() if self.missed else {}
         for url in self.missed.keys() & result.dates.keys() - result.moved.keys():

@@ -13,7 +13,7 @@ from indexwhen.lastmod.record import RECORD, Record, record_in
 from indexwhen.lastmod.rewriting import rewrite
 from indexwhen.lastmod.seal import sealed_dates
 from indexwhen.lastmod.settling import Dates
-from indexwhen.lastmod.writing import Listed, sitemap_files
+from indexwhen.lastmod.writing import DatedEntry, sitemap_files
 from indexwhen.pipelines.errors import IndexwhenError
 from indexwhen.pipelines.site import normal_url
 
@@ -30,7 +30,7 @@ class BuildSitemaps:
         self.made: dict[Path, bytes] = {}
         if not build.has_sitemap:
             out = build.folder / "sitemap.xml"
-            self.made = dict(sitemap_files(map(Listed, sorted(pages)), out, build.home.url, LISTED_HERE))
+            self.made = dict(sitemap_files(map(DatedEntry, sorted(pages)), out, build.home.url, LISTED_HERE))
         made = {build.home.url + quote(file.name): file for file in self.made}
         for url in made or urls:
             file = made.get(url) or build.file(url)

@@ -27,7 +27,7 @@ from indexwhen.state import SiteFiles
 
 
 @dataclass
-class Stamped:
+class StampResult:
     summary: Summary
     dates: dict[str, int | None] = field(default_factory=dict)  # Of every listed URL.
     moved: dict[str, str] = field(default_factory=dict)  # With the reason.
@@ -36,9 +36,9 @@ class Stamped:
     plan: Plan | None = None
 
 
-def stamp_from_ledger(config: Config, build: Build, *, start_today: bool) -> Stamped:
+def stamp_from_ledger(config: Config, build: Build, *, start_today: bool) -> StampResult:
     with _kept_ledger(config) as ledger:
-        result = Stamped(read_build(config, build, ledger, build.stand_ins()))
+        result = StampResult(read_build(config, build, ledger, build.stand_ins()))
         with ledger.open() as store:
             if (lost := Ledger(store.db).count_lost()) * 2 > result.summary.pages:
                 raise IndexwhenError(
@@ -90,7 +90,7 @@ def read_build(
     return summary
 
 
-def take_dates(result: Stamped, store: Store, config: Config, build: Build, *, start_today: bool) -> BuildSitemaps:
+def take_dates(result: StampResult, store: Store, config: Config, build: Build, *, start_today: bool) -> BuildSitemaps:
     """Fill in `result` from the ledger, once the build has been read into it."""
     now, summary, ledger = time(), result.summary, Ledger(store.db)
     sitemaps = BuildSitemaps(build, summary.sitemaps, (row.url for row in ledger.indexable()))

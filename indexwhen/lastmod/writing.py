@@ -23,20 +23,20 @@ _FRAME = 500  # Bytes, enough for all that stands around the entries.
 _QUOTES = {"'": "&apos;", '"': "&quot;"}
 
 
-class Listed(NamedTuple):
+class DatedEntry(NamedTuple):
     url: str
     date: int | None = None
     extensions: str = ""  # Its hreflang, image and video elements, with the prefixes above.
 
 
-class Part(NamedTuple):
+class SitemapPart(NamedTuple):
     content: bytes
     date: int | None
 
 
-def parts(pages: Iterable[Listed], mark: str = ECHO) -> Iterator[Part]:
+def parts(pages: Iterable[DatedEntry], mark: str = ECHO) -> Iterator[SitemapPart]:
     """`mark` is the comment that says who wrote the file."""
-    batch: list[Listed] = []
+    batch: list[DatedEntry] = []
     size = _FRAME
     for page in pages:
         length = len(_entry("url", page).encode())
@@ -49,7 +49,7 @@ def parts(pages: Iterable[Listed], mark: str = ECHO) -> Iterator[Part]:
 
 
 def sitemap_files(
-    pages: Iterable[Listed], out: Path, folder_url: str, mark: str = ECHO
+    pages: Iterable[DatedEntry], out: Path, folder_url: str, mark: str = ECHO
 ) -> Iterator[tuple[Path, bytes]]:
     """`out` alone if the pages fit in it. Otherwise it is the index of numbered files beside it, and comes last."""
     compress = partial(files.compressed, suffix=out.suffix)
@@ -59,15 +59,15 @@ def sitemap_files(
         yield out, compress(first[0].content)
         return
     stem, dot, suffixes = out.name.rpartition(".xml") if ".xml" in out.name else (out.stem, out.suffix, "")
-    children: list[Listed] = []
+    children: list[DatedEntry] = []
     for number, part in enumerate(chain(first, rest), 1):
         child = out.with_name(f"{stem}-{number}{dot}{suffixes}")
-        children.append(Listed(folder_url + quote(child.name), part.date))
+        children.append(DatedEntry(folder_url + quote(child.name), part.date))
         yield child, compress(part.content)
     yield out, compress(_document("sitemapindex", "sitemap", children, mark).content)
 
 
-def _document(root: str, tag: str, entries: list[Listed], mark: str) -> Part:
+def _document(root: str, tag: str, entries: list[DatedEntry], mark: str) -> SitemapPart:
     dates = [entry.date for entry in entries if entry.date]
     used = [prefix for prefix in EXTENSIONS if any(f"<{prefix}:" in entry.extensions for entry in entries)]
     spaces = "".join(f' xmlns:{prefix}="{EXTENSIONS[prefix]}"' for prefix in used)
@@ -77,9 +77,9 @@ def _document(root: str, tag: str, entries: list[Listed], mark: str) -> Part:
         *(_entry(tag, entry) for entry in entries),
         f"</{root}>\n",
     )
-    return Part("".join(lines).encode(), max(dates, default=None))
+    return SitemapPart("".join(lines).encode(), max(dates, default=None))
 
 
-def _entry(tag: str, entry: Listed) -> str:
+def _entry(tag: str, entry: DatedEntry) -> str:
     lastmod = f"<lastmod>{timestamp(entry.date)}</lastmod>" if entry.date else ""
     return f"<{tag}><loc>{escape(entry.url, _QUOTES)}</loc>{lastmod}{entry.extensions}</{tag}>\n"

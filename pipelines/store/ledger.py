@@ -37,7 +37,7 @@ class Newcomer(NamedTuple):
     lastmod: str | None  # None if it has moved since, which shows it to be false.
 
 
-class Change(NamedTuple):
+class UndatedChange(NamedTuple):
     page: int
     url: str
     date: int | None
@@ -55,7 +55,7 @@ class FormerPage(NamedTuple):
     date: int | None
 
 
-class Standing(NamedTuple):
+class RunEnding(NamedTuple):
     """How a page ended a run."""
 
     url: str
@@ -91,7 +91,7 @@ class Ledger:
         )
         return list(map(Newcomer._make, rows))
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[UndatedChange]:
         """Pages that changed, or were added, since their date was set."""
         rows = self.db.execute(
             """SELECT id, url, date, changed_at, lastmod,
@@ -100,7 +100,7 @@ class Ledger:
                 dated IS NULL AND (SELECT count(*) FROM verdicts v WHERE v.url = pages.url) <= 1
             FROM pages WHERE state = 'live' AND changed > coalesce(dated, 0)"""
         )
-        return list(map(Change._make, rows))
+        return list(map(UndatedChange._make, rows))
 
     def former_pages(self) -> list[FormerPage]:
         """With the date that each had when it left. One that was edited after it was last dated has none to pass on."""
@@ -155,14 +155,14 @@ class Ledger:
         query = f"SELECT count(*) FROM pages WHERE outcome = 'removed' AND state = 'gone' AND listed = {_LAST_LISTING}"
         return int(self.db.execute(query).fetchone()[0])
 
-    def standings(self, run: int) -> Iterator[Standing]:
+    def standings(self, run: int) -> Iterator[RunEnding]:
         rows = self.db.execute(
             """SELECT url, state, outcome, reason,
                 (SELECT edits FROM verdicts v WHERE v.url = pages.url AND run = ?1 AND v.outcome = 'changed')
             FROM pages WHERE ?1 IN (checked, listed) AND outcome IS NOT NULL""",
             (run,),
         )
-        return map(Standing._make, rows)
+        return map(RunEnding._make, rows)
 
     def edited(self) -> set[str]:
         """The pages that were ever seen to change, or to be added."""
