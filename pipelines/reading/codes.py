@@ -8,4 +8,4 @@ class Problem(Code):
     NOT_TEXT = "its body is not text, as when a page is compressed twice"
     TOO_MANY_TAGS = "it has more than {most:,} tags"
     TOO_DEEP = "its elements nest too deep"
-    NO_CONTENT_MATCH = "the content selector {selector!r} matches nothing"
+    NO_CONTENT_MATCH = "the `content` setting matches nothing on it"

@@ -48,7 +48,7 @@ class Reading:
         if selectors != Selectors():
             source, self.unmatched = apply_selectors(source, selectors)
             if selectors.content in self.unmatched:
-                raise Unreadable(Problem.NO_CONTENT_MATCH(selector=selectors.content))
+                raise Unreadable(Problem.NO_CONTENT_MATCH())
             document = parse(source)
         self._body = pruned(document)
 
