@@ -10,7 +10,7 @@ from indexwhen.crawler.findings import report_findings
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
 from indexwhen.crawler.visiting import Visitor
-from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.holds.incidents import LEAST_PAGES
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reasons import Code

@@ -27,8 +27,8 @@ def report_findings(job: Job, browser_lack: str | None) -> None:
     if job.store.turn.is_partial:
         return
     _report_skipped(job, counts)
-    for slip in sorted(seen.ignored_canonicals):
-        job.warn(Remark.SHARED_CANONICAL(url=slip))
+    for target in sorted(seen.ignored_canonicals):
+        job.warn(Remark.SHARED_CANONICAL(url=target))
     if seen.odd_canonical:
         job.warn(Remark.ODD_CANONICAL(url=seen.odd_canonical))
     for selector in sorted(seen.unmatched - seen.matched):

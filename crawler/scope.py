@@ -1,7 +1,7 @@
 """Which listed URLs are never fetched, and why."""
 
 from indexwhen.config.options import Config
-from indexwhen.crawler.sitemaps.robots import Robots
+from indexwhen.crawler.sitemaps.robots_txt import Robots
 from indexwhen.pipelines.reasons import Code, Reason
 from indexwhen.pipelines.site import Site, matches, path_of
 

@@ -17,7 +17,7 @@ DOWNLOAD_HANDLERS = {
     **dict.fromkeys(("http", "https"), "indexwhen.crawler.fetching.http.HttpHandler"),
     **dict.fromkeys(("data", "file", "ftp", "ftps", "s3")),
 }
-DOWNLOAD_HANDLERS_BY_NAME = {"build": "indexwhen.crawler.fetching.build.BuildHandler"}
+DOWNLOAD_HANDLERS_BY_NAME = {"build": "indexwhen.crawler.fetching.folder.BuildHandler"}
 
 USER_AGENT = protocol.USER_AGENT
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}  # With no Accept-Language.

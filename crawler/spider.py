@@ -19,7 +19,7 @@ from indexwhen.crawler.jobs import Task, open_job
 from indexwhen.crawler.publishing import Publisher
 from indexwhen.crawler.sitemaps.walk import Walk
 from indexwhen.crawler.visiting import Visitor
-from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.audit_log import masked
 from indexwhen.pipelines.compare import ComparePipeline
 from indexwhen.pipelines.errors import IndexwhenError, StoreError, UsageError
 from indexwhen.pipelines.fingerprint import FingerprintPipeline

@@ -122,11 +122,11 @@ class Visitor:
         return True
 
     def _recheck_canonicals(self) -> bool:
-        """A canonical that most pages have always shared is a slip. One that many have just taken up is an incident."""
+        """A canonical that most pages have always shared is a mistake. One just taken up by many is an incident."""
         job, canonicals = self.job, self.job.store.canonicals
         shared = canonicals.shared(_SHARED_CANONICAL) - job.seen.ignored_canonicals if job.seen.set_aside else set()
-        slips = {each for each in shared if not job.policy.watches or canonicals.count_turned(each) < LEAST_PAGES}
-        for slip in slips:
-            canonicals.recheck(slip)
-        job.seen.ignored_canonicals |= slips
-        return bool(slips)
+        mistaken = {each for each in shared if not job.policy.watches or canonicals.count_turned(each) < LEAST_PAGES}
+        for target in mistaken:
+            canonicals.recheck(target)
+        job.seen.ignored_canonicals |= mistaken
+        return bool(mistaken)

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from indexwhen.config.options import Config
 from indexwhen.explain.news import SUBJECTS, Item, Told, news_for, speaks_for_site
-from indexwhen.pipelines.audit import masked, printable
+from indexwhen.pipelines.audit_log import masked, printable
 from indexwhen.pipelines.errors import IndexwhenError, UsageError
 from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.summary import Summary

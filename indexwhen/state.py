@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_state_path
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.errors import StoreError, UsageError
 from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.site import Site

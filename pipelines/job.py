@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import time
 
-from indexwhen.pipelines.audit import AuditLog, masked, printable, timestamp
+from indexwhen.pipelines.audit_log import AuditLog, masked, printable, timestamp
 from indexwhen.pipelines.indexnow.protocol import Account
 from indexwhen.pipelines.observations import Observations
 from indexwhen.pipelines.outcomes import Event

@@ -6,7 +6,7 @@ from time import time
 from types import SimpleNamespace
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.compare import ComparePipeline
 from indexwhen.pipelines.examine import examine
 from indexwhen.pipelines.items import Visit

@@ -5,7 +5,7 @@ from time import time
 
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.jobs import account_of
-from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reading.rules import Rules

@@ -3,8 +3,8 @@
 import json
 import re
 
-from indexwhen.pipelines import audit
-from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines import audit_log
+from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.outcomes import Event, Outcome
 from tests.rig import ROOT
 
@@ -37,7 +37,7 @@ def test_the_manual_explains_every_outcome():
 
 
 def test_the_log_rotates_between_runs_and_keeps_five_old_files(tmp_path, monkeypatch):
-    monkeypatch.setattr(audit, "MAX_BYTES", 100)
+    monkeypatch.setattr(audit_log, "MAX_BYTES", 100)
     log = AuditLog(tmp_path / "site.jsonl", "site")
     for log.run in range(1, 9):
         log.write(Event.RUN_STARTED)

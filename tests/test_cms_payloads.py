@@ -12,7 +12,7 @@ from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store.triggers import PageEvent, Stage
 from indexwhen.server.hook import Hook, Ignored, PagesNamed
 from indexwhen.server.looks import due_pages
-from indexwhen.server.output import Output
+from indexwhen.server.printing import Output
 from indexwhen.server.schedule import RunKind
 from indexwhen.server.senders import SENDERS, announced
 from indexwhen.server.served_site import ServedSite

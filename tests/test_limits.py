@@ -7,7 +7,7 @@ import pytest
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.runner import run_tasks
-from indexwhen.crawler.sitemaps import limits, robots
+from indexwhen.crawler.sitemaps import limits, robots_txt
 from tests.oversized import PAGES, SITEMAPS, with_sitemaps
 from tests.rig import Reply, index, urlset
 
@@ -64,8 +64,8 @@ def test_a_site_past_the_count_of_sitemaps_or_urls_is_incomplete(rig, monkeypatc
 
 
 def test_a_rule_that_the_size_limit_of_robots_txt_cuts_is_dropped():
-    body = b"\nUser-agent: *\nDisallow: /a\nDisallow: /".rjust(robots.MAX_BYTES, b"#") + b"private\n"
-    rules = robots.Robots(robots.decode(body), "http://localhost/robots.txt")
+    body = b"\nUser-agent: *\nDisallow: /a\nDisallow: /".rjust(robots_txt.MAX_BYTES, b"#") + b"private\n"
+    rules = robots_txt.Robots(robots_txt.decode(body), "http://localhost/robots.txt")
     assert [rules.disallows(f"http://localhost/{path}") for path in "ab"] == [True, False]
 
 

@@ -161,8 +161,9 @@ def test_no_answer_but_a_clear_one_changes_what_is_stored(rig):
         in_turn(Reply(status=404), before["/p21"]),
     ]
     rig.pages |= (broken := {f"/p{number}": answer for number, answer in enumerate(answers)})
-    result = rig.run("--json")
+    result = rig.run("--json", code=3)
     assert result.sent == []
+    assert [(each["kind"], each["pages"]) for each in result.json["incidents"]] == [("notice", 5)]
     assert {path: rig.outcome(path) for path in broken} == dict.fromkeys(broken, "unknown")
     assert len(result.json["warnings"]) == 1
     rig.pages = before

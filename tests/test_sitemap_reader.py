@@ -321,7 +321,7 @@ def test_oversized_parts_are_refused(start: str, piece: str, times: int, problem
 
 @pytest.mark.parametrize("body", [urlset(*[E] * 4), f"{E}\n" * 4])
 def test_entries_over_the_limit_are_reported(body: str, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr("indexwhen.crawler.sitemaps.listing.MAX_ENTRIES", 3)
+    monkeypatch.setattr("indexwhen.crawler.sitemaps.entries.MAX_ENTRIES", 3)
     sitemap = read(body)
     assert (urls(sitemap), sitemap.problem) == ([E] * 3, "it has more than 3 entries")
 

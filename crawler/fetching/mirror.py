@@ -12,7 +12,7 @@ from scrapy.http import Response
 from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.middlewares.credentials import Credentials
-from indexwhen.crawler.sitemaps import robots
+from indexwhen.crawler.sitemaps import robots_txt
 from indexwhen.crawler.sitemaps.compression import expand
 from indexwhen.pipelines.reading.addresses import target
 from indexwhen.pipelines.reading.source import PDF
@@ -76,7 +76,7 @@ class Mirror:
     def _opened(self, url: str, body: bytes) -> bytes:
         """Staging is often closed to engines, which says nothing of its pages."""
         if path_of(url) == "/robots.txt":
-            named = robots.Robots(robots.decode(body), f"{self.real.origin}/").sitemaps
+            named = robots_txt.Robots(robots_txt.decode(body), f"{self.real.origin}/").sitemaps
             return "".join(f"Sitemap: {sitemap}\n" for sitemap in named).encode()
         data, damage = expand(body)
         return body if damage else data

@@ -4,7 +4,7 @@ from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.sitemaps.codes import Listed
-from indexwhen.crawler.sitemaps.robots import Robots, decode
+from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
 from indexwhen.pipelines.errors import IndexwhenError, UsageError
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reasons import Reason

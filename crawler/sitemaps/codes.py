@@ -20,7 +20,7 @@ class Listed(Code):
     UNUSABLE_CHILD = "The sitemap index {url} names a sitemap by an address that cannot be used."
     TOO_MANY_SITEMAPS = "The site has more than {sitemaps:,} sitemaps or {urls:,} URLs; the rest were not read."
 
-    SITEMAP_MALFORMED = "The sitemap {url} is malformed: {slip}."
+    SITEMAP_MALFORMED = "The sitemap {url} is malformed: {fault}."
     UNUSABLE_ENTRIES = "Entries of {url} that are too long or no http(s) address were skipped: {count:,}."
     FRAGMENT_ENTRIES = (
         "Entries of {url} that differ only after # are one page to search engines, and here: {count:,}, "

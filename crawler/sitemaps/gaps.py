@@ -11,7 +11,7 @@ from indexwhen.crawler.sitemaps.codes import Listed
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.site import folded
-from indexwhen.pipelines.store.readings import Reading, Readings
+from indexwhen.pipelines.store.sitemap_readings import SitemapReading, SitemapReadings
 
 
 class Gap(NamedTuple):
@@ -22,7 +22,7 @@ class Gap(NamedTuple):
 
 
 class Gaps:
-    def __init__(self, job: Job, readings: Readings) -> None:
+    def __init__(self, job: Job, readings: SitemapReadings) -> None:
         self.job, self.readings = job, readings
         self.found: list[Gap] = []
 
@@ -53,7 +53,7 @@ class Gaps:
         self.job.summary.complete = False
         self.job.fail(reason)
 
-    def _behind(self, url: str, seen: set[str]) -> Iterator[Reading]:
+    def _behind(self, url: str, seen: set[str]) -> Iterator[SitemapReading]:
         """The file's last reading, and those of all that it named."""
         if url not in seen and (reading := self.readings.find(url)):
             seen.add(url)

@@ -14,14 +14,14 @@ from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.site import MAX_URL_LENGTH, folded, host_of, normal_url
-from indexwhen.pipelines.store.readings import Contents, Reading, Readings
+from indexwhen.pipelines.store.sitemap_readings import Contents, SitemapReading, SitemapReadings
 
 _FORMAT = 1  # Raise it when the same bytes would give other entries.
 _TRUST = DAY / 4  # A sitemap is fetched whole this often, in case its 304s are false.
 
 
 class Intake:
-    def __init__(self, job: Job, config: Config, readings: Readings) -> None:
+    def __init__(self, job: Job, config: Config, readings: SitemapReadings) -> None:
         self.job, self.readings, self.listing = job, readings, job.store.listing
         self.read: set[int] = set()
         self.has_baseline = job.store.pages.any_live()
@@ -62,12 +62,12 @@ class Intake:
     def take(self, url: str, response: Response, sitemap: Sitemap) -> tuple[Contents, Reason | None]:
         """With why the sitemap is not whole, if it is not."""
         site, reading = self.job.site, self.readings.get(key := folded(url))
-        lastmods, slips = _usable_entries(url, sitemap)
+        lastmods, warnings = _usable_entries(url, sitemap)
         problem = Listed.SITEMAP_DAMAGED(url=url, why=sitemap.problem) if sitemap.problem else None
         children = []
         if sitemap.kind == Kind.index:
             children, lastmods = list(lastmods)[: MAX_SITEMAPS + 1], {}
-            if sitemap.skipped or any(slip.code is Listed.UNUSABLE_ENTRIES for slip in slips):
+            if sitemap.skipped or any(each.code is Listed.UNUSABLE_ENTRIES for each in warnings):
                 problem = problem or Listed.UNUSABLE_CHILD(url=url)
         if not problem:
             self.readings.clear(reading.id)
@@ -85,7 +85,7 @@ class Intake:
             pages=len(lastmods) + len(alternates),
             own_pages=own + len(alternates),
             other_hosts=others,
-            slips=[(slip.code.name, dict(slip.data)) for slip in slips],
+            warnings=[(each.code.name, dict(each.data)) for each in warnings],
         )
         if problem:  # What it named before is still in doubt.
             named = list(dict.fromkeys(children + (reading.contents.children if reading.contents else [])))
@@ -123,7 +123,7 @@ class Intake:
         self.listing.relist(self._unchanged, self.job.run, self.readings.start)
         self._unchanged.clear()
 
-    def _reusable(self, url: str) -> Reading | None:
+    def _reusable(self, url: str) -> SitemapReading | None:
         known = self.readings.find(folded(url)) if self._reuses else None
         return known if known and known.digest and known.digest.startswith(self._scope()) else None
 
@@ -133,10 +133,12 @@ class Intake:
     def _digest(self, body: bytes) -> bytes:
         return self._scope() + sha256(body).digest()
 
-    def _save(self, reading: Reading, response: Response, contents: Contents) -> None:
+    def _save(self, reading: SitemapReading, response: Response, contents: Contents) -> None:
         digest = self._digest(response.body) if self.job.account else None
         etag, modified = replies.validators(response)
-        self.readings.save(Reading(reading.id, reading.failed, digest, etag, modified, self.job.started, contents))
+        self.readings.save(
+            SitemapReading(reading.id, reading.failed, digest, etag, modified, self.job.started, contents)
+        )
 
 
 def _usable(written: str) -> str | None:
@@ -155,11 +157,11 @@ def _usable_entries(url: str, sitemap: Sitemap) -> tuple[dict[str, str | None], 
                 parts.append((written, page))
         else:
             unusable += 1
-    slips = [Listed.SITEMAP_MALFORMED(url=url, slip=slip) for slip in sitemap.warnings]
+    warnings = [Listed.SITEMAP_MALFORMED(url=url, fault=each) for each in sitemap.warnings]
     if unusable:
-        slips.append(Listed.UNUSABLE_ENTRIES(url=url, count=unusable))
+        warnings.append(Listed.UNUSABLE_ENTRIES(url=url, count=unusable))
     if parts:
         spellings = Counter(map(_usable, {entry.url for entry in sitemap.entries}))
         if merged := [written for written, page in parts if spellings[page] > 1 or "#/" in written or "#!" in written]:
-            slips.append(Listed.FRAGMENT_ENTRIES(url=url, count=len(merged), example=merged[0][:200]))
-    return lastmods, slips
+            warnings.append(Listed.FRAGMENT_ENTRIES(url=url, count=len(merged), example=merged[0][:200]))
+    return lastmods, warnings

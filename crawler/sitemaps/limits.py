@@ -16,5 +16,5 @@ MAX_PIECE = 1024 * 1024  # One tag, comment or address. The parser scans an unfi
 CHUNK = 256 * 1024  # Characters read at a time. The root element must start within the first chunk.
 
 
-class Unreadable(Exception):
+class UnreadableSitemap(Exception):
     """Ends the reading of a file. The message says why, and the entries closed before it stand."""

@@ -13,8 +13,15 @@ from html.entities import html5
 from urllib.parse import urljoin
 from xml.parsers import expat
 
-from indexwhen.crawler.sitemaps.limits import MAX_DEPTH, MAX_NAMES, MAX_PIECE, MAX_TOKENS, MAX_URL_LENGTH, Unreadable
-from indexwhen.crawler.sitemaps.listing import CONTROL, PADDING, Kind, Listing
+from indexwhen.crawler.sitemaps.entries import CONTROL, PADDING, EntryCollector, Kind
+from indexwhen.crawler.sitemaps.limits import (
+    MAX_DEPTH,
+    MAX_NAMES,
+    MAX_PIECE,
+    MAX_TOKENS,
+    MAX_URL_LENGTH,
+    UnreadableSitemap,
+)
 
 # Root element: the kind of file, its entries' element, and how many elements lie around an entry.
 FORMATS = {
@@ -51,7 +58,7 @@ class _Names(dict[str, tuple[str, str]]):
 class XmlReader:
     """Reads one root element into a listing. Namespaces are not checked, as sites get them wrong in every way."""
 
-    def __init__(self, root: str, listing: Listing) -> None:
+    def __init__(self, root: str, listing: EntryCollector) -> None:
         listing.kind, self._entry_name, self._entry_depth = FORMATS[root]
         self._listing = listing
         self._is_feed = listing.kind is Kind.feed
@@ -84,26 +91,26 @@ class XmlReader:
                 self._parser.Parse(data)
             except expat.ExpatError as error:
                 line = lines_before + error.lineno
-                raise Unreadable(f"its XML is broken at line {line}: {expat.ErrorString(error.code)}") from None
+                raise UnreadableSitemap(f"its XML is broken at line {line}: {expat.ErrorString(error.code)}") from None
             except _RootClosed:
                 return self._finish(data[max(self._end_index - fed, 0) :].decode(errors="replace"))
             fed += len(data)
             tokens += chunk.count("<") + chunk.count("&")
             self._check_limits(fed, tokens)
-        raise Unreadable("it is cut off before its closing tag")
+        raise UnreadableSitemap("it is cut off before its closing tag")
 
     def _finish(self, rest: str) -> str:
         if self._misplaced:
-            raise Unreadable(f"it has <loc> elements that are not directly inside a <{self._entry_name}> entry")
+            raise UnreadableSitemap(f"it has <loc> elements that are not directly inside a <{self._entry_name}> entry")
         return rest
 
     def _check_limits(self, fed: int, tokens: int) -> None:
         if tokens > MAX_TOKENS:
-            raise Unreadable(f"it has more than {MAX_TOKENS:,} tags and ampersands")
+            raise UnreadableSitemap(f"it has more than {MAX_TOKENS:,} tags and ampersands")
         if len(self._parser.intern) > MAX_NAMES:
-            raise Unreadable(f"it has more than {MAX_NAMES:,} different tag and attribute names")
+            raise UnreadableSitemap(f"it has more than {MAX_NAMES:,} different tag and attribute names")
         if max(fed - self._parser.CurrentByteIndex, sum(map(len, self._text))) > MAX_PIECE:
-            raise Unreadable(f"it has a tag, comment or address longer than {MAX_PIECE // 2**20} MB")
+            raise UnreadableSitemap(f"it has a tag, comment or address longer than {MAX_PIECE // 2**20} MB")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         prefix, name = element = self._names[tag]
@@ -123,7 +130,7 @@ class XmlReader:
             elif name == "link" and "hreflang" in attributes and attributes.get("rel", "").lower() == "alternate":
                 self._listing.add_alternate(self._based(self._unescape(attributes.get("href", ""))))
         elif depth >= MAX_DEPTH:
-            raise Unreadable(f"its elements are nested more than {MAX_DEPTH} deep")
+            raise UnreadableSitemap(f"its elements are nested more than {MAX_DEPTH} deep")
         elif name == "loc" and not self._is_feed:
             self._misplaced |= prefix in ("", self._open[0][0]) and self._open[-1][1] not in ("image", "video")
         return self._open.append(element)
@@ -132,7 +139,7 @@ class XmlReader:
         self._listing.warn(f"it has a <{name}> inside another")
         self._wrappers += 1
         if self._wrappers >= MAX_DEPTH:
-            raise Unreadable(f"its elements are nested more than {MAX_DEPTH} deep")
+            raise UnreadableSitemap(f"its elements are nested more than {MAX_DEPTH} deep")
 
     def _based(self, address: str, otherwise: str = "") -> str:
         """Completed by any xml:base. An address that cannot be is spoilt."""

@@ -9,8 +9,8 @@ from itertools import chain
 from w3lib.encoding import html_encoding
 
 from indexwhen.crawler.sitemaps.compression import Expanded, expand
-from indexwhen.crawler.sitemaps.limits import CHUNK, MAX_PIECE, MAX_TOKENS, Unreadable
-from indexwhen.crawler.sitemaps.listing import ECHO, PADDING, Entry, Kind, Listing, Sitemap
+from indexwhen.crawler.sitemaps.entries import ECHO, PADDING, Entry, EntryCollector, Kind, Sitemap
+from indexwhen.crawler.sitemaps.limits import CHUNK, MAX_PIECE, MAX_TOKENS, UnreadableSitemap
 from indexwhen.crawler.sitemaps.markup import FORMATS, XmlReader
 
 __all__ = ["IS_A_PAGE", "Entry", "Expanded", "Kind", "Sitemap", "expand", "read_sitemap"]
@@ -27,15 +27,15 @@ _PROLOG = re.compile(rf"{_COMMENT}|<\?.*?(?:\?>|\Z)|<!doctype[^<>]*>", _FLAGS)
 def read_sitemap(body: bytes, url: str) -> Sitemap:
     """Read the file found at `url`. Any fault is reported in the result, and never raised."""
     data, damage = expand(body)
-    listing = Listing(url)
+    listing = EntryCollector(url)
     try:
         _read(_decode(data, listing), listing, is_cut=damage is not None)
-    except Unreadable as error:
+    except UnreadableSitemap as error:
         return listing.finish(damage or str(error))
     return listing.finish(damage)
 
 
-def _decode(data: bytes, listing: Listing) -> Iterator[str]:
+def _decode(data: bytes, listing: EntryCollector) -> Iterator[str]:
     """The text in chunks, with every line ending as a line feed."""
     encoding = html_encoding(None, data[:CHUNK].lstrip())
     if encoding != "utf-8":
@@ -43,21 +43,21 @@ def _decode(data: bytes, listing: Listing) -> Iterator[str]:
     try:
         stream = TextIOWrapper(BytesIO(data), encoding, errors="replace")
     except LookupError:
-        raise Unreadable("its character encoding is not supported") from None
+        raise UnreadableSitemap("its character encoding is not supported") from None
     return iter(partial(stream.read, CHUNK), "")
 
 
-def _read(chunks: Iterator[str], listing: Listing, *, is_cut: bool) -> None:
+def _read(chunks: Iterator[str], listing: EntryCollector, *, is_cut: bool) -> None:
     head = next(chunks, "")
     if not head.strip(PADDING):
-        raise Unreadable("it is blank")
+        raise UnreadableSitemap("it is blank")
     root = _find(_ROOT, head)
     if root is None:
         _read_text(chain([head], chunks), listing, is_cut=is_cut)
     elif root[1].lower() in FORMATS:
         _read_xml(root, chunks, listing)
     else:
-        raise Unreadable(IS_A_PAGE)
+        raise UnreadableSitemap(IS_A_PAGE)
 
 
 def _find(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
@@ -65,12 +65,12 @@ def _find(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     return next((match for match in pattern.finditer(text) if match[1]), None)
 
 
-def _read_xml(root: re.Match[str], chunks: Iterator[str], listing: Listing) -> None:
+def _read_xml(root: re.Match[str], chunks: Iterator[str], listing: EntryCollector) -> None:
     before, start = root.string[: root.start()], root.string[root.start() :]
     reader = XmlReader(root[1].lower(), listing)
     listing.is_echo = ECHO in before
     if "<!ENTITY" in before:
-        raise Unreadable("it declares XML entities, which are refused")
+        raise UnreadableSitemap("it declares XML entities, which are refused")
     if stray := _PROLOG.sub("", before).strip(PADDING):
         listing.warn("text before the XML was ignored", stray)
     elif before.removeprefix("\ufeff").find("<?xml ") > 0:
@@ -78,14 +78,14 @@ def _read_xml(root: re.Match[str], chunks: Iterator[str], listing: Listing) -> N
     rest = reader.read(chain([start], chunks), lines_before=before.count("\n"))
     after = rest.partition(">")[2] + next(chunks, "")
     if _find(_MORE_ENTRIES, after):
-        raise Unreadable("more entries follow its closing tag")
+        raise UnreadableSitemap("more entries follow its closing tag")
     if junk := _PROLOG.sub("", after).strip(PADDING):
         listing.warn("text after the XML was ignored", junk)
     if stray and not listing.entries:
-        raise Unreadable("it lists nothing, after what may be an error message")
+        raise UnreadableSitemap("it lists nothing, after what may be an error message")
 
 
-def _read_text(chunks: Iterator[str], listing: Listing, *, is_cut: bool) -> None:
+def _read_text(chunks: Iterator[str], listing: EntryCollector, *, is_cut: bool) -> None:
     listing.kind = Kind.text
     try:
         for line in _lines(chunks, is_cut=is_cut):
@@ -96,7 +96,7 @@ def _read_text(chunks: Iterator[str], listing: Listing, *, is_cut: bool) -> None
         if len(listing.entries) < max(listing.skipped, 1):
             listing.kind = Kind.unknown
     if listing.kind is Kind.unknown:
-        raise Unreadable("it is not a sitemap, a feed or a list of addresses")
+        raise UnreadableSitemap("it is not a sitemap, a feed or a list of addresses")
 
 
 def _lines(chunks: Iterator[str], *, is_cut: bool) -> Iterator[str]:
@@ -107,8 +107,8 @@ def _lines(chunks: Iterator[str], *, is_cut: bool) -> Iterator[str]:
         yield from lines
         count += len(lines)
         if count > MAX_TOKENS:
-            raise Unreadable(f"it has more than {MAX_TOKENS:,} lines")
+            raise UnreadableSitemap(f"it has more than {MAX_TOKENS:,} lines")
         if len(last) > MAX_PIECE:
-            raise Unreadable(f"it has a line longer than {MAX_PIECE // 2**20} MB")
+            raise UnreadableSitemap(f"it has a line longer than {MAX_PIECE // 2**20} MB")
     if not is_cut:
         yield last

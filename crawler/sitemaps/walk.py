@@ -14,12 +14,12 @@ from indexwhen.crawler.sitemaps.extended import keep_extended
 from indexwhen.crawler.sitemaps.gaps import Gaps
 from indexwhen.crawler.sitemaps.intake import Intake
 from indexwhen.crawler.sitemaps.reader import IS_A_PAGE, Kind, read_sitemap
-from indexwhen.crawler.sitemaps.robots import Robots
+from indexwhen.crawler.sitemaps.robots_txt import Robots
 from indexwhen.pipelines.concurrently import for_each
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.site import folded, path_of
-from indexwhen.pipelines.store.readings import Contents, Readings
+from indexwhen.pipelines.store.sitemap_readings import Contents, SitemapReadings
 from indexwhen.pipelines.verdict.life import REDIRECTS
 
 USUAL_NAMES = (
@@ -47,7 +47,7 @@ class Walk:
         self.listing = 0  # A page is listed if its `listed` is at least this.
         self.shows_departures = False  # Whether a page of this start that is not listed has left the sitemaps.
         self.own_pages = self._entries = 0
-        self._readings = Readings(job.store.db, self.start)
+        self._readings = SitemapReadings(job.store.db, self.start)
         self._intake, self._gaps = Intake(job, fetcher.config, self._readings), Gaps(job, self._readings)
         self._first_absence: str | None = None
         self._seen: set[str] = set()
@@ -185,7 +185,7 @@ class Walk:
     def _count(self, url: str, contents: Contents) -> None:
         job, listing = self.job, self.job.store.listing
         job.summary.sitemaps.append(contents.found_at)
-        for code, data in contents.slips:
+        for code, data in contents.warnings:
             job.warn(Listed[code](**data))
         self.own_pages += contents.own_pages
         self._entries += contents.pages

@@ -32,10 +32,10 @@ def diff(old: str, new: str, address: str | None, **given: Any) -> None:
 
     Example: indexwhen diff https://example.com public
     """
-    from indexwhen.lastmod.comparing import Side, compare
+    from indexwhen.lastmod.comparing import ComparedSite, compare
     from indexwhen.lastmod.folders import folder_or_site
 
-    sides = [Side(typed, *folder_or_site(typed, address, given)) for typed in (old, new)]
+    sides = [ComparedSite(typed, *folder_or_site(typed, address, given)) for typed in (old, new)]
     config, result = sides[0].config, compare(*sides)
     exit_code = EXIT_FOUND if result.differences else 0
     if config.json:

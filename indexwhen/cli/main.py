@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from indexwhen.pipelines.audit import printable
+from indexwhen.pipelines.audit_log import printable
 from indexwhen.pipelines.errors import IndexwhenError
 
 # Each command's module in this package. A module imports what is slow to load inside its commands.

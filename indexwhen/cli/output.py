@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from indexwhen.pipelines.audit import printable
+from indexwhen.pipelines.audit_log import printable
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.summary import Summary
 

@@ -12,7 +12,7 @@ from indexwhen.cli.output import complain, counted, say, say_json, show_list, sh
 from indexwhen.config.loading import load, load_sites
 from indexwhen.config.locations import address_on
 from indexwhen.config.options import Config
-from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.site import Site, check_pattern, matches

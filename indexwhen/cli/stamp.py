@@ -14,7 +14,7 @@ from indexwhen.cli.output import complain, counted, say, say_json, show_list
 from indexwhen.config.ci import preview_sign
 from indexwhen.config.loading import load, load_sites
 from indexwhen.config.options import Config
-from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.errors import IndexwhenError, UsageError
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.summary import EXIT_HELD, Summary

@@ -55,8 +55,8 @@ def submit(pages: tuple[str, ...], everything: bool, plan: str | None, wait: str
 
 
 def _submit_plan(file: Path, wait: str, given: dict[str, Any]) -> None:
+    from indexwhen.lastmod.dispatch import send_plan
     from indexwhen.lastmod.plan import read_plan
-    from indexwhen.lastmod.sending import send_plan
 
     try:
         seconds = values.duration(wait)

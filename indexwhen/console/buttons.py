@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 from aiohttp import web
 
 from indexwhen.cli.output import counted
+from indexwhen.console.exchange import Asked, redirect
 from indexwhen.console.links import page_link, site_link
-from indexwhen.console.replies import Asked, redirect
-from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.holds import answers
 from indexwhen.pipelines.outcomes import Event

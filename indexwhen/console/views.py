@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from aiohttp import web
 
 from indexwhen.config.locations import address_on, unwrapped
+from indexwhen.console.exchange import Asked, redirect, view
 from indexwhen.console.links import page_link
-from indexwhen.console.replies import Asked, redirect, view
 from indexwhen.explain.changes import latest_changes
 from indexwhen.explain.finding import stored_spelling
 from indexwhen.explain.site_status import Status, never_run, status_of, urgency

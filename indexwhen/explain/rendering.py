@@ -12,7 +12,7 @@ from indexwhen.explain.cause_facts import ENDINGS, headline
 from indexwhen.explain.report_facts import Column, Report
 from indexwhen.explain.signal_facts import label_of
 from indexwhen.explain.words import ago, clock, lasting, sentence
-from indexwhen.pipelines.audit import printable
+from indexwhen.pipelines.audit_log import printable
 from indexwhen.pipelines.site import host_of, normal_url, path_of
 
 

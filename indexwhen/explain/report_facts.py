@@ -47,7 +47,7 @@ class SiteWide:
 
 
 @dataclass(frozen=True)
-class Problem:
+class ReportedProblem:
     message: str
     runs: int
     last: datetime
@@ -88,7 +88,7 @@ class Report:
     site_wide: list[SiteWide]  # Ignored edits from before the causes that are still kept.
     site_wide_total: int
     held: list[Queued]
-    problems: list[Problem]
+    problems: list[ReportedProblem]
     dead: list[Group]
     false_dates: list[FalseDates]
 
@@ -155,10 +155,10 @@ def _total(chart: list[Column]) -> Column:
     return Column(chart[0].first, chart[-1].last, *sums)
 
 
-def _problems(runs: list[Run]) -> list[Problem]:
+def _problems(runs: list[Run]) -> list[ReportedProblem]:
     finished = [run for run in runs if run.exit_code is not None and not run.named]
     counts = Counter(message for run in finished for message in (*run.problems, *run.warnings))
-    found: dict[str, Problem] = {}
+    found: dict[str, ReportedProblem] = {}
     for run in finished:
         # A warning that has passed is of no more use to anyone; an error explains a gap in the chart.
         for message in (*run.problems, *(run.warnings if run is finished[0] else ())):
@@ -168,7 +168,7 @@ def _problems(runs: list[Run]) -> list[Problem]:
                 and len(found) < 2 * _LISTED
             ):
                 is_error = message in run.problems
-                found[message] = Problem(
+                found[message] = ReportedProblem(
                     message, counts[message], run.started, run.codes.get(message), is_error, run is finished[0]
                 )
     return list(found.values())

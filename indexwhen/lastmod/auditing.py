@@ -9,13 +9,13 @@ from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task, open_job
 from indexwhen.crawler.scope import why_skipped
-from indexwhen.crawler.sitemaps.robots import Robots
+from indexwhen.crawler.sitemaps.robots_txt import Robots
 from indexwhen.crawler.sitemaps.walk import Walk
 from indexwhen.lastmod.build import Build
 from indexwhen.lastmod.crawling import as_folder, checked, crawl, scratch, task_for
 from indexwhen.lastmod.seal import fetch_sitemaps, sealed_dates
 from indexwhen.pipelines.dating.moments import DAY, has_time, has_zone, is_future, moment_of
-from indexwhen.pipelines.dating.waves import Wave, Waves
+from indexwhen.pipelines.dating.shared_dates import Wave, Waves
 from indexwhen.pipelines.store.ledger import FalseDate, Ledger, Row
 from indexwhen.pipelines.summary import Summary
 from indexwhen.state import SiteFiles

@@ -7,8 +7,8 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import quote
 
-from indexwhen.crawler.fetching.build import file_for
-from indexwhen.crawler.sitemaps.robots import Robots, decode
+from indexwhen.crawler.fetching.folder import file_for
+from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
 from indexwhen.crawler.sitemaps.walk import USUAL_NAMES
 from indexwhen.lastmod import files
 from indexwhen.pipelines.reading.addresses import target

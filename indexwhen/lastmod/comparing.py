@@ -19,7 +19,7 @@ _ATTEMPTS = 6  # Each side may turn out to list another address, or to be noinde
 
 
 @dataclass
-class Side:
+class ComparedSite:
     name: str  # As it was typed.
     config: Config
     build: Build | None
@@ -46,7 +46,7 @@ class SiteComparison(NamedTuple):
     warnings: list[str]
 
 
-def compare(old: Side, new: Side) -> SiteComparison:
+def compare(old: ComparedSite, new: ComparedSite) -> SiteComparison:
     for attempt in range(1, _ATTEMPTS + 1):
         with scratch() as files:
             pair = _Pair(old, new, files, may_adapt=attempt < _ATTEMPTS)
@@ -61,13 +61,13 @@ class _Read(NamedTuple):
 
 
 class _Pair:
-    def __init__(self, old: Side, new: Side, files: SiteFiles, *, may_adapt: bool) -> None:
+    def __init__(self, old: ComparedSite, new: ComparedSite, files: SiteFiles, *, may_adapt: bool) -> None:
         self.old, self.new, self.files, self.may_adapt = old, new, files, may_adapt
         self.aliases = tuple(dict.fromkeys(filter(None, (old.home, new.home, old.listed_as, new.listed_as))))
         # A public address keeps the guard against being led into a private network.
         self.shown = min(old.home, new.home, key=lambda site: is_local(site.url))
 
-    def read(self, side: Side) -> _Read | None:
+    def read(self, side: ComparedSite) -> _Read | None:
         """None if the side has shown that it must be read in another way."""
         mirror = Mirror(side.home, self.shown, self.aliases, side.ignores_noindex)
         config = replace(self._rules(side), url=Site(mirror.show(side.config.site.url)), full=True)
@@ -89,20 +89,20 @@ class _Pair:
             messages[:] = [message.replace(shown, real) for message in messages]
         return _Read(checked(summary, f"{side.name}:"), pages)
 
-    def _stand_ins(self, side: Side, mirror: Mirror) -> dict[str, bytes]:
+    def _stand_ins(self, side: ComparedSite, mirror: Mirror) -> dict[str, bytes]:
         """Another build's sitemap is left out on both sides, or its pages would seem to come or go."""
         builds = [each.build for each in (self.old, self.new) if each.build]
         bodies = {} if side.build else {url: NO_PAGES for build in builds for url in build.foreign}
         bodies |= side.build.stand_ins(side.spellings or ()) if side.build else {}
         return {mirror.show(url): mirror.show(body.decode()).encode() for url, body in bodies.items()}
 
-    def _rules(self, side: Side) -> Config:
+    def _rules(self, side: ComparedSite) -> Config:
         """Each side is fetched by its own settings, but both must be read alike."""
         sides = self.old.config, self.new.config
         names = "include", "exclude", "content", "ignore", "selectors"
         return replace(side.config, **{name: getattr(sides[0], name) or getattr(sides[1], name) for name in names})
 
-    def _adapt(self, side: Side, pages: list[RunEnding]) -> bool:
+    def _adapt(self, side: ComparedSite, pages: list[RunEnding]) -> bool:
         """A preview may list the addresses of the real site, and staging may be noindex throughout."""
         if pages and not side.listed_as and not any(self.shown.has_host(page.url) for page in pages):
             origin = Counter(origin_of(page.url) for page in pages).most_common(1)[0][0]

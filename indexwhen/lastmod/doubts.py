@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from indexwhen.cli.output import counted
 from indexwhen.lastmod.live import LiveSite
-from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.dating.moments import HOUR, is_possible, moment_of
-from indexwhen.pipelines.dating.waves import Waves
+from indexwhen.pipelines.dating.shared_dates import Waves
 from indexwhen.pipelines.reasons import Code, Reason
 
 Written = Mapping[str, str | None]  # Dates as a sitemap has them, by URL.

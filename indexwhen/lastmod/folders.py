@@ -8,9 +8,9 @@ from pathlib import Path
 from indexwhen.config.loading import load_sites
 from indexwhen.config.locations import names_file
 from indexwhen.config.options import Config
-from indexwhen.crawler.fetching.build import file_for
+from indexwhen.crawler.fetching.folder import file_for
 from indexwhen.crawler.sitemaps.reader import read_sitemap
-from indexwhen.crawler.sitemaps.robots import Robots, decode
+from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
 from indexwhen.crawler.sitemaps.walk import USUAL_NAMES
 from indexwhen.lastmod import files
 from indexwhen.lastmod.build import Build, canonical_in, page_files

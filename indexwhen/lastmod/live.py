@@ -11,7 +11,7 @@ from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.findings import Remark
 from indexwhen.crawler.jobs import Task, account_of
-from indexwhen.crawler.sitemaps.robots import Robots, decode
+from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
 from indexwhen.lastmod.build import NO_PAGES, Build
 from indexwhen.lastmod.crawling import as_folder, checked, crawl, task_for
 from indexwhen.lastmod.record import Record, record_in, token

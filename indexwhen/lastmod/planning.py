@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from indexwhen.config.options import Config
+from indexwhen.lastmod.dispatch import LAST_PLAN
 from indexwhen.lastmod.live import LiveSite
 from indexwhen.lastmod.plan import PlannedChange
 from indexwhen.lastmod.record import Record
-from indexwhen.lastmod.sending import LAST_PLAN
 from indexwhen.lastmod.versions import page_version
 from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.outcomes import Outcome

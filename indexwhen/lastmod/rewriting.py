@@ -7,11 +7,11 @@ from xml.parsers import expat
 
 from w3lib.encoding import html_encoding
 
-from indexwhen.crawler.sitemaps.limits import CHUNK, Unreadable
-from indexwhen.crawler.sitemaps.listing import PADDING
+from indexwhen.crawler.sitemaps.entries import PADDING
+from indexwhen.crawler.sitemaps.limits import CHUNK, UnreadableSitemap
 from indexwhen.crawler.sitemaps.reader import read_sitemap
 from indexwhen.lastmod.seal import SEAL, seal
-from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.site import normal_url
 
 _OPAQUE = r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>"
@@ -28,14 +28,14 @@ class _Entry:
 
 
 def rewrite(data: bytes, url: str, date_of: Callable[[str], int | None]) -> bytes:
-    """`data` is the XML sitemap or index at `url`. Raises `Unreadable` if it cannot be made valid."""
+    """`data` is the XML sitemap or index at `url`. Raises `UnreadableSitemap` if it cannot be made valid."""
     text = _well_formed(data)
     root = next(tag.start() for tag in _TAG.finditer(text) if tag[2])
     pieces: list[str] = []
     position, dates = root, []
     for entry in _entries(text):
         if len(entry.locs) > 1:
-            raise Unreadable("it has an entry with more than one <loc>")
+            raise UnreadableSitemap("it has an entry with more than one <loc>")
         if not entry.locs:
             continue
         address = _address(text[entry.locs[0]], url)
@@ -58,9 +58,9 @@ def _well_formed(data: bytes) -> str:
     try:
         expat.ParserCreate("utf-8").Parse(text := mended(data), True)
     except UnicodeDecodeError as error:
-        raise Unreadable(f"it is not valid {error.encoding}, at byte {error.start:,}") from None
+        raise UnreadableSitemap(f"it is not valid {error.encoding}, at byte {error.start:,}") from None
     except expat.ExpatError as error:
-        raise Unreadable(f"it is not valid XML ({error})") from None
+        raise UnreadableSitemap(f"it is not valid XML ({error})") from None
     return text
 
 

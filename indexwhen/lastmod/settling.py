@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from indexwhen.config.options import Config
 from indexwhen.lastmod.build import spelling_of
-from indexwhen.pipelines.dating.claims import claimed_dates
-from indexwhen.pipelines.dating.facts import Facts
+from indexwhen.pipelines.dating.first_date import Facts
 from indexwhen.pipelines.dating.moments import moment_of
+from indexwhen.pipelines.dating.own_dates import claimed_dates
 from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules

@@ -22,7 +22,7 @@ from indexwhen.lastmod.settling import moved, rules_of
 from indexwhen.lastmod.sitemaps import BuildSitemaps
 from indexwhen.lastmod.stamping import StampResult, read_build, take_dates
 from indexwhen.lastmod.versions import Watch
-from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.ledger import Ledger

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from indexwhen.crawler.sitemaps.limits import Unreadable
+from indexwhen.crawler.sitemaps.limits import UnreadableSitemap
 from indexwhen.crawler.sitemaps.reader import Kind, expand, read_sitemap
 from indexwhen.lastmod import files
 from indexwhen.lastmod.build import LISTED_HERE, Build
@@ -88,10 +88,10 @@ def _rewritten(file: Path, body: bytes, url: str, dates: Dates, comment: bytes) 
     old, damage = expand(body)
     try:
         if damage:
-            raise Unreadable(damage)
+            raise UnreadableSitemap(damage)
         new = RECORD.sub(b"", rewrite(old, url, dates.get)) + comment
         if len(old) <= files.MAX_BYTES < len(new):
-            raise Unreadable("with dates, it would pass the protocol's 50 MB, so split it")
-    except Unreadable as error:
+            raise UnreadableSitemap("with dates, it would pass the protocol's 50 MB, so split it")
+    except UnreadableSitemap as error:
         raise IndexwhenError(f"The sitemap {file} cannot be dated: {error}. {UNTOUCHED}") from None
     return new

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from urllib.parse import quote
 from xml.sax.saxutils import escape
 
-from indexwhen.crawler.sitemaps.listing import ECHO
+from indexwhen.crawler.sitemaps.entries import ECHO
 from indexwhen.lastmod import files
 from indexwhen.lastmod.seal import seal
-from indexwhen.pipelines.audit import timestamp
+from indexwhen.pipelines.audit_log import timestamp
 
 EXTENSIONS = {
     "xhtml": "http://www.w3.org/1999/xhtml",

@@ -15,7 +15,7 @@ from indexwhen.config.options import Config
 from indexwhen.console.routes import link_alerts, mount
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.server.connections import IDLE_SECONDS, Connections, listen
-from indexwhen.server.output import Output
+from indexwhen.server.printing import Output
 from indexwhen.server.routes import Routes
 from indexwhen.server.schedule import interval
 from indexwhen.server.served_site import ServedSite

@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from indexwhen.crawler.jobs import Task, send_outbox
-from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.audit_log import masked
 from indexwhen.pipelines.errors import IndexwhenError
 from indexwhen.pipelines.summary import Summary
 

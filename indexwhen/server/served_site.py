@@ -18,7 +18,7 @@ from indexwhen.pipelines.store.standing import Standing, read_standing
 from indexwhen.pipelines.store.triggers import CLOCK_SLACK, WHATEVER_LEFT, PageEvent, Triggers
 from indexwhen.pipelines.summary import EXIT_ATTENTION
 from indexwhen.server.hook import Deploy, PagesNamed
-from indexwhen.server.output import Output
+from indexwhen.server.printing import Output
 from indexwhen.server.schedule import RunKind
 from indexwhen.state import SiteFiles
 

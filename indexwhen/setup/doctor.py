@@ -16,7 +16,7 @@ from indexwhen.crawler.scope import why_skipped
 from indexwhen.crawler.sitemaps.walk import Walk
 from indexwhen.explain.cause_facts import incident_advice, with_examples
 from indexwhen.explain.words import sentence
-from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.audit_log import masked
 from indexwhen.pipelines.errors import IndexwhenError
 from indexwhen.pipelines.receivers.codes import Notice
 from indexwhen.pipelines.receivers.google import check_access

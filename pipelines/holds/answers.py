@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from time import time
 
-from indexwhen.pipelines.audit import AuditLog
+from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.holds.incidents import wording
 from indexwhen.pipelines.outcomes import Event

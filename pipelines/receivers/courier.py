@@ -7,7 +7,7 @@ from hashlib import sha256
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from indexwhen.pipelines.audit import masked, printable, timestamp
+from indexwhen.pipelines.audit_log import masked, printable, timestamp
 from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.indexnow.protocol import Account, retry_after
 from indexwhen.pipelines.job import Job

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
 
-from indexwhen.pipelines.audit import masked, timestamp
+from indexwhen.pipelines.audit_log import masked, timestamp
 from indexwhen.pipelines.indexnow.protocol import Receiver
 from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.receivers.codes import Notice, Setback

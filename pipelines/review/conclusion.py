@@ -1,6 +1,6 @@
 """The steps of the verdict, in order, and the record of it."""
 
-from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.audit_log import masked
 from indexwhen.pipelines.holds.incidents import IncidentWatch
 from indexwhen.pipelines.holds.waves import apply_answers, apply_send_on, hold_waves
 from indexwhen.pipelines.job import Job

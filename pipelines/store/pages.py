@@ -190,5 +190,7 @@ class Pages:
         return self.turn.execute(query, outcome=outcome, most=most).fetchall()
 
     def count_dead(self) -> int:
-        dead = "listed >= :listing AND checked = :run AND state = 'gone'"
+        """The sitemap's entries that are gone, or redirect to what is. A canonical's target is no entry."""
+        dead = """listed >= :listing AND checked = :run AND state = 'gone'
+            AND (id IN (SELECT page FROM entries) OR url IN (SELECT target FROM pages WHERE state = 'redirect'))"""
         return self.turn.number(f"SELECT count(*) FROM pages WHERE {dead} AND {self.turn.mine}")

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from indexwhen.pipelines.audit import masked
+from indexwhen.pipelines.audit_log import masked
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.database import connect, copy, explained
 from indexwhen.pipelines.store.schema import MIGRATIONS

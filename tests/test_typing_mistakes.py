@@ -13,16 +13,20 @@ def test_a_mistyped_first_address_is_forgotten(rig):
     rig.fill(3)
     rig.cli("run", rig.url.replace("http:", "https:") + "/sitmap.xml", *rig.flags)
     rig.run()
-    assert rig.cli("status", *rig.flags).out.startswith(f"{rig.url}/\n")
+    status = rig.cli("status", *rig.flags).out
+    assert status.splitlines()[1].startswith(f"{rig.url}/ ")
+    assert "sitmap" not in status
     assert rig.cli("submit", "/unlisted", *rig.flags).sent == ["/unlisted"]
 
 
-@pytest.mark.parametrize("typed", ["public", "public/sitemap.xml", "sitemap.xml"])
-def test_a_file_or_folder_is_not_taken_for_a_host(rig, typed):
+@pytest.mark.parametrize(
+    ("command", "typed"), [("run", "public"), ("audit", "public/sitemap.xml"), ("audit", "sitemap.xml")]
+)
+def test_a_file_or_folder_is_not_taken_for_a_host(rig, command, typed):
     (rig.folder / "public").mkdir()
     (rig.folder / "public/sitemap.xml").touch()
     (rig.folder / "sitemap.xml").touch()
-    result = rig.cli("audit", typed)
+    result = rig.cli(command, typed)
     assert (result.code, "is on this machine" in result.err) == (2, True)
 
 

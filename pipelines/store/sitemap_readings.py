@@ -18,10 +18,10 @@ class Contents(NamedTuple):
     pages: int
     own_pages: int
     other_hosts: dict[str, int]  # How many pages of each it lists.
-    slips: list[tuple[str, dict[str, object]]]  # The code and data of each warning.
+    warnings: list[tuple[str, dict[str, object]]]  # The code and data of each warning.
 
 
-class Reading(NamedTuple):
+class SitemapReading(NamedTuple):
     id: int
     failed: bool  # The last time that it was asked for.
     digest: bytes | None  # None if it must be read anew.
@@ -31,27 +31,27 @@ class Reading(NamedTuple):
     contents: Contents | None
 
 
-class Readings:
+class SitemapReadings:
     """Those of one start address."""
 
     def __init__(self, db: Connection, start: int) -> None:
         self.db, self.start = db, start
 
-    def find(self, url: str) -> Reading | None:
+    def find(self, url: str) -> SitemapReading | None:
         query = (
             "SELECT id, failed, digest, etag, modified, fetched_at, contents FROM readings WHERE start = ? AND url = ?"
         )
         row = self.db.execute(query, (self.start, url)).fetchone()
-        return Reading._make((*row[:-1], row[-1] and Contents(*json.loads(row[-1])))) if row else None
+        return SitemapReading._make((*row[:-1], row[-1] and Contents(*json.loads(row[-1])))) if row else None
 
-    def get(self, url: str) -> Reading:
+    def get(self, url: str) -> SitemapReading:
         with self.db:
             self.db.execute("INSERT OR IGNORE INTO readings (start, url) VALUES (?, ?)", (self.start, url))
         reading = self.find(url)
         assert reading
         return reading
 
-    def save(self, reading: Reading) -> None:
+    def save(self, reading: SitemapReading) -> None:
         with self.db:
             self.db.execute(
                 """UPDATE readings SET failed = ?2, digest = ?3, etag = ?4, modified = ?5, fetched_at = ?6, contents = ?7

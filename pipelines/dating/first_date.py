@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from indexwhen.pipelines.dating.moments import DAY, MINUTE, is_possible
-from indexwhen.pipelines.dating.waves import Waves
+from indexwhen.pipelines.dating.shared_dates import Waves
 
 _JUST_NOW = 15 * MINUTE  # A date this close to our look is the clock of the build or of the server.
 

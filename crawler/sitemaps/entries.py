@@ -1,4 +1,4 @@
-"""The entries of one sitemap file, whatever its format, and the slips met on the way."""
+"""The entries of one sitemap file, whatever its format, and the faults met on the way."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from indexwhen.crawler.sitemaps.limits import MAX_ENTRIES, MAX_ENTRY_MEMORY, MAX_URL_LENGTH, Unreadable
+from indexwhen.crawler.sitemaps.limits import MAX_ENTRIES, MAX_ENTRY_MEMORY, MAX_URL_LENGTH, UnreadableSitemap
 
 # Stands in for a character that XML forbids. Dropping one from inside an address would make up another address.
 CONTROL = "\x7f"
@@ -44,7 +44,7 @@ class Sitemap:
     alternates: tuple[str, ...] = ()  # The translations that its entries name, each once.
 
 
-class Listing:
+class EntryCollector:
     """Collects a file's entries as they are read."""
 
     def __init__(self, url: str) -> None:
@@ -82,28 +82,28 @@ class Listing:
         self.skipped += 1
         self.warn("entries with no usable address were left out", address)
         if self.skipped > MAX_ENTRIES:
-            raise Unreadable(f"it has more than {MAX_ENTRIES:,} entries")
+            raise UnreadableSitemap(f"it has more than {MAX_ENTRIES:,} entries")
 
-    def warn(self, slip: str, example: str = "") -> None:
-        if not self._examples.get(slip):
-            self._examples[slip] = example[:100]
+    def warn(self, fault: str, example: str = "") -> None:
+        if not self._examples.get(fault):
+            self._examples[fault] = example[:100]
 
     def finish(self, problem: str | None) -> Sitemap:
         if self.kind is Kind.unknown:
             return Sitemap(self.kind, [], problem)
         if self.skipped and not self.entries:
             problem = problem or "none of its entries has a usable address"
-        warnings = (f"{slip}, such as {example!r}" if example else slip for slip, example in self._examples.items())
+        warnings = (f"{fault}, such as {example!r}" if example else fault for fault, example in self._examples.items())
         return Sitemap(
             self.kind, self.entries, problem, tuple(warnings), self.skipped, self.is_echo, tuple(self.alternates)
         )
 
     def _make_room(self, count: int, size: int) -> None:
         if count >= MAX_ENTRIES:
-            raise Unreadable(f"it has more than {MAX_ENTRIES:,} entries")
+            raise UnreadableSitemap(f"it has more than {MAX_ENTRIES:,} entries")
         self._memory += size
         if self._memory > MAX_ENTRY_MEMORY:
-            raise Unreadable(f"its entries take more than {MAX_ENTRY_MEMORY // 2**20} MB")
+            raise UnreadableSitemap(f"its entries take more than {MAX_ENTRY_MEMORY // 2**20} MB")
 
     def _mend(self, address: str) -> str | None:
         if _GARBLED.search(address):

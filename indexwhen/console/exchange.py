@@ -9,7 +9,7 @@ from aiohttp import web
 from indexwhen.console.access import Login
 from indexwhen.console.links import page_link, site_link
 from indexwhen.explain.rendering import templates
-from indexwhen.pipelines.audit import printable
+from indexwhen.pipelines.audit_log import printable
 from indexwhen.pipelines.errors import UsageError
 
 if TYPE_CHECKING:
