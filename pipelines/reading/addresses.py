@@ -5,7 +5,7 @@ from functools import lru_cache
 from posixpath import normpath
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
-from indexwhen.pipelines.reading.vocabulary import NAMES_A_PICTURE, PICTURE, SIZE_OR_STAMP, TRACKING
+from indexwhen.pipelines.reading.vocabulary import PICTURE, SIZE_OR_STAMP, TRACKING
 
 _HASH_IN_NAME = re.compile(
     r"(?<=_hu[\da-f]{32})_[^/.]*|_hu(?![\da-f]{32})_?[\da-f]{8,}[^/.]*"  # Hugo, but for the original's own digest
@@ -56,11 +56,14 @@ def asset(base: str, src: str) -> str:
     for name, value in query:
         if name in ("url", "src", "href") and PICTURE.search(value.partition("?")[0]):  # A resizing service.
             return asset(base, value)
-    if PICTURE.search(path):
-        query = [pair for pair in query if NAMES_A_PICTURE.fullmatch(pair[0])]
-    query = [pair for pair in query if not (SIZE_OR_STAMP.fullmatch(pair[0]) or TRACKING.fullmatch(pair[0]))]
+    query = [pair for pair in query if not _is_size_or_stamp(*pair)]
     plain = _HASH_IN_NAME.sub("", path)
     return _spell(base, parts.netloc, _BUNDLED.sub(r"\1\2", path) if plain == path else plain, query)
+
+
+def _is_size_or_stamp(name: str, value: str) -> bool:
+    is_quality = name == "q" and value.isdigit()  # Else it is what a map or chart was asked for.
+    return is_quality or bool(SIZE_OR_STAMP.fullmatch(name) or TRACKING.fullmatch(name))
 
 
 def _spell(base: str, host: str, path: str, query: list[tuple[str, str]]) -> str:

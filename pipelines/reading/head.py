@@ -41,8 +41,9 @@ def read_head(document: Document, url: str) -> Head:
         elif OFFER_KEY.search(name := tag.attr("property") or ""):
             offers.append(spelt(name, content))
     types = {(tag.attr("itemtype") or "").rpartition("/")[2] for tag in document.select("[itemtype]:not([itemprop])")}
-    for script in document.iter_elements("script"):
-        offers += offers_in(script.text)
+    scripts = document.select("script:not([src])")
+    offers += offers_in((script.text for script in scripts), url)
+    for script in scripts:
         if "ld+json" in (script.attr("type") or "").lower():
             types.update(_types(load_json(script.text)))
     # Engines obey these two only in the head.

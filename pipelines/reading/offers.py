@@ -2,14 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
+from urllib.parse import unquote
 
-from indexwhen.pipelines.reading.vocabulary import NEIGHBOURS_NAME, OFFER_KEY, OFFERS_KEY
+from turbohtml import Element
+
+from indexwhen.pipelines.reading.addresses import SAME_PAGE
+from indexwhen.pipelines.reading.vocabulary import NEIGHBOURS_NAME, OFFER_KEY, OFFERS_KEY, PRICE_NAME, STOCK_KEY
 
 _DECODER = json.JSONDecoder(strict=False)
-_LISTS = ('"offers"', "ariant", "ariations", '"skus"', "optionPrices")  # One of these stands in any data worth parsing.
+_SIGNS = ('"offers"', "ariant", "ariations", '"skus"', "optionPrices", "vailab", "tock")  # Of data worth parsing.
 _ASSIGNED = re.compile(r"""(?:^|[=(:])\s*(?=\{\s*"|\[\s*\{\s*")""")
-_STOCK_FIGURES = ("inventory_quantity", "inventoryQuantity", "stock", "stock_quantity", "quantityAvailable")
+_ADDRESS_KEYS = ("url", "permalink", "handle", "slug")
+_VARIANT_KEYS = ("variation_id", "id", "sku", "title", "name")
 
 
 def load_json(text: str) -> object:
@@ -19,37 +25,77 @@ def load_json(text: str) -> object:
         return None
 
 
-def offers_in(script: str, *, is_list: bool = False) -> list[str]:
-    """A line for each offer in some JSON, or in the JSON that a script assigns. With `is_list`, it is all offers."""
-    if not (is_list or any(each in script for each in _LISTS)) or not ("rice" in script or "vailab" in script):
+def offers_in(scripts: Iterable[str], url: str) -> list[str]:
+    """A line for each offer. Where some are the page's own, those of products with another address are left out."""
+    own = _last_name(url)
+    found = [offer for script in scripts for offer in _in_script(script, own)]
+    has_own = any(owner == own for owner, _ in found)
+    return [line for owner, line in found if not has_own or owner in (own, None)]
+
+
+def offers_of_element(element: Element) -> Iterator[str]:
+    if OFFER_KEY.search(name := element.attr("itemprop") or "") and not element.text.strip():
+        yield spelt(name, element.attr("content") or element.attr("href"))
+    fields: dict[str, object] = {}
+    for name, value in element.attrs.items():
+        if name.startswith("data-") and isinstance(value, str):
+            if value.startswith(("[", "{")):
+                yield from (line for _, line in _in_script(value, "", is_list=bool(OFFERS_KEY.search(name))))
+            elif element.tag != "form":
+                fields[name.removeprefix("data-").replace("-", "_")] = value
+    yield from (line for _, line in _offers(fields, "", None, inside=True))
+
+
+def _in_script(script: str, own: str, *, is_list: bool = False) -> list[tuple[str | None, str]]:
+    """The offers in some JSON, or in the JSON that a script assigns. With `is_list`, it is all offers."""
+    if not ("rice" in script or "vailab" in script) or not (is_list or any(each in script for each in _SIGNS)):
         return []
-    lines: list[str] = []
+    offers: list[tuple[str | None, str]] = []
     position = 0
     while found := _ASSIGNED.search(script, position):
         try:
             data, position = _DECODER.raw_decode(script, found.end())
-            lines += _offers(data, inside=is_list)
+            offers += _offers(data, own, None, inside=is_list)
         except (ValueError, RecursionError):
             break
-    return lines
+    return offers
 
 
-def _offers(data: object, *, inside: bool) -> Iterator[str]:
+def _offers(data: object, own: str, owner: str | None, *, inside: bool) -> Iterator[tuple[str | None, str]]:
+    """Each with the last name in the address of the product that holds it, if that has one."""
     if isinstance(data, list):
-        for each in data:
-            yield from _offers(each, inside=inside)
+        for each in sorted(data, key=_variant):
+            yield from _offers(each, own, owner, inside=inside)
     elif isinstance(data, dict):
+        if owner != own:
+            owner = next((_last_name(data[key]) for key in _ADDRESS_KEYS if isinstance(data.get(key), str)), owner)
+        inside = inside or _is_offer(data)
         fields = []
         for name, value in sorted(data.items()):
             if isinstance(value, dict | list):
                 if not NEIGHBOURS_NAME.search(name):
-                    yield from _offers(value, inside=inside or bool(OFFERS_KEY.search(name)))
-            elif inside and name in _STOCK_FIGURES and isinstance(value, int):
-                fields.append(spelt("in stock", value > 0))
+                    yield from _offers(value, own, owner, inside=inside or bool(OFFERS_KEY.search(name)))
+            elif inside and STOCK_KEY.search(name) and str(value).lstrip("-").isdecimal():  # Only running out counts.
+                fields.append(spelt("in stock", not str(value).startswith(("0", "-"))))
             elif inside and OFFER_KEY.search(name):
                 fields.append(spelt(name, value))
         if fields:
-            yield ", ".join(fields)
+            yield owner, ", ".join(fields)
+
+
+def _variant(data: object) -> str:
+    """Which one it is, so that their order does not count, and two that swap their stock do."""
+    return next((str(data[key]) for key in _VARIANT_KEYS if data.get(key)), "") if isinstance(data, dict) else ""
+
+
+def _is_offer(data: dict[str, Any]) -> bool:
+    """Under any name, a thing with a price and an availability is one."""
+    return any(map(PRICE_NAME.search, data)) and any(map(STOCK_KEY.search, data))
+
+
+def _last_name(address: str) -> str:
+    path = unquote(address.partition("?")[0].partition("#")[0])
+    return SAME_PAGE.sub("", path).rpartition("/")[2]
 
 
 def spelt(name: str, value: object) -> str:

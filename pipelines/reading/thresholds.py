@@ -49,6 +49,7 @@ KEPT_EDITS = 20  # Of a page, for `why`.
 ALIGNED = 200  # Blocks that are aligned by a quadratic method.
 DIRECTORY = 8  # Links. A pager, a breadcrumb or a row of share buttons has fewer.
 NEAR = 4  # Levels of markup between a line and its entry or card.
+STYLED_PICTURES = 20  # Rules of inline style sheets that are looked up in the page.
 TAGS = 600_000  # The one-page HTML standard has fewer; more would take over 200 MB to parse.
 SNIFFED = 1024  # Bytes that show whether a body is text.
 CONTROLS = 0.03  # Share of control characters: compressed bytes have a tenth, and text has next to none.

@@ -7,6 +7,7 @@ from turbohtml import Comment, Document, Element, Node
 
 from indexwhen.pipelines.errors import Unreadable
 from indexwhen.pipelines.reading.codes import Problem
+from indexwhen.pipelines.reading.media import bring_out
 from indexwhen.pipelines.reading.rules import CHOSEN
 from indexwhen.pipelines.reading.source import is_text
 from indexwhen.pipelines.reading.thresholds import DIRECTORY, PARAGRAPH, TAGS
@@ -69,6 +70,9 @@ def _remove_fallback(slot: Element) -> None:
 def pruned(document: Document) -> Element:
     """The body, less scripts, navigation, prompts and the site's footer."""
     body = document.select_one("body") or Element("body")
+    bring_out(document)
+    for formula in body.select("script[type^='math/']"):
+        formula.tag = "var"
     body.remove(_NEVER_SEEN)
     for element in body.select(_FURNITURE):
         # One that was left unclosed holds the page itself.

@@ -35,6 +35,9 @@ STOCK_COUNT = _any(rf"\d+ ?(?:\w+\.? ){{0,2}}(?:{_AT_HAND})|(?:{_AT_HAND})\W{{0,
 PRICE_NAME, STOCK_NAME = _any("price"), _any("stock|availab|inventory")
 OFFERS_KEY = _any(r"offers$|variants?$|variations$|skus$|optionPrices")
 OFFER_KEY = _any(r"(?:price|amount|currency|available|availability|in_?stock|sold_?out|for_?sale|purchasable)$")
+STOCK_KEY = _any(
+    r"(?:stock|(?:stock|inventory)_?(?:quantity|qty|count|level)|availab(?:le|ility)|for_?sale|sold_?out)$"
+)
 
 # Names in markup
 
@@ -48,10 +51,19 @@ STATE_NAME = _any(r"active|current|selected|first|last|odd|even|open|is-.*|has-.
 READER_ONLY = "[class*=sr-only], [class*=visually][class*=hidden], [class*=screen-reader-]"
 DISABLED = "[disabled], [aria-disabled=true], .disabled, .sold-out, .soldout, .unavailable"
 STRUCK = "del, s, strike, .line-through, [style*=line-through]"
-TICKED = "[checked], [aria-checked=true]"
+TICKED = "[checked], [aria-checked=true], select[disabled] [selected]"
+YES_OR_NO = _any(r"(?<![a-z])(?:(check|tick|yes|ok)|cross|x|times|close|no|minus|ban)(?:mark)?(?![a-z])")
 LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-cfsrc", "data-lazy")
 BACKDROPS = ("poster", "data-poster", "data-bg", "data-background", "data-background-image", "data-bg-image")
-VIDEO_IDS = ("videoid", "video-id", "playback-id", "data-videoid", "data-video-id", "data-youtube-id", "data-vimeo-id")
+VIDEO_IDS = (
+    *("videoid", "video-id", "playback-id", "media-id", "data-videoid", "data-video-id"),
+    *("data-youtube", "data-youtube-id", "data-yt-id", "data-vimeo", "data-vimeo-id", "data-plyr-embed-id"),
+)
+VIDEO_HOLDERS = (
+    *("data-src", "data-url", "data-href", "data-embed", "data-embed-url", "data-video", "data-video-url"),
+    *("data-video-src", "data-settings", "onclick", "srcdoc"),
+)
+PLAYER_NAME = _any(r"youtube|vimeo|video|player|yt")
 
 # Addresses
 
@@ -59,14 +71,16 @@ TRACKING = _any(
     r"utm_.*|mc_[ce]id|_ga|_gl|_hs.*|hsa_.*|pk_.*|mtm_.*|(?:g|d|fb|ms|tw|tt|y)cl(?:k?id)|[gw]braid|igshid|mkt_tok|spm"
     r"|ref_src|srsltid|.*nonce|.*csrf.*|_token|(?:phpsess|j?session)id|x-amz-.*|x-goog-.*|signature|expires"
 )
-NAMES_A_PICTURE = _any(r"(?:.*[_-])?id|url|src|href|file(?:name)?|path|name|img|image|text|title|uuid")
 SIZE_OR_STAMP = _any(
-    r"v|ver|t|ts|_|cb|h|hash|token|sig|exp|w|width|height|q|quality|dpr|fit|fm|format|auto|crop|s|size|ix.*"
+    r"v|ver|version|t|ts|time.*|_|cb|cache.*|h|hash|build|m|mtime|token|sig|exp|dpl|itok|[\da-f.]{6,}|policy|key-pair-id|s[a-z]?"
+    r"|w|width|height|quality|dpr|fit|fm|format|auto|crop|resize|size|ssl|strip|ix.*"
 )
 PICTURE = _any(r"\.(?:png|jpe?g|gif|svg|webp|avif)$")
 VIDEO = re.compile(
-    r"(?:/(?:embed|vi|vi_webp|videos?)/|/watch\?(?:.*&)?v=|youtu\.be/|vimeo\.com/)(?!videoseries)([\w-]{6,})(?:[?&#]|/?$|/\w*default)"
+    r"""(?:/(?:embed|vi|vi_webp|videos?|shorts)/|/watch\?(?:\S*&)?v=|youtu\.be/|vimeo\.com/)(?!videoseries)([\w-]{6,})"""
+    r"""(?:[?&#"'>]|/?(?: |$)|/\w*(?:default|sd|hq)\w*\.)"""
 )
+VIDEO_ID = re.compile(r"[\w-]{11}|\d{8,10}")  # YouTube's and Vimeo's.
 
 # Lines that move by themselves
 

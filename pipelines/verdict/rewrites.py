@@ -53,5 +53,11 @@ def _keeps_name(one: str, other: str) -> bool:
         return False
     paths = [ref.removeprefix(kind).replace("#", "?").partition("?")[0] for ref in (one, other)]
     names = [_ENDING.sub("", path.rpartition("/")[2][-200:]) for path in paths]
-    # A proxy may take the old address as a parameter.
-    return names[0] == names[1] or (len(paths[0]) > len(" /") and paths[0].strip(" /") in other.partition("?")[2])
+    # An optimiser may add a word to a picture's name, and a proxy may take the old address as a parameter.
+    short, long = sorted(names, key=len)
+    is_marked = kind == "image" and short and short in long and not any(map(str.isdigit, long.replace(short, "", 1)))
+    return (
+        short == long
+        or bool(is_marked)
+        or (len(paths[0]) > len(" /") and paths[0].strip(" /") in other.partition("?")[2])
+    )

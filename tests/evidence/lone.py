@@ -50,7 +50,51 @@ LIKE_NOISE = {
     "a link to a branch": edit("<p><a href='https://code.example/api/f?ref=%s'>Source</a></p>", "v1", "v2"),
     "a link to a page of results": edit("<p><a href='/archive/page/%s'>That winter's posts</a></p>", 4, 9),
     "a link's section": edit("<p><a href='/terms#%s'>The clause</a></p>", "returns", "privacy"),
-    "a chart's size": edit("<img alt='Fit' src='/chart.png?size=%s'>", "men", "women"),
+    "a chart's year": edit("<img alt='Rain' src='/chart.png?year=%s'>", 2024, 2025),
+    "a badge's colour": edit("<img alt='Tests' src='https://badge.example/tests.svg?status=%s'>", "failing", "passing"),
+    "a photograph's number": edit("<img alt='Quay' src='/up/IMG_%s.jpg'>", "20240512", "20240618"),
+    "an upload's digest": edit("<img alt='Map' src='/up/map-%s.png'>", "3fa9c1e0", "b72d04a9"),
+    "a picture from another year": edit("<img alt='Crew' src='/up/%s/crew.jpg'>", 2023, 2025),
+    "a map's centre": edit("<iframe src='https://maps.example/embed?q=%s'></iframe>", "Leith", "Oban"),
+    "a static map": edit("<img alt='Here' src='https://maps.example/static?q=%s&w=600'>", "Leith", "Oban"),
+    "an application's route": edit("<p><a href='/app#/%s'>Open it</a></p>", "plans", "billing"),
+    "a telephone link": edit("<p><a href='tel:+4420%s'>Ring us</a></p>", 79460001, 79460002),
+    "a form's target": edit("<form action='https://pay.example/%s'><button>Donate</button></form>", "roof", "organ"),
+    "an image map": edit("<map name='m'><area href='/%s' alt='East wing'></map>", "library", "cafe"),
+    "a caption that is the alt": edit(
+        "<figure><img src='/k.jpg' alt='%s'><figcaption>%s</figcaption></figure>", "Oak", "Ash"
+    ),
+    "a word's explanation": edit("<p>Ask the <abbr title='%s'>PM</abbr>.</p>", "Port master", "Project manager"),
+    "a list's start": edit("<ol start='%s'><li>Drain it</li></ol>", 1, 4),
+    "a field's value": edit("<label>Server <input readonly value='%s'></label>", "eu.example", "us.example"),
+    "a text area": edit("<textarea readonly>port = %s</textarea>", 80, 443),
+    "a drawing's text": edit("<svg><text>%s metres</text></svg>", 12, 15),
+    "a formula": edit("<math><msup><mi>x</mi><mn>%s</mn></msup></math>", 2, 3),
+    "a formula for a script": edit("<p>Area <script type='math/tex'>r^%s</script></p>", 3, 2),
+    "a dish in a menu role": edit("<ul role='menu'><li>Pie of the day is %s</li></ul>", "eel", "leek"),
+    "a series in a nav": edit("<nav><p>Part two of this walk starts at the %s.</p></nav>", "mill", "weir"),
+    "a short dialog": edit("<button>Sizes</button><dialog>Medium fits %s cm.</dialog>", 96, 100),
+    "a hidden answer": edit("<button>Solve</button><div style='display:none'>%s</div>", "Oslo", "Bergen"),
+    "a hidden price": edit("<button>Yearly</button><div hidden>$%s</div>", 90, 120),
+    "a code on show later": edit("<button>Reveal</button><p hidden>%s</p>", "SPRING10", "SUMMER20"),
+    "a quotation's author": edit(
+        "<blockquote><p>Less is more.</p><footer>%s</footer></blockquote>", "Browning", "Mies"
+    ),
+    "a tally in a link": edit("<ul><li><a href='/rooms/double'>Doubles (%s)</a></li></ul>", 2, 6),
+    "a citation's year": edit("<p><a href='/refs/lee'>Lee</a> (%s)</p>", 2019, 2021),
+    "a law's amendment": edit("<p>Last updated %s, when the fee was dropped.</p>", "3 May 2019", "9 June 2021"),
+    "a generated file's size": edit("<p>Generated power: %s kW</p>", 40, 55),
+    "feet or inches": edit("<p>Clearance 6%s</p>", "'", '"'),
+    "a dash in a flag": edit("<p>Pass <code>%sforce</code>.</p>", "-", "--"),
+    "quotes in code": edit("<p>Write <code>echo %s$HOME%s</code>.</p>", "'", '"'),
+    "a thousand or one": edit("<p>Dose: %s units</p>", "1,000", "1.000"),
+    "an index": edit("<p>Use %s here.</p>", "CO<sub>2</sub>", "CO<sup>2</sup>"),
+    "steps in paragraphs": edit("%s", "<p>Add acid.</p><p>Add water.</p>", "<p>Add water.</p><p>Add acid.</p>"),
+    "links in order of merit": edit(
+        "<h3>Best first</h3><ol>%s</ol>",
+        "<li><a href='/p1'>A</a><li><a href='/p2'>B</a>",
+        "<li><a href='/p2'>B</a><li><a href='/p1'>A</a>",
+    ),
     "a decimal point": edit("<p>Take %s mg.</p>", "2.5", "25"),
     "a sign": edit("<p>Store at %s °C.</p>", "-18", "18"),
     "two figures or one": edit("<p>Lanes %s are shut.</p>", "1 2", "12"),
@@ -100,6 +144,29 @@ STATE = {
     "a sprite": edit(
         "<table><tr><td>SLA</td><td><svg><use href='/i.svg#%s'/></svg></td></tr></table>", "cross", "tick"
     ),
+    "an icon in a list": edit("<ul><li><i class='bi bi-%s'></i> Breakfast</li></ul>", "x-circle", "check-circle"),
+    "a drawn icon in a list": edit("<ul><li><svg class='icon-%s'><path/></svg> Towels</li></ul>", "cross", "check"),
+    "a labelled cell": edit("<table><tr><td>Backups</td><td aria-label='%s'></td></tr></table>", "No", "Yes"),
+    "a labelled mark": edit("<p>Ramp <span role='img' aria-label='%s'>●</span></p>", "broken", "working"),
+    "an icon's alt": edit("<p>Vegan <img src='/dot.svg' alt='%s'></p>", "no", "yes"),
+    "a switch": edit("<button role='switch' aria-checked='%s'>Heating</button>", "false", "true"),
+    "a chosen option": edit(
+        "<select disabled>%s</select>", "<option selected>Open<option>Shut", "<option>Open<option selected>Shut"
+    ),
+    "a bar": edit("<div role='progressbar' aria-valuenow='%s'></div>", 30, 80),
+    "a hero in a style sheet": edit(
+        "<style>.hero{background:url(/%s.jpg)}</style><div class='hero'><h2>Hi</h2></div>", "x", "y"
+    ),
+    "a drawn picture": edit("<svg><image href='/%s.jpg'/></svg>", "plan", "section"),
+    "an AMP picture": edit("<amp-img src='/%s.jpg' width='4' height='3'></amp-img>", "loom", "lathe"),
+    "a recording": edit("<audio controls><source src='/ep.mp3?take=%s'></audio>", 1, 2),
+    "a frame's own document": edit(
+        "<iframe srcdoc='<a href=https://www.youtube.com/embed/%s>Play</a>'></iframe>", "e" * 11, "f" * 11
+    ),
+    "a playlist": edit("<iframe src='https://www.youtube.com/embed/videoseries?list=%s'></iframe>", "PLa1", "PLb2"),
+    "a facade that is a button": edit("<button data-youtube='%s'>Watch</button>", "g" * 11, "h" * 11),
+    "a facade with a handler": edit("<div onclick=\"play('https://youtu.be/%s')\">▶</div>", "i" * 11, "j" * 11),
+    "a Wistia facade": edit("<wistia-player media-id='%s'></wistia-player>", "abc123", "def456"),
     "stars": edit("<div class='stars' role='img' aria-label='Rated %s out of 5'></div>", 2, 5),
     "progress": edit("<p>Roof fund <progress max='100' value='%s'></progress></p>", 20, 90),
     "a hero in shorthand": edit(
@@ -183,6 +250,15 @@ SHOP_DATA = {
     ),
     "an attribute": lambda **v: (
         f"<div data-product='{json.dumps({'variants': _variants(**v)})}'><p>Pick one.</p></div>"
+    ),
+    "a script's variable": lambda **v: f"<script>window.product = {json.dumps({'variants': _variants(**v)})};</script>",
+    "a script's list": lambda **v: f"<script>var productVariants = {json.dumps(_variants(**v))};</script>",
+    "a framework's data": lambda price=12, in_stock=True, count=5: _script(
+        {"props": {"item": {"sizes": [{"sku": "L", "price": {"amount": price}, "inStock": in_stock}]}}},
+        "id='__NEXT_DATA__' type='application/json'",
+    ),
+    "radio buttons": lambda price=12, in_stock=True, count=5: (
+        f"<label><input type='radio' data-variant-price='{price}' data-stock='{count}'>L</label>"
     ),
     "options": lambda price=12, in_stock=True, count=5: (
         f"<select><option data-price='9'>S<option data-price='{price}' data-available='{str(in_stock).lower()}' "

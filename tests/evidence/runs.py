@@ -9,7 +9,6 @@ def amid(n, extra):
     return document(f"Pot {n}", f"<nav><a href='/'>Home</a></nav><main>{text}</main><footer>The yard</footer>")
 
 
-def sent_after(rig, pages):
+def sent_after(site, pages):
     """Deploy pages /p0, /p1 and so on, and give the numbers of those that are sent."""
-    rig.pages = {f"/p{n}": page for n, page in enumerate(pages)}
-    return sorted(int(path[2:]) for path in rig.run("--no-hold").sent)
+    return sorted(int(path[2:]) for path in site.run({f"/p{n}": page for n, page in enumerate(pages)}))
