@@ -74,8 +74,12 @@ class Visit:
 
     @property
     def needs_browser(self) -> bool:
-        """Nothing is recorded of such a visit: the spider follows it with one through the browser."""
-        return self.examined is not None and self.examined.like_shell and not self.rendered
+        """Nothing is recorded of such a visit: the spider follows it with one through the browser.
+
+        Engines run no script of a page that is noindex as it comes.
+        """
+        examined = self.examined
+        return bool(examined and examined.like_shell and not (self.rendered or self.noindex or examined.noindex))
 
 
 @dataclass(frozen=True)

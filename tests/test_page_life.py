@@ -139,6 +139,12 @@ def test_a_page_that_moves_is_sent_with_its_new_address(known):
     assert known.run().sent == []
 
 
+def test_a_shell_that_is_noindex_needs_no_browser(known):
+    shell = "<title>Acme</title><main><p>Loading…</p></main><script src=/app.js></script>"
+    known.pages |= {"/p1": shell + NOINDEX, "/p2": Reply(shell, headers={"X-Robots-Tag": "noindex"})}
+    assert known.run("--chromium", "no-such-browser").sent == ["/p1", "/p2"]
+
+
 def test_no_answer_but_a_clear_one_changes_what_is_stored(rig):
     rig.fill(50)
     rig.run()
