@@ -4,12 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from turbohtml import Element
+
+from indexwhen.pipelines.reading.addresses import is_internal
 from indexwhen.pipelines.reading.blocks import Block, name_of
 from indexwhen.pipelines.reading.thresholds import LINE
 from indexwhen.pipelines.reading.vocabulary import FURNITURE_NAME
 from indexwhen.pipelines.verdict.layout import Layout, Zone
 from indexwhen.pipelines.verdict.parts import by_place
-from indexwhen.pipelines.verdict.profile import Profile
+from indexwhen.pipelines.verdict.profile import Profile, kind_of, trail
 
 
 @dataclass
@@ -36,15 +39,15 @@ class Versions:
         return by_place(part for index, part in enumerate(self.new) if index not in self.added)
 
     @cached_property
-    def relinked(self) -> set[str]:
-        """The names of the boxes in which a link came, went or moved."""
+    def relinked(self) -> dict[str, set[str]]:
+        """The boxes in which a link came, went or moved, by name, with the pages that they gained or lost."""
         links: dict[str, tuple[list[str], list[str]]] = {}
         for side, (parts, indexes) in enumerate(((self.old, self.removed), (self.new, self.added))):
             for index in sorted(indexes):
                 if found := parts[index].links:
                     box = (self.after if side else self.before).box(index)
-                    links.setdefault(name_of(box), ([], []))[side].extend(found)
-        return {name for name, (old, new) in links.items() if old != new or len(old) > 1}
+                    links.setdefault(name_of(box), ([], []))[side].extend(each.partition("#")[0] for each in found)
+        return {name: {*old} ^ {*new} for name, (old, new) in links.items() if old != new or len(old) > 1}
 
 
 @dataclass
@@ -121,6 +124,35 @@ class Change:
     def is_named_furniture(self) -> bool:
         own_name = self.place.rpartition(" ")[2]
         return self.zone != Zone.TEXT and bool(FURNITURE_NAME.search(f"{self.box_name} {own_name}"))
+
+    @cached_property
+    def peers(self) -> set[str]:
+        """The box's links to pages that have the same box. A listing's links lead to pages that do not."""
+        path, profile = self.page.path, self.page.profile
+        below, kind = path.rstrip("/") + "/", kind_of(path)
+        has_class = "." in self.place or "#" in self.place  # Any two kinds of page have a plain list in common.
+        samples = {part.place: part for part in self.box if part.links}
+        trails = {place: trail(part) for place, part in samples.items()}
+        return {
+            link
+            for part in self.box
+            for link in part.links
+            if is_internal(link) and not link.startswith(below)
+            if self.is_aside
+            or ((has_class or kind_of(link) == kind) and profile.is_usual(trails[part.place], kind_of(link)))
+        }
+
+    @cached_property
+    def is_listed_entry(self) -> bool:
+        """Whether an entry came or went in a listing that is what the page is for."""
+        if self.is_aside or not any(map(is_internal, self.page.relinked.get(self.box_name, ()))):
+            return False
+        layout, index = self.spots[-1]
+        siblings = layout.box(index).parent or ()
+        holds_text = any(
+            each in layout.spine and isinstance(each, Element) and name_of(each) == self.box_name for each in siblings
+        )
+        return (holds_text or not self.is_outweighed) and not self.is_named_furniture and not self.peers
 
     @cached_property
     def is_outweighed(self) -> bool:

@@ -1,5 +1,6 @@
 """Claims for a change at one place of a page: is it the site's furniture?"""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from indexwhen.pipelines.reading.addresses import is_internal
@@ -17,6 +18,8 @@ from indexwhen.pipelines.verdict.profile import dateless_key, fact, label_of, va
 def furniture_claims(change: Change) -> list[Claim]:
     if change.zone == Zone.TEXT:
         return [*_in_text(change)]
+    if change.is_listed_entry:
+        return [_claim(change, change.page.profile.share(MOST))]
     if _is_own_field(change) and not CONTRIBUTORS.search(change.was):  # Unless an earlier run proved this very edit.
         claims = [*_same_edit(change), *_same_box(change)]
         return [each._replace(needed=change.page.profile.share(1), witness=False) for each in claims]
@@ -168,6 +171,12 @@ def _same_box(change: Change) -> Iterator[Claim]:
     yield Claim(Excuse.FURNITURE, key, needed, witness=witness, exact=True)
 
 
+def _words_of(change: Change) -> list[list[str]]:
+    """What left and what entered, once each. Beside words, addresses are left out: they may be the page's own."""
+    old, new = (Counter(text.split()) for text in (change.was, change.now))
+    return [sorted(old - new), sorted(new - old)] if old != new else [[each] for each in change.delta]
+
+
 def _each_its_own(change: Change) -> Iterator[Claim]:
     """The template changed around a value that is each page's own."""
     profile, parts = change.page.profile, change.parts
@@ -187,10 +196,10 @@ def _each_its_own(change: Change) -> Iterator[Claim]:
     if change.old and change.new:
         peers = profile.pages_with(fact("place", change.place))
         if any(change.delta) and not _is_figure(change):
-            key = digest("reworded", change.place, *change.delta)
-            yield Claim(
-                Excuse.FURNITURE, key, max(profile.share(SOME), profile.share(MOST, peers)), rival=_exact(change)
-            )
+            key = digest("reworded", change.place, *_words_of(change))
+            # The entries of listings share their places with the pages that they lead to.
+            needed = max(profile.share(SOME), profile.share(HALF if _leads_inward(change) else MOST, peers))
+            yield Claim(Excuse.FURNITURE, key, needed, rival=_exact(change))
     elif not change.rest and sum(part.words for part in parts) <= FIELD:
         is_figure = NUMBER.search(change.was + change.now)
         needed = profile.share(SOME) if is_figure else max(profile.share(SOME), profile.share(HALF, _peers(change)))

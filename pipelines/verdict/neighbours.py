@@ -7,7 +7,7 @@ from indexwhen.pipelines.verdict.change import Change
 from indexwhen.pipelines.verdict.claims import Claim, digest
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.layout import Zone
-from indexwhen.pipelines.verdict.profile import fact, full_name, kind_of
+from indexwhen.pipelines.verdict.profile import fact, kind_of
 
 
 def moved_key(path: str) -> int:
@@ -24,37 +24,23 @@ def neighbour_claims(change: Change) -> list[Claim]:
     is_prose = any(part.links and part.is_sentence and not part.is_link for part in change.parts)
     if not is_named and (is_prose or not (change.layout.weight or change.is_aside)):
         return []
-    peers = _peers(change, is_named)
+    path, peers = change.page.path, change.peers
+    if is_named and change.layout.weight:
+        peers = peers | {link for part in change.box for link in part.links if _is_sibling(link, path)}
     links = {link for part in change.parts for link in part.links}
     if not peers or (links and not any(map(is_internal, links))):
         return []
+    links = change.page.relinked.get(change.box_name) or links
     rule = Excuse.CROSS_LINKS
     claims = [Claim(rule, moved_key(link), 1, witness=False) for link in sorted(links or peers)[:KEPT_EDITS]]
     if change.is_relinked:
-        claims.append(Claim(rule, digest("cross", change.box_name), PAIR if is_named else profile.many))
+        needed = PAIR if is_named else profile.many
+        claims += [Claim(rule, digest("cross", name), needed) for name in (change.box_name, change.place)]
     standing = profile.standing(fact("place", change.place))
-    if standing and (change.is_reordered or (is_named and not change.is_relinked)):  # Such as a neighbour's price.
+    if standing and (not any(change.delta) or (is_named and not change.is_relinked)):  # Such as a neighbour's price.
         claims.append(Claim(rule, standing=standing))
     return claims
 
 
-def _peers(change: Change, is_named: bool) -> set[str]:
-    """The box's links to pages that have the same box. A listing's links lead to pages that do not."""
-    path, profile = change.page.path, change.page.profile
-    has_class = "." in change.box_name or "#" in change.box_name  # Any two kinds of page have a plain list in common.
-    layout, index = change.spots[-1]
-    box = full_name(layout.box(index))
-    below, kind = path.rstrip("/") + "/", kind_of(path)
-    return {
-        link
-        for part in change.box
-        for link in part.links
-        if is_internal(link) and not link.startswith(below)
-        if change.is_aside
-        or (is_named and kind_of(link) == kind and change.layout.weight)
-        or (
-            (has_class or kind_of(link) == kind)
-            and profile.is_usual(part.place, kind_of(link))
-            and profile.is_usual(box, kind_of(link))
-        )
-    }
+def _is_sibling(link: str, path: str) -> bool:
+    return is_internal(link) and kind_of(link) == kind_of(path) and not link.startswith(path.rstrip("/") + "/")

@@ -74,14 +74,13 @@ def _facts(parts: list[Block], kind: str) -> Iterator[int]:
             yield fact("excerpt")
     for place, standing in by_place(parts).items():
         yield from (fact("place", place), fact("place", place, kind), value_of(place, standing))
-    if parts and (last := parts[-1].element) and (body := last.closest("body")):
-        names = {full_name(each) for each in body.select(":is(div, ul, ol, section, aside, p, table):has(a)")}
-        yield from (fact("place", name, kind) for name in names)
+        yield from (fact("place", trail(part), kind) for part in (standing[0], standing[-1]) if part.links)
 
 
-def full_name(box: Element) -> str:
-    """With its parent's, since a listing and a box of related pages may be the same list."""
-    return f"{name_of(box.parent)} > {name_of(box)}" if isinstance(box.parent, Element) else ""
+def trail(part: Block) -> str:
+    """The names of all that is around a part, since a listing and a box of related pages may be the same list."""
+    around = part.element.ancestors if part.element else ()
+    return " ".join([part.place, *(name_of(each) for each in around if isinstance(each, Element))])
 
 
 def _shared(sample: Iterable[Traits]) -> dict[int, int]:
@@ -138,5 +137,5 @@ class Profile:
         return self.standing(fact(part.key, part.place), HALF) >= EVERYWHERE
 
     def is_usual(self, place: str, kind: str) -> bool:
-        """Whether most pages of a kind have this place, or an element of this name."""
+        """Whether most pages of a kind have this place, or this trail."""
         return self.standing(fact("place", place, kind)) >= max(1, self.kinds.get(kind, 0) * HALF)
