@@ -47,6 +47,7 @@ def test_each_page_is_sent_once_it_is_live_and_never_before(rig, site):
     assert site.submit().sent == ["/p2"]
     assert site.submit().sent == []
     assert {event["deploy"] for event in rig.events("queued")} == {"c0ffee"}
+    assert "never been run" not in rig.cli("status", "--state", rig.state).out
 
 
 def test_it_waits_for_the_deploy_and_for_an_endpoint_that_fails_once(rig, site):

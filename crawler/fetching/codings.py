@@ -16,6 +16,7 @@ else:
 ACCEPTED = b"gzip, deflate, br, zstd"
 GZIP = b"\x1f\x8b"
 
+_PLAIN_GZIP, _GZIP_HEADER = GZIP + b"\x08\0", 10  # Deflated, with no name or comment in its header.
 _ZSTD = b"\x28\xb5\x2f\xfd"
 _MOST_CODINGS = 3
 _NOT_ASKED_FOR = ("compress", "x-compress", "dcb", "dcz")
@@ -54,7 +55,13 @@ def _streams(
 
 
 def _gzip(body: bytes, most: int) -> bytes:
-    return _streams(body, most, lambda: zlib.decompressobj(16 + zlib.MAX_WBITS), GZIP)
+    """Browsers do without the checksum at the end, which hand-made gzip, as of old PHP sites, leaves out."""
+    try:
+        return _streams(body, most, lambda: zlib.decompressobj(16 + zlib.MAX_WBITS), GZIP)
+    except EOFError:
+        if not body.startswith(_PLAIN_GZIP) or _PLAIN_GZIP in body[1:]:
+            raise
+        return _streams(body[_GZIP_HEADER:], most, lambda: zlib.decompressobj(-zlib.MAX_WBITS), b"")
 
 
 def _deflate(body: bytes, most: int) -> bytes:

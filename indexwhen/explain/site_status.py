@@ -12,6 +12,7 @@ from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import lasting, sentence
 from indexwhen.pipelines.store.chronicle import PastIncident
 from indexwhen.pipelines.store.queues import Backlog
+from indexwhen.pipelines.store.receipts import LAST_PLAN
 from indexwhen.pipelines.store.records import ALWAYS, Group, Post, Run, maybe
 
 CONDITIONS = ("incident", "failing", "held", "attention", "ok")  # The most urgent first.
@@ -87,7 +88,12 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
     # While a run is under way, the one before it still has the last word.
     finished = next((run for run in runs if run.exit_code is not None), None)
     problems = finished.problems if finished else []
-    faults = [*problems, *_schedule_faults(runs), *_delivery_faults(backlog, problems)]
+    has_plans = stored.store.memory.get(LAST_PLAN)  # A site whose deploys send their own plans needs no runs.
+    faults = [
+        *problems,
+        *(_schedule_faults(runs) if runs or not has_plans else ()),
+        *_delivery_faults(backlog, problems),
+    ]
     seconds = journal.last_sweep() or (stored.config.sweep if stored.config else None)
     pages, overdue = journal.census(time() - seconds if seconds else 0)
     sweep = Promise(seconds, not overdue, overdue) if seconds else None

@@ -14,10 +14,8 @@ from indexwhen.lastmod.versions import Watch
 from indexwhen.pipelines.dating.moments import moment_of
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Event
-from indexwhen.pipelines.store.receipts import Receipts
+from indexwhen.pipelines.store.receipts import LAST_PLAN, Receipts
 from indexwhen.pipelines.summary import Summary
-
-LAST_PLAN = "last_plan"  # In the store's memory: the time of the newest plan that `submit` has taken up.
 
 _SCOUTS = 10  # While none of these is live, the rest are not asked for.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 15.0

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from indexwhen.config.options import Config
-from indexwhen.lastmod.dispatch import LAST_PLAN
 from indexwhen.lastmod.live import LiveSite
 from indexwhen.lastmod.plan import PlannedChange
 from indexwhen.lastmod.record import Record
@@ -14,7 +13,7 @@ from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.ledger import Ledger
-from indexwhen.pipelines.store.receipts import Receipt, Receipts
+from indexwhen.pipelines.store.receipts import LAST_PLAN, Receipt, Receipts
 from indexwhen.state import SiteFiles
 
 _LONGEST_OWED = 30 * DAY  # Signs of failure that last longer show only that `submit` has other state or settings.

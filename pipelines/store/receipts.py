@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from indexwhen.pipelines.dating.moments import DAY
 
+LAST_PLAN = "last_plan"  # In the store's memory: the time of the newest plan that `submit` has taken up.
+
 _KEEP = 90 * DAY  # Counted back from the newest, so a site that is seldom deployed keeps its last.
 
 
