@@ -8,7 +8,7 @@ demo: .venv/ready
 	$(BIN)/indexwhen demo
 
 test: .venv/ready
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 bench: .venv/ready
 	$(BIN)/python -m tests.bench

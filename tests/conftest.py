@@ -19,6 +19,12 @@ def refuse_other_hosts(event, arguments):
 sys.addaudithook(refuse_other_hosts)
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a server's timers."""
+    return len(os.sched_getaffinity(0)) + 1 if sys.platform == "linux" else None
+
+
 @pytest.fixture(autouse=True)
 def guard(tmp_path, monkeypatch):
     """This process and all that it starts can reach loopback alone, and see none of the user's settings."""

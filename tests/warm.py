@@ -1,5 +1,6 @@
 """Start the real command by forking a process that has its imports behind it, since they are most of a short run."""
 
+import atexit
 import gc
 import json
 import os
@@ -7,20 +8,27 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from tempfile import TemporaryFile
 
 _PRELOADED = (
-    "indexwhen.cli.run",
+    *(f"indexwhen.cli.{name}" for name in ("log", "release", "run", "stamp", "status", "submit", "why")),
+    "indexwhen.crawler.addon",
+    "indexwhen.crawler.fetching.http",
     "indexwhen.crawler.runner",
     "indexwhen.crawler.settings",
     "indexwhen.lastmod.since_live",
+    "indexwhen.pipelines.indexnow.client",
     "indexwhen.server.app",
     "jinja2",
     "requests",
-    "tldextract",
+    "scrapy.dupefilters",
+    "scrapy.pqueues",
+    "scrapy.squeues",
+    "uvloop",
 )
 
 
@@ -92,6 +100,20 @@ def _await_command():
     return json.loads(request)
 
 
+def _exit_after(main):
+    """As the interpreter would, but for freeing every object, which takes as long as a short run."""
+    try:
+        main()
+    except SystemExit as stop:
+        if not isinstance(stop.code, int):
+            raise
+        threading._shutdown()
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(stop.code)
+
+
 if __name__ == "__main__":
     from indexwhen.cli.main import main
 
@@ -100,6 +122,7 @@ if __name__ == "__main__":
     # Loopback needs no time to recover or to settle.
     import_module("indexwhen.crawler.middlewares.retries").PAUSES = (0.02, 0.05)
     import_module("indexwhen.crawler.fetching.chromium")._SPELL = 150
+    import_module("indexwhen.pipelines.site").registrable_domain("127.0.0.1")  # It reads the list of public suffixes.
     gc.freeze()
     arguments, env, cwd = _await_command()
     # The old streams remember what kind of file they had.
@@ -108,4 +131,4 @@ if __name__ == "__main__":
     os.environ.clear()
     os.environ.update(env)
     sys.argv = ["indexwhen", *arguments]
-    main()
+    _exit_after(main)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from indexwhen.cli.flags import FETCHING, READING, flags
-from indexwhen.cli.output import complain, counted, say, say_json, site_wide_line
+from indexwhen.cli.output import complain, counted, say, say_json
 from indexwhen.explain.words import one_line, plain, tally
 from indexwhen.pipelines.summary import EXIT_FOUND
 
@@ -57,6 +57,6 @@ def _show(result: "SiteComparison") -> None:
             if not edit.ignored:
                 show_edit(f"In {edit.place}", edit)
     for event in result.site_wide:
-        say(one_line(site_wide_line(event)))
+        say(one_line(f"Ignored on {counted(event['pages'], 'page')}: {event['reason']} ({event['places'][0]})"))
     outcomes = Counter[str](each.outcome for each in result.differences)
     say(f"{counted(result.pages, 'page')} compared: {tally(outcomes) or 'no change'}.")

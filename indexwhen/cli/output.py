@@ -1,7 +1,7 @@
 """Print for a person or for cron. Whatever came from a site goes through `say`, and stays text."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import islice
 from textwrap import shorten
 from typing import Any
@@ -35,10 +35,6 @@ def show_list(lines: Iterable[str], count: int) -> None:
         say(f"  {line}", colour="green")
     if count > _LISTED:
         say(f"  and {count - _LISTED:,} more; --json lists them all")
-
-
-def site_wide_line(event: Mapping[str, Any]) -> str:
-    return f"Ignored on {counted(event['pages'], 'page')}: {event['reason']} ({event['places'][0]})"
 
 
 def complain(warnings: Iterable[str], problems: Iterable[str] = (), prefix: str = "") -> None:

@@ -23,10 +23,6 @@ def binding_rules(lines: Iterable[str]) -> list[str]:
     return sorted(set.intersection(*for_each)) if given else []
 
 
-def says_noindex(*lines: str) -> bool:
-    return "noindex" in binding_rules(lines)
-
-
 def _rules(line: str) -> Iterator[tuple[str, str]]:
     """Each rule with the crawler that it is for. A `crawler:` prefix holds until the next one."""
     crawler = EVERYONE

@@ -108,16 +108,12 @@ class Visits:
             (KEEP_SUPERSEDED,),
         )
 
-    def last_announcement(self, url: str, before: float) -> Announcement | None:
-        return next(self._announcements("url = ? AND announced < ? ORDER BY announced DESC LIMIT 1", url, before), None)
-
     def announcements(self) -> Iterator[Announcement]:
         """By URL, the earliest first."""
-        return self._announcements("1 ORDER BY url, announced")
-
-    def _announcements(self, where: str, *values: object) -> Iterator[Announcement]:
-        query = f"SELECT id, url, announced, outcome IN ('added', 'changed') IS 1 FROM announcements WHERE {where}"
-        return map(Announcement._make, self.db.execute(query, values))
+        rows = self.db.execute(
+            "SELECT id, url, announced, outcome IN ('added', 'changed') IS 1 FROM announcements ORDER BY url, announced"
+        )
+        return map(Announcement._make, rows)
 
     def record(self, fetches: Iterable[tuple[Announcement, str, float]]) -> int:
         """Each is by an engine, at a time. Only the first is kept; the result is how many had none before."""
