@@ -6,6 +6,7 @@ import subprocess
 from contextlib import ExitStack, contextmanager, suppress
 from urllib.parse import urlencode
 from urllib.request import urlopen
+from zipfile import ZipFile
 
 from tests.rig import BIN, KEY, ROOT, Rig, page, urlset
 from tests.serving import free_port, run_crontab, until
@@ -54,13 +55,18 @@ def node(rig, name, *, installed):
 def deploy_egg(rig, node):
     """From a copy, since scrapyd-deploy writes into the checkout."""
     checkout = rig.folder / "checkout"
-    for package in ("crawler", "pipelines"):
-        shutil.copytree(ROOT / package, checkout / package)
+    for package in ("indexwhen", "crawler", "pipelines"):
+        shutil.copytree(ROOT / package, checkout / package, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, checkout)
     (checkout / "scrapy.cfg").write_text((ROOT / "scrapy.cfg").read_text().replace("6800", str(node.port)))
     deployed = subprocess.run([BIN / "scrapyd-deploy"], cwd=checkout, capture_output=True, text=True)
     assert '"spiders": 1' in deployed.stdout, deployed
+    # The installed indexwhen wins over the egg here, and would hide what that lacks.
+    (egg,) = node.folder.glob("eggs/*/*.egg")
+    needed = {"indexwhen/crawler/spider.py", "indexwhen/pipelines/store/migrations/01_first_release.sql"}
+    with ZipFile(egg) as files:
+        assert needed <= set(files.namelist())
 
 
 def test_two_nodes_each_run_a_site_and_half_of_a_third(rig):
