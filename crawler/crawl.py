@@ -11,8 +11,8 @@ from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
 from indexwhen.crawler.visiting import Visitor
 from indexwhen.pipelines.audit_log import timestamp
-from indexwhen.pipelines.holds.incidents import LEAST_PAGES
 from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.reading.thresholds import INCIDENT
 from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.conclusion import Conclusion
 from indexwhen.pipelines.store.choice import Role
@@ -120,7 +120,7 @@ class Crawl:
         if watch.starting() or store.incidents.has_moved():
             return False
         changed, sample = store.choice.share_changed()
-        if changed >= LEAST_PAGES:
+        if changed >= INCIDENT:
             known = store.pages.count_live()
             if self.job.policy.is_wave(round(known * changed / sample), known) and changed * 4 > sample:
                 return False

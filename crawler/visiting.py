@@ -17,10 +17,10 @@ from indexwhen.pipelines.concurrently import for_each
 from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.fingerprint import FingerprintPipeline
-from indexwhen.pipelines.holds.incidents import LEAST_PAGES
 from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Outcome, State
+from indexwhen.pipelines.reading.thresholds import INCIDENT
 from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.impostors import PATIENCE
 
@@ -125,7 +125,7 @@ class Visitor:
         """A canonical that most pages have always shared is a mistake. One just taken up by many is an incident."""
         job, canonicals = self.job, self.job.store.canonicals
         shared = canonicals.shared(_SHARED_CANONICAL) - job.seen.ignored_canonicals if job.seen.set_aside else set()
-        mistaken = {each for each in shared if not job.policy.watches or canonicals.count_turned(each) < LEAST_PAGES}
+        mistaken = {each for each in shared if not job.policy.watches or canonicals.count_turned(each) < INCIDENT}
         for target in mistaken:
             canonicals.recheck(target)
         job.seen.ignored_canonicals |= mistaken

@@ -1,7 +1,6 @@
 """The work done on every body, in a form that can be handed to another process."""
 
 import sys
-from hashlib import sha256
 from zlib import crc32
 
 from indexwhen.pipelines.items import Examination, Page
@@ -31,7 +30,7 @@ def unpack(packed: bytes) -> bytes:
 def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Examination:
     source = to_source(content_type, body)
     reading = read(page.url, source, rules)
-    quick = sha256(f"{rules.digest}{reading.head}{reading.markup()}".encode()).digest()[:16]
+    quick = reading.quick(reading.markup)
     if quick == page.quick:
         return Examination(quick, crc32(body), page.fingerprint)
     fingerprint = reading.fingerprint

@@ -37,6 +37,27 @@ def strike(rig, kind, paths=HIT):
         rig.files |= {path: TROUBLES[kind](rig.pages[path]) for path in paths}
 
 
+def test_a_notice_under_each_pages_own_heading_is_an_incident_on_five_pages_and_an_edit_on_four(site):
+    def veil(paths):
+        site.files |= {path: page("Kirjaudu sisään nähdäksesi tämän sisällön.", f"Title of {path}") for path in paths}
+
+    veil(HIT[:4])
+    assert site.run().sent == HIT[:4]
+    veil([f"/p{number}" for number in range(6, 11)])
+    result = site.run("--json", code=3)
+    assert (result.sent, incidents(result)) == ([], [("notice", "started", 5)])
+
+
+def test_a_key_page_that_collapses_alone_is_an_incident_in_any_language(site):
+    site.pages["/p1"] = whole = page("The kiln is fired on Fridays. " * 12, "Firings")
+    site.run()
+    site.pages["/p1"] = "<title>Geschlossen</title><p>Wir sind gleich wieder da."
+    result = site.run("--json", "--key-pages", "/p1", code=3)
+    assert (result.sent, incidents(result)) == ([], [("notice", "started", 1)])
+    site.pages["/p1"] = whole
+    assert site.run("--key-pages", "/p1").sent == []
+
+
 def mend(rig, paths=(*HIT, "/robots.txt")):
     for path in paths:
         rig.files.pop(path, None)

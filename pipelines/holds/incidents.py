@@ -6,11 +6,11 @@ from typing import Any
 
 from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.reading.thresholds import INCIDENT
 from indexwhen.pipelines.reasons import Code
-from indexwhen.pipelines.site import matches, path_of
+from indexwhen.pipelines.site import path_of
 from indexwhen.pipelines.store.incidents import Incident
 
-LEAST_PAGES = 5
 GRACE = 3 * DAY  # What lasts this long is taken as meant.
 
 _EXAMPLES = 3
@@ -59,10 +59,8 @@ class IncidentWatch:
         return [each for each in Trouble if each.id not in self.incidents and self._is_incident(each)]
 
     def _is_incident(self, trouble: Trouble) -> bool:
-        site, key_pages = self.job.site, self.job.policy.key_pages
-        pages = [*islice(self.store.troubled(trouble.id), LEAST_PAGES)]
-        homes = (site.folder, f"{site.folder}index.html", site.folder.rstrip("/"))
-        return len(pages) == LEAST_PAGES or any(path_of(url) in homes or matches(url, key_pages) for url in pages)
+        pages = [*islice(self.store.troubled(trouble.id), INCIDENT)]
+        return len(pages) == INCIDENT or any(map(self.job.is_key_page, pages))
 
     def judge(self) -> None:
         job = self.job

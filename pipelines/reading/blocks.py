@@ -131,14 +131,14 @@ class _Walk:
         self.holders -= {each for pre in body.iter_elements("pre") for each in pre.iter_elements(include_self=True)}
         self.refs: dict[Node, list[str]] = {}
         self.linked: dict[Node, int] = {}
-        for element in body.iter_elements():
-            if (found := refs.get(element)) or element.tag == "a":
-                top: Node = element
-                while (above := top.parent) is not None and above not in self.holders:
-                    top = above
-                self.refs.setdefault(top, []).extend(found or ())
-                if element.tag == "a" and element.attr("href"):
-                    self.linked[top] = self.linked.get(top, 0) + (len(element.text.strip()) or 1)
+        links = set(body.select("a[href]:not([href=''])"))
+        for element in filter((links | refs.keys()).__contains__, body.iter_elements()):
+            top: Node = element
+            while (above := top.parent) is not None and above not in self.holders:
+                top = above
+            self.refs.setdefault(top, []).extend(refs.get(element, ()))
+            if element in links:
+                self.linked[top] = self.linked.get(top, 0) + (len(element.text.strip()) or 1)
         self.waiting: list[str] = []  # A link's target waits for the first text inside it.
 
     def enter(self, element: Element, outer: str, inner: str, *, is_aside: bool, in_link: bool) -> None:

@@ -52,9 +52,14 @@ class Reading:
             document = parse(source)
         self._body = pruned(document)
 
+    @cached_property
     def markup(self) -> str:
         """All that the blocks are made from. Ask before them, since finding them alters it."""
         return self._body.inner_html
+
+    def quick(self, markup: str) -> bytes:
+        """A digest of this page with that markup. While it holds, so does the fingerprint."""
+        return sha256(f"{self.rules.digest}{self.head}{markup}".encode()).digest()[:16]
 
     @cached_property
     def all_blocks(self) -> list[Block]:

@@ -3,6 +3,7 @@
 # Witnesses, in pages
 PAIR = 2  # With a telling word or name, one more page is enough to rule out an author's hand.
 MANY = 3  # The fewest that make a pattern with no such hint.
+INCIDENT = 5  # So many pages do not go wrong in the same way by an editor's slip.
 SAMPLE = 200  # Stored pages that show what the site has in common. A box on a tenth is seen some twenty times.
 EVERYWHERE = 10  # On a smaller site, a listing's entry can stand on most pages too.
 WAVE = 10  # Unlike edits in one place that are worth showing as one cause.
@@ -44,10 +45,12 @@ VERSIONS = 3  # Two can be the old and new of a rolling deploy. Three show a pla
 
 # Bounds on work and memory
 DOUBTFUL_PAGES = 100  # In one run. What they show is lent to the rest.
+SPLICED = 60  # Pages of a wave that are compared first. The rest may be found to have changed just as they did.
 REMEMBERED = 1000  # Kinds of mark or excuse that a run holds in memory.
 KEPT_EDITS = 20  # Of a page, for `why`.
 ALIGNED = 200  # Blocks that are aligned by a quadratic method.
 DIRECTORY = 8  # Links. A pager, a breadcrumb or a row of share buttons has fewer.
+CARD = 60  # Elements of a card that are searched for its link.
 NEAR = 4  # Levels of markup between a line and its entry or card.
 STYLED_PICTURES = 20  # Rules of inline style sheets that are looked up in the page.
 TAGS = 600_000  # The one-page HTML standard has fewer; more would take over 200 MB to parse.

@@ -11,18 +11,19 @@ from indexwhen.pipelines.reading.media import bring_out
 from indexwhen.pipelines.reading.rules import CHOSEN
 from indexwhen.pipelines.reading.source import is_text
 from indexwhen.pipelines.reading.thresholds import DIRECTORY, PARAGRAPH, TAGS
-from indexwhen.pipelines.reading.vocabulary import FOLDED_NAME, READER_ONLY
+from indexwhen.pipelines.reading.vocabulary import FOLDED_NAME, PRICE, READER_ONLY
 
 GAP = "indexwhen-gap"  # Stands where the server failed to render a part of the page.
 HIDDEN = "data-indexwhen-hidden"
 
 _NEVER_SEEN = "script, style, template, defs, desc, datalist, :is(link, meta):not([itemprop]), noembed, noframes, title:not(svg > title)"
 _FURNITURE = (
-    "nav, [role=navigation], [role=search], [role=menu], [role=menubar], [role=tooltip],"
+    ":is(nav, [role=navigation], [role=menu], [role=menubar]):has(a, button), [role=search], [role=tooltip],"
     ":is(footer, [role=contentinfo]):not(:is(main, [role=main], article, section, blockquote, figure, li) *)"
 )
 _MAIN = "main, [role=main]"
 _DIALOGS = "dialog, [role=dialog], [role=alertdialog]"
+_OPENED = "button + *"  # By the button before it.
 _BESIDE = f"aside, footer, header, [role=complementary], [role=banner], {_DIALOGS}"
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _PHRASE = re.compile(r"[^\W\d_]{2}\W? +[^\W\d_]{2}|[\u0e00-\u0eff\u3040-\u9fff]{4}")
@@ -79,8 +80,8 @@ def pruned(document: Document) -> Element:
         holds_page = element.select_one("main, [role=main], h1 ~ p, article h1") or element.attr(CHOSEN) is not None
         if not (holds_page or _is_directory(element)):
             element.extract()
-    for element in body.select(_DIALOGS):
-        if len(element.text.split()) < PARAGRAPH and element.attr(CHOSEN) is None:
+    for element in body.select(f":is({_DIALOGS}):not({_OPENED}, [{CHOSEN}])"):
+        if len(element.text.split()) < PARAGRAPH:
             element.extract()
     return body
 
@@ -101,7 +102,7 @@ def settle_hidden(body: Element) -> None:
             names = " ".join(element.attr(name) or "" for name in ("role", "class", "id", "hidden"))
             if element.attr("id") in opened or FOLDED_NAME.search(names) or element.select_one(f"h1, {_MAIN}"):
                 continue
-            if _PHRASE.search(element.text) or element.select_one("img"):
+            if _PHRASE.search(text := element.text) or PRICE.search(text) or element.matches(f"{_OPENED}, :has(img)"):
                 element.attrs[HIDDEN] = ""
             else:
                 element.extract()

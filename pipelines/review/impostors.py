@@ -9,11 +9,12 @@ from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
-from indexwhen.pipelines.reading.page import read
-from indexwhen.pipelines.reading.thresholds import HALF, MANY, PAIR
+from indexwhen.pipelines.reading.page import Reading, read
+from indexwhen.pipelines.reading.thresholds import HALF, INCIDENT, MANY, PAIR
 from indexwhen.pipelines.site import origin_of
+from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.verdict.codes import Finding
-from indexwhen.pipelines.verdict.walls import likeness
+from indexwhen.pipelines.verdict.walls import beneath_heading, has_collapsed, likeness
 
 Look = Callable[[Page], Awaitable[Visit]]
 
@@ -26,9 +27,7 @@ async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
     candidates = job.store.candidates
     candidates.settle_unwalled(MANY, Finding.WAS_BEHIND_REDIRECT())
     _replace_walled_baseline(job, checked)
-    groups = [
-        (alike, count) for alike, count in candidates.alike(min(MANY, max(checked, PAIR))) if _were_unlike(job, alike)
-    ]
+    groups = [each for each in candidates.alike(min(MANY, max(checked, PAIR))) if _turned_alike(job, *each)]
     for alike, count in groups:
         if count > checked * HALF:
             _set_aside(job, alike, count, patient=False)
@@ -36,6 +35,13 @@ async def expose_impostors(job: Job, look: Look | None, checked: int) -> None:
         await _expose_soft_404s(job, look)
     for alike, count in groups:
         _set_aside(job, alike, count, patient=True)
+    for each in candidates.each(Outcome.CHANGED) if job.policy.watches else ():
+        if (
+            job.is_key_page(each.url)
+            and not _has_lasted(job, each.page)
+            and has_collapsed(_old(job, each), _new(job, each))
+        ):
+            candidates.settle(each.page, Outcome.UNKNOWN, Finding.COLLAPSED(), accept=False)
 
 
 def _replace_walled_baseline(job: Job, checked: int) -> None:
@@ -47,31 +53,50 @@ def _replace_walled_baseline(job: Job, checked: int) -> None:
         return old < new * HALF and not candidates.has_changed_before(page)
 
     some = [*islice(candidates.each(Outcome.CHANGED), MANY)]
-    if candidates.count(Outcome.CHANGED) <= checked * HALF or len({each.likeness for each in some}) < MANY:
+    if candidates.count(Outcome.CHANGED) <= checked * HALF or len({_gist(_new(job, each)) for each in some}) < MANY:
         return
-    if len(walls := {_old_likeness(job, each.page, each.url) for each in some}) == 1:
+    if len(walls := {_gist(_old(job, each)) for each in some}) == 1:
         for each in candidates.each(Outcome.CHANGED):
-            if was_bare(each.page) and _old_likeness(job, each.page, each.url) in walls:
+            if was_bare(each.page) and _gist(_old(job, each)) in walls:
                 reason = Finding.WAS_BEHIND_WALL()
                 candidates.settle(each.page, Outcome.BASELINE, reason, accept=True)
 
 
-def _were_unlike(job: Job, alike: int) -> bool:
-    some = islice(job.store.candidates.each(Outcome.CHANGED, Outcome.REMOVED, likeness=alike), MANY + PAIR)
-    return len({_old_likeness(job, each.page, each.url) for each in some} - {alike}) > 1
+def _turned_alike(job: Job, alike: int, count: int) -> bool:
+    """Whether pages that differed now say the same. A few that keep their own titles were given it by their author."""
+    some = [*islice(job.store.candidates.each(Outcome.CHANGED, Outcome.REMOVED, likeness=alike), INCIDENT)]
+    now = [_new(job, each) for each in some]
+    is_one_title = len({each.title for each in now}) == 1
+    if not is_one_title and count < INCIDENT:
+        return False
+    # Pages that differed only by their figures were unlike too, unless they still do.
+    is_verbatim = is_one_title or len({tuple(block.text for block in beneath_heading(each)) for each in now}) == 1
+    before = [_gist(_old(job, each)) for each in some]
+    return len({(was, title * is_verbatim) for was, title in before if was != alike}) > 1
 
 
-def _old_likeness(job: Job, page: int, url: str) -> int:
-    return likeness(read(url, unpack(job.store.pages.source(page)), job.rules))
+def _gist(reading: Reading) -> tuple[int, str]:
+    return likeness(reading), reading.title
+
+
+def _old(job: Job, candidate: Candidate) -> Reading:
+    return read(candidate.url, unpack(job.store.pages.source(candidate.page)), job.rules)
+
+
+def _new(job: Job, candidate: Candidate) -> Reading:
+    return read(candidate.url, unpack(job.store.candidates.source(candidate.page)), job.rules)
 
 
 def _set_aside(job: Job, alike: int, count: int, *, patient: bool) -> None:
     candidates = job.store.candidates
     reason = Finding.ONE_NOTICE(pages=count)
     for each in candidates.each(*SENT_OUTCOMES, likeness=alike):
-        since = candidates.unknown_since(each.page) or job.started
-        if each.state != State.GONE and not (patient and job.started - since > PATIENCE):
+        if each.state != State.GONE and not (patient and _has_lasted(job, each.page)):
             candidates.settle(each.page, Outcome.UNKNOWN, reason, accept=False)
+
+
+def _has_lasted(job: Job, page: int) -> bool:
+    return job.started - (job.store.candidates.unknown_since(page) or job.started) > PATIENCE
 
 
 async def _expose_soft_404s(job: Job, look: Look) -> None:
@@ -88,17 +113,15 @@ async def _expose_soft_404s(job: Job, look: Look) -> None:
     if examined is None or examined.fingerprint is None:
         return
     job.store.memory.set("soft_404", examined.likeness)
+    title = read(probe.page.url, unpack(examined.source), job.rules).title
     for each in candidates.each(*_LIVE, likeness=examined.likeness):
-        # Some hosts answer every unknown address with the home page.
-        is_known = each.outcome != Outcome.ADDED
-        if each.url != home and not (is_known and _old_likeness(job, each.page, each.url) == examined.likeness):
-            outcome = Outcome.REMOVED if is_known else Outcome.SKIPPED
-            if (
-                is_known
-                or each.fingerprint == examined.fingerprint
-                or _same_title(job, each.page, each.url, examined.source)
-            ):
-                candidates.settle_gone(each.page, outcome, Finding.SOFT_404())
+        if each.url == home:  # Some hosts answer every unknown address with the home page.
+            continue
+        if each.outcome != Outcome.ADDED:
+            if likeness(_old(job, each)) != examined.likeness:
+                candidates.settle_gone(each.page, Outcome.REMOVED, Finding.SOFT_404())
+        elif each.fingerprint == examined.fingerprint or (title and _new(job, each).title == title):
+            candidates.settle_gone(each.page, Outcome.SKIPPED, Finding.SOFT_404())
 
 
 def _doubt_like_last_soft_404(job: Job) -> None:
@@ -106,8 +129,3 @@ def _doubt_like_last_soft_404(job: Job) -> None:
         reason = Finding.LIKE_SOFT_404()
         for each in job.store.candidates.each(Outcome.CHANGED, Outcome.ADDED, likeness=int(last)):
             job.store.candidates.settle(each.page, Outcome.UNKNOWN, reason, accept=False)
-
-
-def _same_title(job: Job, page: int, url: str, other: bytes) -> bool:
-    titles = {read(url, unpack(source), job.rules).title for source in (job.store.candidates.source(page), other)}
-    return len(titles) == 1 and titles != {""}

@@ -115,7 +115,7 @@ class SecondLook:
         if step.outcome not in SENT_OUTCOMES:
             return self.candidates.settle(candidate.page, Outcome.VOLATILE, Finding.PASSING_CHANGE(), accept=False)
         stage(job, visit, step)
-        return self.judge.judge(candidate, await self.judge.compare(candidate, marks))
+        return await self.judge.judge_again(candidate, marks)
 
     async def _lend_marks(self) -> None:
         """What was caught moving on other pages moves on this one too, if it happened to look still."""
@@ -128,10 +128,7 @@ class SecondLook:
         async def lend(candidate: Candidate) -> None:
             places = {edit.place for edit in self.judge.own_edits(candidate)}
             if any(mark.place in places for mark in common):
-                self.judge.judge(
-                    candidate,
-                    await self.judge.compare(candidate, [each for each in common if each.extent != Extent.BLOCK]),
-                )
+                await self.judge.judge_again(candidate, [each for each in common if each.extent != Extent.BLOCK])
 
         if common:
             await for_each(self.candidates.each(Outcome.CHANGED), lend)

@@ -1,49 +1,33 @@
 """Weigh each changed page's edits against the evidence of the whole site."""
 
 import json
-import pickle
 from collections import Counter
 from collections.abc import Collection
-from datetime import UTC, datetime
 from functools import lru_cache
 
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.addresses import target
-from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.thresholds import (
     KEPT_EDITS,
     LINE,
     MANY,
     PAIR,
-    QUARTER,
     REMEMBERED,
-    SAMPLE,
     SHOWN,
     WAVE,
 )
+from indexwhen.pipelines.review.comparing import Comparer
+from indexwhen.pipelines.review.learning import learn
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.verdict import wording
 from indexwhen.pipelines.verdict.cause import Cause
 from indexwhen.pipelines.verdict.claims import Claim, Edit, Testimony, digest
 from indexwhen.pipelines.verdict.codes import Excuse, Finding
-from indexwhen.pipelines.verdict.edits import Comparison, compare
+from indexwhen.pipelines.verdict.edits import Comparison
 from indexwhen.pipelines.verdict.marks import Mark
 from indexwhen.pipelines.verdict.neighbours import moved_key
 from indexwhen.pipelines.verdict.parts import TITLE
-from indexwhen.pipelines.verdict.profile import Profile, Traits, traits_of
-
-_thawed = lru_cache(maxsize=1)(pickle.loads)  # A profile is large, and the same for every page of a run.
-
-
-def _traits(url: str, source: bytes, rules: Rules) -> Traits:
-    return traits_of(url, unpack(source), rules)
-
-
-def _compare(url: str, old: bytes, new: bytes, marks: Collection[Mark], profile: bytearray) -> Comparison:
-    return compare(url, unpack(old), unpack(new), marks, _thawed(bytes(profile)))
 
 
 class Judge:
@@ -53,55 +37,28 @@ class Judge:
         self.shapes_at = lru_cache(maxsize=REMEMBERED)(job.store.memory.count_shapes)
         self.excused = Counter[tuple[Excuse, str]]()  # Pages, by rule and place.
         self.examples: dict[tuple[Excuse, str], tuple[str, Edit]] = {}
-        self.jury: set[int] | None = None  # In a partial run, the pages that show what the site as a whole does.
-        self.profile = bytearray()
+        self.jury: set[int] | None = None
+        self.comparer = Comparer(job)
 
     async def weigh_all(self) -> None:
         """Hear every page before judging any."""
         candidates = self.store.candidates
-        self.profile = bytearray(pickle.dumps(await self._learn()))
+        profile, self.jury = await learn(self.job)
         for each in candidates.each(Outcome.ADDED, Outcome.REMOVED):
             self.store.memory.witness(each.page, [Testimony(moved_key(target(each.url, each.url)), 1)])
-        await for_each(candidates.each(Outcome.CHANGED), self._hear)
+        await self.comparer.compare_all(profile, self._hear)
         self.support.cache_clear()
+        await self.comparer.recall_loans(lambda comparison: all(edit.excuse(self.support) for edit in comparison.edits))
         for each in candidates.each(Outcome.CHANGED):
-            self.judge(each, self.comparison(each))
+            self.judge(each, self.comparer.kept(each))
 
-    async def _learn(self) -> Profile:
-        """Pages that were chosen because they had changed are no sample: a bulk edit is not the template."""
-        job, pages = self.job, self.store.pages
-        count, sample, others = pages.count_checked(), pages.sample(SAMPLE), []
-        if (fair := self.store.choice.fair_sample()) is not None:
-            others = self.store.memory.unchecked_sample(int(SAMPLE * QUARTER))
-            if len(fair) >= MANY:
-                chosen = [page for page, _ in sample if page not in fair][: max(1, int(len(fair) * QUARTER))]
-                self.jury = {*fair, *chosen}
-                count, sample = len(self.jury), self.store.memory.addresses(sorted(self.jury)[:SAMPLE])
-        traits: dict[int, Traits] = {}
-
-        async def learn(page: tuple[int, str]) -> None:
-            traits[page[0]] = await job.workers.run(_traits, page[1], pages.source(page[0]), job.rules)
-
-        await for_each([*sample, *others], learn)
-        today = datetime.fromtimestamp(job.started, UTC).date()
-        return Profile.of(job.rules, today, count, *([traits[page] for page, _ in each] for each in (sample, others)))
-
-    async def compare(self, candidate: Candidate, marks: Collection[Mark] = ()) -> Comparison:
-        store, page = self.store, candidate.page
-        sources = store.pages.source(page), store.candidates.source(page)
-        marks = [*marks, *store.memory.marks(page, self.job.run)]
-        comparison = await self.job.workers.run(_compare, candidate.url, *sources, marks, self.profile)
-        store.candidates.keep_comparison(page, pickle.dumps(comparison))
-        return comparison
-
-    def comparison(self, candidate: Candidate) -> Comparison:
-        return pickle.loads(self.store.candidates.comparison(candidate.page))  # type: ignore[no-any-return]
+    async def judge_again(self, candidate: Candidate, marks: Collection[Mark]) -> None:
+        self.judge(candidate, await self.comparer.compare(candidate, marks))
 
     def own_edits(self, candidate: Candidate) -> list[Edit]:
-        return [edit for edit in self.comparison(candidate).edits if not edit.excuse(self.support)]
+        return [edit for edit in self.comparer.kept(candidate).edits if not edit.excuse(self.support)]
 
-    async def _hear(self, candidate: Candidate) -> None:
-        comparison = await self.compare(candidate)
+    def _hear(self, candidate: Candidate, comparison: Comparison) -> None:
         is_juror = self.jury is None or candidate.page in self.jury
         given = [*comparison.testimony]
         for edit in comparison.edits:

@@ -12,7 +12,8 @@ from indexwhen.pipelines.store.verdicts import SENT
 _UNANSWERED = "coalesce(was, 'held') IN ('held', 'watched')"
 _PLAIN = "page IN (SELECT page FROM candidates WHERE outcome = 'removed')"
 _BY_CODE = """CASE code WHEN 'server_error' THEN 'failing' WHEN 'disallowed' THEN 'disallowed'
-    WHEN 'wall' THEN 'notice' WHEN 'one_notice' THEN 'notice' WHEN 'nothing_to_read' THEN 'notice' END"""
+    WHEN 'wall' THEN 'notice' WHEN 'one_notice' THEN 'notice' WHEN 'collapsed' THEN 'notice'
+    WHEN 'nothing_to_read' THEN 'notice' END"""
 _GATHER = (
     f"""INSERT INTO troubles (page, url, kind, reason, is_recent)
     SELECT id, url, {_BY_CODE} AS kind, reason, since > :recently FROM pages

@@ -35,6 +35,7 @@ class Finding(Code):
     EXCUSED = "{excuses}"
     INCOMPLETE = "the server failed to render a part of it, and the rest reads the same"
     ONE_NOTICE = "{pages:,} different pages suddenly answer alike, as behind a bot wall or during maintenance"
+    COLLAPSED = "it has lost its title, its links and nearly all its text, as during maintenance"
     SOFT_404 = "it answers 200 with the site's page for unknown addresses"
     LIKE_SOFT_404 = "it reads like the site's page for unknown addresses, which could not be fetched this time"
     WAS_BEHIND_REDIRECT = "first sight of a page that was behind a redirect, as to a login form"

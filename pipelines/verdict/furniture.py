@@ -4,7 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 from indexwhen.pipelines.reading.addresses import is_internal
-from indexwhen.pipelines.reading.thresholds import BADGE, FIELD, HALF, LABEL, LINE, MOST, PAIR, QUARTER, SENTENCE, SOME
+from indexwhen.pipelines.reading.thresholds import (
+    ALIGNED,
+    BADGE,
+    FIELD,
+    HALF,
+    LABEL,
+    LINE,
+    MOST,
+    PAIR,
+    QUARTER,
+    SENTENCE,
+    SOME,
+)
 from indexwhen.pipelines.reading.vocabulary import CONTRIBUTORS, NOTICE_NAME, UPDATED
 from indexwhen.pipelines.verdict.change import Change
 from indexwhen.pipelines.verdict.claims import Claim, digest
@@ -52,7 +64,7 @@ def _peers(change: Change) -> float:
     """The pages that have this template: the place of the text, and those on either side of the change."""
     layout, index = change.spots[0]
     edited = change.page.removed if change.removed else change.page.added
-    sides = range(index - 1, -1, -1), range(index + 1, len(layout.parts))
+    sides = range(index - 1, -1, -1)[:ALIGNED], range(index + 1, len(layout.parts))[:ALIGNED]
     beside = [next((layout.parts[each].place for each in side if each not in edited), "") for side in sides]
     counts = [change.page.profile.pages_with(fact("place", place)) for place in (layout.prose, *beside) if place]
     return min((count for count in counts if count), default=change.page.profile.pages)

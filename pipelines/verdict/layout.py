@@ -72,7 +72,7 @@ class Layout:
         return self.first < index < self.last
 
     def in_core(self, index: int) -> bool:
-        return self.core is not None and self.core in self.element(index).ancestors
+        return self.core is not None and any(each is self.core for each in self.element(index).ancestors)
 
     def box(self, index: int) -> Element:
         """The largest element around a part that holds none of the page's own text."""

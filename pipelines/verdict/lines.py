@@ -7,6 +7,7 @@ from itertools import groupby
 from indexwhen.pipelines.reading import vocabulary as words
 from indexwhen.pipelines.reading.addresses import is_internal
 from indexwhen.pipelines.reading.blocks import Block, squeeze
+from indexwhen.pipelines.reading.details import CODE
 from indexwhen.pipelines.reading.thresholds import HABIT, HALF, LINE, MOST, PAIR, PARAGRAPH, QUARTER, SOME
 from indexwhen.pipelines.verdict import figures, hints
 from indexwhen.pipelines.verdict.change import Change
@@ -41,6 +42,7 @@ class Line:
             is_spacing = squeeze(str(self.old)) == squeeze(str(self.new))
             needed = self.profile.share(SOME if is_spacing and self.in_text else 0)
             is_spelt_alike = self.new.tag != "pre" or self.was.split() == self.now.split()
+            is_spelt_alike &= self.new.tag == "pre" or _code_in(self.old) == _code_in(self.new)
             return [Claim(Excuse.TYPOGRAPHY, digest("typography", is_spacing), needed)] * is_spelt_alike
         if self.new.tag == "pre":
             is_rerun = _without_output(self.old) == _without_output(self.new)
@@ -147,7 +149,7 @@ class Line:
         is_built = bool(words.BUILT.search(f"{self.now} {names_around(self.new)}"))
         if (by_machine or only_dates) and is_stamp:
             yield from self._hinted(Excuse.STAMP, hints.STAMP, runs=1 if by_machine else HABIT)
-            yield Claim(Excuse.STAMP, digest("stamp"), PAIR if by_machine else self.profile.many)
+            yield Claim(Excuse.STAMP, digest("stamp"), PAIR if by_machine and not self.in_text else self.profile.many)
             yield Claim(Excuse.STAMP, digest("stamp", *moved), self.profile.share(SOME))
         elif is_built:  # A build number, a version or a copyright year.
             yield Claim(Excuse.STAMP, digest("stamp", *self.change.delta), self.profile.many, exact=True)
@@ -189,6 +191,10 @@ class Line:
             for share, runs in ((MOST, 1), (SOME, HABIT)):
                 needed = self.profile.share(share, peers)
                 yield Claim(Excuse.HABIT, digest("habit", runs, *key), needed, history=history, runs=runs)
+
+
+def _code_in(part: Block) -> str:
+    return squeeze("".join(each.text for each in part.element.iter_elements(CODE))) if part.element else ""
 
 
 def _shape(written: str) -> str:

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from turbohtml import Element
 
 from indexwhen.pipelines.reading.blocks import Block, name_of
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.reading.thresholds import BADGE, HALF, LINE, NEAR, VERSIONS
+from indexwhen.pipelines.reading.thresholds import BADGE, CARD, HALF, LINE, NEAR, VERSIONS
 from indexwhen.pipelines.reading.vocabulary import PRICE, PRICE_NAME, SOLD_OUT
 from indexwhen.pipelines.verdict.claims import digest
 from indexwhen.pipelines.verdict.figures import MASK
@@ -124,8 +124,10 @@ def _is_card(part: Block) -> bool:
     if part.links or part.element is None:
         return bool(part.links)
     for card, _ in zip(part.element.ancestors, range(NEAR), strict=False):
-        if isinstance(card, Element) and (card.tag == "a" or card.select_one("a[href]")):
+        if not isinstance(card, Element):
+            break
+        if "a" in (tags := {each.tag for each in islice(card.iter_elements(include_self=True), CARD)}):
             sides = card.previous_siblings, card.next_siblings
             beside = [next((each for each in side if isinstance(each, Element)), None) for side in sides]
-            return card.select_one("h1") is None and any(each and name_of(each) == name_of(card) for each in beside)
+            return "h1" not in tags and any(each and name_of(each) == name_of(card) for each in beside)
     return False

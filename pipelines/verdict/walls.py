@@ -1,11 +1,23 @@
 """Pages that answer 200 and are not the page: bot walls, maintenance notices, soft 404s and empty shells."""
 
 import re
+from collections.abc import Iterable
+from itertools import accumulate
 
 from indexwhen.pipelines.reading.blocks import Block, squeeze
 from indexwhen.pipelines.reading.codes import Problem
 from indexwhen.pipelines.reading.page import Reading
-from indexwhen.pipelines.reading.thresholds import HEADLINE, LIKE_WORDS, LINE, MANY, NOTICE, PAIR, PARAGRAPH
+from indexwhen.pipelines.reading.thresholds import (
+    HEADLINE,
+    LABEL,
+    LIKE_WORDS,
+    LINE,
+    MANY,
+    NOTICE,
+    PAIR,
+    PARAGRAPH,
+    QUARTER,
+)
 from indexwhen.pipelines.reading.vocabulary import BARE_WALL, NOT_FOUND, PLACEHOLDER, WALL
 from indexwhen.pipelines.verdict.claims import digest
 from indexwhen.pipelines.verdict.parts import title_pieces
@@ -16,7 +28,7 @@ _SCRIPT = re.compile(rb"<script(?![^<>]{0,200}ld\+json)", re.I)
 
 
 def _is_short(reading: Reading) -> bool:
-    return sum(len(block.text) or PARAGRAPH for block in reading.content) <= NOTICE
+    return all(total <= NOTICE for total in accumulate(len(block.text) or PARAGRAPH for block in reading.content))
 
 
 def reads_like_wall(reading: Reading, source: bytes) -> bool:
@@ -28,6 +40,16 @@ def reads_like_wall(reading: Reading, source: bytes) -> bool:
         return True
     is_said = any(BARE_WALL.search(line) if len(line) <= HEADLINE else BARE_WALL.match(line) for line in lines)
     return is_said and source.count(b"<a ") < MANY
+
+
+def has_collapsed(old: Reading, new: Reading) -> bool:
+    """In any language: a few words under another title, where a whole page stood."""
+    was, now = (sum(len(block.text) for block in each.content) for each in (old, new))
+    return (
+        new.title != old.title
+        and now < min(LINE, was * QUARTER)
+        and sum(len(each.links) for each in new.all_blocks) < MANY
+    )
 
 
 def reads_like_404(reading: Reading) -> bool:
@@ -53,11 +75,23 @@ def _is_placeholder(block: Block) -> bool:
 
 
 def likeness(reading: Reading) -> int:
-    """Equal for pages that say the same but for their menus, reference numbers and the address that was asked for."""
+    """Equal for pages that say the same but for their menus, reference numbers and the address that was asked for.
+
+    A short notice is the same under any title and heading, since a theme may keep the page's own.
+    """
+    is_short = _is_short(reading)
+    if is_short and any(block.words > LABEL and not block.is_link for block in beneath_heading(reading)):
+        return digest(_without_references(word for block in beneath_heading(reading) for word in block.text.split()))
     words = " ".join([block.text for block in reading.content if not block.is_link]).split(maxsplit=LIKE_WORDS)
     if len(words) < PARAGRAPH:  # Then its links may be its content.
         words = [word for block in reading.content for word in block.text.split()]
-    else:
-        del words[LIKE_WORDS:]
-    kept = [word if word.isalpha() else _REFERENCE.sub("", word) for word in words]
-    return digest(reading.title, squeeze("".join(kept)))
+    heading = "" if is_short else next((block.text for block in reading.content if block.tag == "h1"), "")
+    return digest(reading.title, heading, _without_references(words[:LIKE_WORDS]))
+
+
+def beneath_heading(reading: Reading) -> list[Block]:
+    return [block for block in reading.content if block.tag != "h1" and block.text not in reading.title]
+
+
+def _without_references(words: Iterable[str]) -> str:
+    return squeeze("".join([word if word.isalpha() else _REFERENCE.sub("", word) for word in words]))
