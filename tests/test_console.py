@@ -172,6 +172,7 @@ def test_nothing_passes_the_door_without_a_login_and_its_token(known):
             assert client.get(f"{server.url}/{query.format(site)}").status_code == 404
         assert "No known page" in client.get(f"{server.url}/search?q=%25+%00+%ff+'").text
         first, again = (client.post(f"{server.url}/answer", form | {"token": token}) for _ in range(2))
+        until(lambda: server.health["status"] == "ok")
         assert ("Discarded on 3 URLs." in first.text, "nothing was changed" in again.text) == (True, True)
         assert "frame-ancestors 'none'" in first.headers["Content-Security-Policy"]
 

@@ -70,4 +70,5 @@ def _show(reading: "LogReading", recorded: str) -> None:
         for engine in uptake.engines:
             median = f"with a median delay of {lasting(engine.median_delay)}"
             say(f"  {engine.engine} fetched {engine.fetched:,} ({engine.share:.0%}), {median}")
-        say(f"  no engine came for {uptake.missed:,}")
+        if uptake.missed:
+            say(f"  no engine came for {uptake.missed:,}")

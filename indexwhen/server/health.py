@@ -9,6 +9,7 @@ from prometheus_client.registry import Collector
 
 from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.store.triggers import Stage
+from indexwhen.pipelines.summary import EXIT_HELD
 from indexwhen.server.served_site import ServedSite
 
 _GAUGES = {
@@ -30,7 +31,10 @@ def health(served_sites: Sequence[ServedSite]) -> dict[str, Any]:
         gauges = _gauges(served)
         success = gauges.pop("last_success_timestamp_seconds")
         sites[served.name] = {"last_success": timestamp(success) if success else None, **gauges}
-    needs_attention = any(site["last_exit_code"] or site["incidents"] or site["held_urls"] for site in sites.values())
+    needs_attention = any(  # A run's hold may have been answered since.
+        site["last_exit_code"] not in (None, 0, EXIT_HELD) or site["incidents"] or site["held_urls"]
+        for site in sites.values()
+    )
     return {"status": "attention" if needs_attention else "ok", "sites": sites}
 
 

@@ -63,6 +63,10 @@ _DISCARD = (
 )
 
 
+def _question(row: tuple[object, ...]) -> Question:
+    return Question._make((*row[:-1], bool(row[-1])))
+
+
 class Answers:
     def __init__(self, db: Connection) -> None:
         self.db = db
@@ -70,14 +74,14 @@ class Answers:
     def open_causes(self, most: int = -1) -> list[Question]:
         """Those that are held, and then those that were ignored."""
         rows = self.db.execute(_CAUSES.format("cause_pages WHERE state IN ('held', 'ignored')"), (most,))
-        return list(map(Question._make, rows))
+        return list(map(_question, rows))
 
     def causes_of_run(self, most: int) -> list[Question]:
         """After its commit: those that are held, from any run, and those that it ignored or sent."""
         rows = """(SELECT cause, state FROM cause_pages WHERE state = 'held' UNION ALL
             SELECT cause, state FROM new_cause_pages CROSS JOIN cause_pages USING (page, cause)
             WHERE +state = 'ignored' OR (+state = 'sent' AND counts))"""
-        found = map(Question._make, self.db.execute(_CAUSES.format(rows), (most,)))
+        found = map(_question, self.db.execute(_CAUSES.format(rows), (most,)))
         first: dict[str, Question] = {}
         return [each for each in found if first.setdefault(each.id, each) is each]
 
