@@ -18,7 +18,7 @@ HIDDEN = "data-indexwhen-hidden"
 
 _NEVER_SEEN = "script, style, template, defs, desc, datalist, :is(link, meta):not([itemprop]), noembed, noframes, title:not(svg > title)"
 _FURNITURE = (
-    ":is(nav, [role=navigation], [role=menu], [role=menubar]):has(a, button), [role=search], [role=tooltip],"
+    "nav, [role=navigation], [role=menu]:has(a, button), [role=menubar], [role=search], [role=tooltip],"
     ":is(footer, [role=contentinfo]):not(:is(main, [role=main], article, section, blockquote, figure, li) *)"
 )
 _MAIN = "main, [role=main]"

@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from turbohtml import Element
 
 from indexwhen.pipelines.reading.addresses import is_internal
 from indexwhen.pipelines.reading.blocks import Block, name_of
-from indexwhen.pipelines.reading.thresholds import LINE
+from indexwhen.pipelines.reading.thresholds import ALIGNED, LINE
 from indexwhen.pipelines.reading.vocabulary import FURNITURE_NAME
 from indexwhen.pipelines.verdict.layout import Layout, Zone
 from indexwhen.pipelines.verdict.parts import by_place
@@ -148,7 +149,7 @@ class Change:
         if self.is_aside or not any(map(is_internal, self.page.relinked.get(self.box_name, ()))):
             return False
         layout, index = self.spots[-1]
-        siblings = layout.box(index).parent or ()
+        siblings = islice(layout.box(index).parent or (), ALIGNED)
         holds_text = any(
             each in layout.spine and isinstance(each, Element) and name_of(each) == self.box_name for each in siblings
         )

@@ -72,7 +72,6 @@ LIKE_NOISE = {
     "a formula": edit("<math><msup><mi>x</mi><mn>%s</mn></msup></math>", 2, 3),
     "a formula for a script": edit("<p>Area <script type='math/tex'>r^%s</script></p>", 3, 2),
     "a dish in a menu role": edit("<ul role='menu'><li>Pie of the day is %s</li></ul>", "eel", "leek"),
-    "a series in a nav": edit("<nav><p>Part two of this walk starts at the %s.</p></nav>", "mill", "weir"),
     "a short dialog": edit("<button>Sizes</button><dialog>Medium fits %s cm.</dialog>", 96, 100),
     "a hidden answer": edit("<button>Solve</button><div style='display:none'>%s</div>", "Oslo", "Bergen"),
     "a hidden price": edit("<button>Yearly</button><div hidden>$%s</div>", 90, 120),
