@@ -10,7 +10,7 @@ from indexwhen.pipelines.observations import Observations
 from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reasons import Reason, code_of
-from indexwhen.pipelines.site import Site, matches, path_of
+from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.summary import Summary
 from indexwhen.pipelines.workers import Workers
@@ -65,11 +65,7 @@ class Job:
         self.log.write(Event.RUN_FINISHED, **summary.brief() | {"site": self.log.site})
 
     def is_key_page(self, url: str) -> bool:
-        """The home page is one."""
-        folder = self.site.folder
-        return path_of(url) in (folder, f"{folder}index.html", folder.rstrip("/")) or matches(
-            url, self.policy.key_pages
-        )
+        return self.site.is_key_page(url, self.policy.key_pages)
 
     def count_backlog(self) -> None:
         summary = self.summary

@@ -145,6 +145,11 @@ class Site:
     def has_host(self, url: str) -> bool:
         return host_of(url).removeprefix("www.") in (self.host, self.former_host)
 
+    def is_key_page(self, url: str, key_pages: Iterable[str]) -> bool:
+        """The home page is always one."""
+        homes = (self.folder, f"{self.folder}index.html", self.folder.rstrip("/"))
+        return path_of(url) in homes or matches(url, key_pages)
+
     def has_page(self, url: str) -> bool:
         return self.has_host(url) and (self.folder == "/" or f"{folded(path_of(url))}/".startswith(self.folder))
 

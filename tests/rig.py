@@ -34,6 +34,9 @@ _NOT_INHERITED = (
     "COMMIT_REF",
     "DEPLOY_ID",
     "IS_PULL_REQUEST",
+    "READTHEDOCS",
+    "BITBUCKET_",
+    "SYSTEM_PULLREQUEST",
 )
 
 

@@ -94,6 +94,8 @@ def test_the_netlify_plugin_sends_an_edit(rig, site):
         ({"CI_MERGE_REQUEST_IID": "7"}, True),
         ({"CONTEXT": "branch-deploy"}, True),
         ({"VERCEL_ENV": "production", "CF_PAGES_BRANCH": "main", "IS_PULL_REQUEST": "false"}, False),
+        ({"READTHEDOCS_VERSION_TYPE": "external"}, True),
+        ({"READTHEDOCS_VERSION_TYPE": "branch", "BITBUCKET_PR_ID": ""}, False),
         ({"CF_PAGES_BRANCH": "fix-typo"}, True),
     ],
 )

@@ -6,9 +6,11 @@ import shutil
 
 import pytest
 
+from indexwhen.lastmod.headers_file import closed_pages
 from indexwhen.lastmod.plan import Plan, PlannedChange, read_plan, write_plan
 from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.reading.rules import Selectors
+from indexwhen.pipelines.site import Site
 from tests.builds import SITE, Pipeline, contents, dated_urlset, is_recent
 from tests.rig import Reply
 from tests.sites import post
@@ -48,6 +50,45 @@ def test_each_page_is_sent_once_it_is_live_and_never_before(rig, site):
     assert site.submit().sent == []
     assert {event["deploy"] for event in rig.events("queued")} == {"c0ffee"}
     assert "never been run" not in rig.cli("status", "--state", rig.state).out
+
+
+def test_an_edit_is_seen_on_a_page_that_the_host_rewrites(site):
+    def serve():
+        site.special["/p1/"] = Reply(site.pages["/p1"].replace("Ask Ann.", "Ask [name hidden]."))
+
+    site.pages["/p1"] = site.pages["/p1"].replace("</p>", "</p><p>Ask Ann.</p>", 1)
+    serve()
+    site.edit("/p1")
+    site.stamp()
+    assert site.submit(code=1).sent == []
+    site.deploy()
+    serve()
+    assert site.submit().sent == ["/p1"]
+
+
+def test_a_headers_file_that_closes_the_site_stops_the_build(site):
+    def stamp(*flags, code):
+        (site.build() / "_headers").write_text("/*\n  X-Robots-Tag: noindex\n")
+        return site.stamp(*flags, built=True, code=code)
+
+    assert "_headers file marks 12 listed pages noindex" in stamp(code=1).err
+    stamp("--no-hold", code=0)
+    site.special |= {f"{path}/": Reply(html, headers={"X-Robots-Tag": "noindex"}) for path, html in site.pages.items()}
+    stamp(code=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "closed"),
+    [
+        ("# Staging\r\n/*\r\n\tx-robots-tag: none\r\n\tX-Robots-Tag: nosnippet", ["/", "/docs/a"]),
+        ("/:folder/*\n  X-Robots-Tag: noindex", ["/docs/a"]),
+        (f"{SITE}/*\n  X-Robots-Tag: noindex\n/docs/*\n  ! X-Robots-Tag", ["/"]),
+        ("https://:project.pages.dev/*\n  X-Robots-Tag: noindex", []),
+        ("/*\n  X-Robots-Tag: googlebot: noindex\n  # X-Robots-Tag: noindex", []),
+    ],
+)
+def test_the_pages_that_a_headers_file_closes(text, closed):
+    assert closed_pages(text, Site(f"{SITE}/"), [f"{SITE}/", f"{SITE}/docs/a"]) == [SITE + path for path in closed]
 
 
 def test_it_waits_for_the_deploy_and_for_an_endpoint_that_fails_once(rig, site):

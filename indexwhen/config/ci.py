@@ -23,6 +23,9 @@ _PREVIEWS = {
     "CONTEXT": ("deploy-preview", "branch-deploy"),  # Netlify.
     "VERCEL_ENV": ("preview", "development"),
     "IS_PULL_REQUEST": ("true",),  # Render.
+    "READTHEDOCS_VERSION_TYPE": ("external",),
+    "BITBUCKET_PR_ID": ("?*",),
+    "SYSTEM_PULLREQUEST_PULLREQUESTID": ("?*",),  # Azure Pipelines.
 }
 _BRANCHES = ("CF_PAGES_BRANCH", "WORKERS_CI_BRANCH")  # Cloudflare tells only the branch, and previews all but one.
 

@@ -14,13 +14,14 @@ from indexwhen.lastmod import files
 from indexwhen.lastmod.build import Build, spelling_of
 from indexwhen.lastmod.crawling import scratch
 from indexwhen.lastmod.doubts import Mismatch, Written, check_seal, check_versions
+from indexwhen.lastmod.headers_file import closed_by_accident
 from indexwhen.lastmod.live import LiveSite, learn_from_live
 from indexwhen.lastmod.plan import Plan, PlannedChange
 from indexwhen.lastmod.planning import PastSubmits, merged, owed_changes, own_changes, with_versions
 from indexwhen.lastmod.record import Record, Unsent, token
 from indexwhen.lastmod.settling import moved, rules_of
 from indexwhen.lastmod.sitemaps import BuildSitemaps
-from indexwhen.lastmod.stamping import StampResult, read_build, take_dates
+from indexwhen.lastmod.stamping import StampResult, read_build, refusal, take_dates
 from indexwhen.lastmod.versions import Watch
 from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.outcomes import Outcome
@@ -40,6 +41,8 @@ def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: 
             with earlier.open() as before, ledger.open() as after:
                 comparison = _LiveComparison(config, build, live or LiveSite(), past, result)
                 sitemaps = comparison.date(after, is_first=live is None, start_today=start_today)
+                if config.hold:
+                    comparison.check_headers()
                 record = comparison.record(sitemaps, after)
                 comparison.plan(record, sitemaps.first, before, after, plans=plans)
     result.written = files.replace_all(
@@ -93,6 +96,13 @@ class _LiveComparison:
         for url in self.missed.keys() & result.dates.keys() - result.moved.keys():
             result.dates[url] = moved(result.dates[url], self.now, stamped.get(url))
             result.moved[url] = f"changed: {self.missed[url]}"
+
+    def check_headers(self) -> None:
+        staying = (url for url in self.result.dates if url in self.live.tokens)
+        if closed := closed_by_accident(self.config, self.build, staying):
+            raise refusal(
+                f"its _headers file marks {counted(len(closed), 'listed page')} noindex, such as {closed[0]}."
+            )
 
     def record(self, sitemaps: BuildSitemaps, store: Store) -> Record:
         """Stamping a build twice gives the same record, so that either plan finds it on the live site."""

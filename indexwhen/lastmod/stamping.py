@@ -77,17 +77,20 @@ def read_build(
     mirror = as_folder(config.site, stand_ins) if stand_ins else None
     summary = crawl(task_for(config, ledger, build, holds=holds), mirror)
     if summary.incidents and config.hold:
-        found = " ".join(each["message"] for each in summary.incidents)
-        raise IndexwhenError(
-            f"This build would de-index pages: {found} {UNTOUCHED} If it is meant, take them out of the sitemap, "
-            "or stamp with --no-hold."
-        )
+        raise refusal(" ".join(each["message"] for each in summary.incidents))
     checked(summary, after=UNTOUCHED)
     summary.warnings += [
         f"robots.txt names {url}, which is not in the folder: it is left to another build."
         for url in sorted(build.foreign)
     ]
     return summary
+
+
+def refusal(incidents: str) -> IndexwhenError:
+    return IndexwhenError(
+        f"This build would de-index pages: {incidents} {UNTOUCHED} If it is meant, take them out of the sitemap, "
+        "or stamp with --no-hold."
+    )
 
 
 def take_dates(result: StampResult, store: Store, config: Config, build: Build, *, start_today: bool) -> BuildSitemaps:

@@ -1,6 +1,7 @@
 """Whether the live site shows the version of a page that a plan names."""
 
 from contextlib import aclosing, suppress
+from enum import Enum, auto
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -47,6 +48,15 @@ def _digest(text: str, size: int) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=size).hexdigest()
 
 
+class Showing(Enum):
+    """Which version a live page seems to be."""
+
+    OLD = auto()
+    NEW = auto()
+    PARTLY = auto()  # As the new one would be after a host's own edits. The seal tells whether the deploy is live.
+    OTHER = auto()
+
+
 class Watch:
     """One round of looks at the live site."""
 
@@ -55,20 +65,20 @@ class Watch:
         self.site, self.rules = Site(plan.site), Rules("", plan.selectors)
 
     async def shown(self, changes: list[PlannedChange]) -> list[PlannedChange]:
-        shown: list[PlannedChange] = []
-        unclear: list[PlannedChange] = []
+        found: dict[Showing, list[PlannedChange]] = {each: [] for each in Showing}
 
         async def check(change: PlannedChange) -> None:
-            answer = self._shows(change, await self._look(browser, change.url))
-            if answer is not False:
-                (shown if answer else unclear).append(change)
+            found[self._showing(change, await self._look(browser, change.url))].append(change)
 
         async with aclosing(Browser(self.fetcher, self.rules)) as browser:
             await for_each(changes, check, min(len(changes), self.fetcher.config.concurrency))
-        deployed = await self._deployed_at() if unclear and self.plan.sitemap else 0
-        # Under this deploy a page must have its new text. A later one may have replaced that.
-        return shown + [
-            each for each in unclear if deployed > self.plan.at or (deployed == self.plan.at and not each.marks)
+        partly, other = found[Showing.PARTLY], found[Showing.OTHER]
+        deployed = await self._deployed_at() if (partly or other) and self.plan.sitemap else 0
+        # Under this deploy a page must have some of its new text. A later one may have replaced that.
+        return [
+            *found[Showing.NEW],
+            *(partly if deployed >= self.plan.at else ()),
+            *(other if deployed > self.plan.at else ()),
         ]
 
     async def _look(self, browser: Browser, url: str) -> Visit:
@@ -81,21 +91,23 @@ class Watch:
             visit = await look(browser, onward)
         return visit
 
-    def _shows(self, change: PlannedChange, visit: Visit) -> bool | None:
-        """None for a version that is neither the old nor the new one."""
+    def _showing(self, change: PlannedChange, visit: Visit) -> Showing:
         step = next_step(visit, ())
         if step.outcome == Outcome.UNKNOWN:
-            return False
+            return Showing.OLD
         version = page_version(change.url, visit.examined.source if visit.examined else b"", self.rules)
         if change.outcome == Outcome.REMOVED:
             if version.digest and version.digest == change.before:  # Perhaps at the address that it has moved to.
-                return False if visit.page.url.rstrip("/") == change.url.rstrip("/") else None
-            return step.state != State.LIVE or None
+                return Showing.OLD if visit.page.url.rstrip("/") == change.url.rstrip("/") else Showing.PARTLY
+            return Showing.PARTLY if step.state == State.LIVE else Showing.NEW
         if version.digest == change.after:
-            return True
+            return Showing.NEW
         if version.digest in ("", change.before) or step.state not in (State.LIVE, State.CANONICAL):
-            return False
-        return bool(change.marks and version.marks.issuperset(change.marks.split())) or None  # Hosts add to pages.
+            return Showing.OLD
+        marks = set(change.marks.split())
+        if marks and marks <= version.marks:  # Hosts add to pages.
+            return Showing.NEW
+        return Showing.OTHER if marks and marks.isdisjoint(version.marks) else Showing.PARTLY
 
     async def _deployed_at(self) -> float:
         with suppress(IndexwhenError):
