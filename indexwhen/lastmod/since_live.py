@@ -41,7 +41,7 @@ def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: 
             with earlier.open() as before, ledger.open() as after:
                 comparison = _LiveComparison(config, build, live or LiveSite(), past, result)
                 sitemaps = comparison.date(after, is_first=live is None, start_today=start_today)
-                if config.hold:
+                if plans and config.hold:
                     comparison.check_headers()
                 record = comparison.record(sitemaps, after)
                 comparison.plan(record, sitemaps.first, before, after, plans=plans)
