@@ -14,7 +14,7 @@ _HASH_IN_NAME = re.compile(
 )
 # In a bundler's folder, a name ends in a hash: hexadecimal, or of mixed case and no word.
 _BUNDLED = re.compile(
-    r"(/(?:_astro|_app|_next|_nuxt|assets|static)/.*?[^/])[.-]"
+    r"(/(?:(?:_astro|_app|_next|_nuxt)/.*?|(?:assets(?:/images)?|static(?:/media)?)/[^/]*?)[^/])[.-]"
     r"(?:(?=\d*[a-f])[\da-f]{8,64}|(?=[\w~-]*[A-Z])(?!(?:[A-Z]?[a-z]{3,}+|[_-])*+\d*\.)[\w~-]{8,13}?(?:_\w{4,8})?)(\.\w+)$"
 )
 _PLAIN_PATH = re.compile(r"(?!//)[\w./-]+")
@@ -62,6 +62,8 @@ def asset(base: str, src: str) -> str:
 
 
 def _is_size_or_stamp(name: str, value: str) -> bool:
+    if PICTURE.search(value):
+        return False
     is_quality = name == "q" and value.isdigit()  # Else it is what a map or chart was asked for.
     return is_quality or bool(SIZE_OR_STAMP.fullmatch(name) or TRACKING.fullmatch(name))
 

@@ -7,11 +7,15 @@ from itertools import chain
 from turbohtml import Element, Text, parse_fragment
 
 from indexwhen.pipelines.reading.addresses import decode_email, is_internal, target
-from indexwhen.pipelines.reading.media import Ref, facades, media, video_in
+from indexwhen.pipelines.reading.media import Ref, facades, first_of, media, video_in
 from indexwhen.pipelines.reading.states import states
+from indexwhen.pipelines.reading.vocabulary import COUNTS_UP_TO
 
 CODE = ("code", "kbd", "samp", "tt")
 
+_SPELT_OUT = "br, pre div, pre li, [data-cfemail], input[type=submit], input[type=button], noscript" + "".join(
+    f", [{name}]:not([{name}=''])" for name in COUNTS_UP_TO
+)
 _PAGER = re.compile(r"(/(?!/)(?:.*[/?&])?)paged?[/=]\d+")
 
 
@@ -71,7 +75,7 @@ def _code(body: Element) -> Iterator[Ref]:
 
 
 def _spell_out(body: Element) -> None:
-    for element in body.select("br, pre div, pre li, [data-cfemail], input[type=submit], input[type=button], noscript"):
+    for element in body.select(_SPELT_OUT):
         if element.tag == "noscript":  # Its pictures and frames are those that a script would load.
             shown = parse_fragment(element.text).select("img, iframe:not([height='0'])")
             element.replace_with(*shown) if shown else element.extract()
@@ -79,8 +83,12 @@ def _spell_out(body: Element) -> None:
             element.tag, element.text = "button", element.attr("value") or ""
         elif cipher := element.attr("data-cfemail"):
             element.text = decode_email(cipher)
+        elif figure := first_of(element, *COUNTS_UP_TO):
+            if element.text.strip() == "0":
+                element.text = figure
         else:
             element.insert_after(Text("\n"))
+    body.strip_tags("pre span, code span")  # Highlighting is most of some pages' elements, and each later walk gains.
     # A style sheet may set apart elements that touch, such as the fields of a byline.
     for element in body.select("* + :is(span, a, time, label, small, ins):not(pre *, code *)"):
         if isinstance(element.previous_sibling, Element):

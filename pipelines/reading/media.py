@@ -15,9 +15,9 @@ from indexwhen.pipelines.reading.thresholds import INLINE_PICTURE, LINE, STYLED_
 Ref = tuple[Element, str, str]  # Where it stands, its kind and its value.
 
 _FRAMES = ("iframe", "frame", "amp-iframe")
-_MEDIA = (*_FRAMES, "img", "amp-img", "image", "video", "audio", "source", "embed", "object")
+_MEDIA = (*_FRAMES, "img", "amp-img", "image", "video", "audio", "source", "embed", "object", "model-viewer")
 _FACADES = ", ".join(f"[{name}]" for name in (*words.VIDEO_IDS, *words.VIDEO_HOLDERS, "data-id"))
-_BACKDROPS = ", ".join(f"[{name}]" for name in (*words.BACKDROPS, "style*='url('"))
+_BACKDROPS = ", ".join(f"[{name}]" for name in (*words.BACKDROPS, "data-bgset", "data-settings", "style*='url('"))
 _CSS_ADDRESS = re.compile(r"""url\(\s*['"]?([^'")]+)""")
 
 
@@ -67,7 +67,7 @@ def video_in(address: str) -> str:
 
 def media(body: Element, base: str, title: str) -> Iterator[Ref]:
     for element in body.iter_elements(_MEDIA):
-        if element.attr("width") in ("0", "1"):
+        if element.attr("width") in ("0", "1") or element.attr("height") in ("0", "1"):
             continue
         sources = _sources(element)
         address = next((each for each in sources if not each.startswith(("data:", "about:"))), "").removesuffix(",")
@@ -82,12 +82,19 @@ def media(body: Element, base: str, title: str) -> Iterator[Ref]:
         if not title.startswith(alt):  # Themes put the page's title there, or nothing, as they please.
             yield element, "alt", alt
     for element in body.select(_BACKDROPS):
-        given = filter(None, map(element.attr, words.BACKDROPS))
-        for address in [*given, *_CSS_ADDRESS.findall(element.attr("style") or "")]:
+        for address in _backdrops(element):
             if video := video_in(address):
                 yield element, "video", video
             elif not address.startswith(("data:", "#")):
                 yield element, "image", asset(base, address)
+
+
+def _backdrops(element: Element) -> Iterator[str]:
+    """A page builder keeps the pictures of a slide show in its settings."""
+    yield from filter(None, map(element.attr, words.BACKDROPS))
+    yield from (element.attr("data-bgset") or "").split()[:1]
+    yield from _CSS_ADDRESS.findall(element.attr("style") or "")
+    yield from filter(words.PICTURE.search, (element.attr("data-settings") or "").replace("\\/", "/").split('"'))
 
 
 def _played(base: str, address: str) -> str:
@@ -100,13 +107,10 @@ def _sources(element: Element) -> list[str]:
     """Best first. Lazy loaders and consent tools each have their own name for `src`."""
     if element.tag == "source" and element.attr("src") is None:  # One of a picture's sizes, which its <img> stands for.
         return []
-    attributes = {name: value.strip() for name, value in element.attrs.items() if isinstance(value, str)}
-    lazy = [name for name in attributes if name.startswith("data-") and name.endswith("-src")] * (
-        element.tag in _FRAMES
-    )
+    lazy = [name for name in element.attrs if name.endswith("-src")] if element.tag in _FRAMES else []
     names = (*words.LAZY_SOURCES, *lazy, "src", "data", "href", "xlink:href")
-    sources = list(filter(None, map(attributes.get, names)))
-    sizes = attributes.get("data-srcset") or attributes.get("srcset")
+    sources = [each.strip() for each in map(element.attr, names) if each and not each.isspace()]
+    sizes: str | None = first_of(element, "data-srcset", "srcset")
     if not (sources or sizes) and (picture := element.closest("picture")) and (first := picture.select_one("[srcset]")):
         sizes = first.attr("srcset")
     return sources + (sizes or "").split()[:1]

@@ -2,18 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
 from turbohtml import Element
 
 from indexwhen.pipelines.reading.addresses import SAME_PAGE
+from indexwhen.pipelines.reading.thresholds import NOT_JSON
 from indexwhen.pipelines.reading.vocabulary import NEIGHBOURS_NAME, OFFER_KEY, OFFERS_KEY, PRICE_NAME, STOCK_KEY
 
 _DECODER = json.JSONDecoder(strict=False)
 _SIGNS = ('"offers"', "ariant", "ariations", '"skus"', "optionPrices", "vailab", "tock")  # Of data worth parsing.
-_ASSIGNED = re.compile(r"""(?:^|[=(:])\s*(?=\{\s*"|\[\s*\{\s*")""")
+_ASSIGNED = re.compile(r"""(?:^|[=(:,])\s*(?=\{\s*"|\[\s*\{\s*")|JSON\.parse\((?=")""")
+_COUNT = re.compile(r"-?\d[\d.]*")
+_STREAM = "self.__next_f.push([1,"
 _ADDRESS_KEYS = ("url", "permalink", "handle", "slug")
 _VARIANT_KEYS = ("variation_id", "id", "sku", "title", "name")
 
@@ -25,21 +28,32 @@ def load_json(text: str) -> object:
         return None
 
 
-def offers_in(scripts: Iterable[str], url: str) -> list[str]:
+def offers_in(scripts: list[str], url: str) -> list[str]:
     """A line for each offer. Where some are the page's own, those of products with another address are left out."""
     own = _last_name(url)
     found = [offer for script in scripts for offer in _in_script(script, own)]
+    # React's stream tells of the whole page, more than once and in the order in which its parts were ready.
+    found += sorted({(own, lines) for lines in _streamed(scripts, own)})
     has_own = any(owner == own for owner, _ in found)
     return [line for owner, line in found if not has_own or owner in (own, None)]
 
 
+def _streamed(scripts: list[str], own: str) -> Iterator[str]:
+    """The page's own offers in each row of React's data, which comes as strings that are cut anywhere."""
+    chunks = [each.removeprefix(_STREAM) for each in scripts if each.startswith(_STREAM)]
+    if own and any("rice" in each for each in chunks):
+        for row in "".join(each for each in map(load_json, chunks) if isinstance(each, str)).split("\n"):
+            if own in row and (lines := [line for owner, line in _in_script(row, own) if owner == own]):
+                yield "; ".join(lines)
+
+
 def offers_of_element(element: Element) -> Iterator[str]:
-    if OFFER_KEY.search(name := element.attr("itemprop") or "") and not element.text.strip():
-        yield spelt(name, element.attr("content") or element.attr("href"))
+    if OFFER_KEY.search(name := element.attr("itemprop") or element.attr("name") or "") and not element.text.strip():
+        yield spelt(name, element.attr("content") or element.attr("href") or element.attr("value"))
     fields: dict[str, object] = {}
     for name, value in element.attrs.items():
-        if name.startswith("data-") and isinstance(value, str):
-            if value.startswith(("[", "{")):
+        if "data" in name and isinstance(value, str):
+            if '{"' in value:
                 yield from (line for _, line in _in_script(value, "", is_list=bool(OFFERS_KEY.search(name))))
             elif element.tag != "form":
                 fields[name.removeprefix("data-").replace("-", "_")] = value
@@ -51,13 +65,13 @@ def _in_script(script: str, own: str, *, is_list: bool = False) -> list[tuple[st
     if not ("rice" in script or "vailab" in script) or not (is_list or any(each in script for each in _SIGNS)):
         return []
     offers: list[tuple[str | None, str]] = []
-    position = 0
-    while found := _ASSIGNED.search(script, position):
+    position = failures = 0
+    while failures < NOT_JSON and (found := _ASSIGNED.search(script, position)):
         try:
             data, position = _DECODER.raw_decode(script, found.end())
-            offers += _offers(data, own, None, inside=is_list)
+            offers += _offers(load_json(data) if isinstance(data, str) else data, own, None, inside=is_list)
         except (ValueError, RecursionError):
-            break
+            position, failures = max(position, found.end() + 1), failures + 1
     return offers
 
 
@@ -72,15 +86,23 @@ def _offers(data: object, own: str, owner: str | None, *, inside: bool) -> Itera
         inside = inside or _is_offer(data)
         fields = []
         for name, value in sorted(data.items()):
-            if isinstance(value, dict | list):
+            if name == "salable" and isinstance(value, dict):  # Magento lists the variants that are in stock.
+                fields.append(spelt(name, value))
+            elif inside and isinstance(value, dict) and "value" in value and PRICE_NAME.search(name):
+                fields.append(spelt(name, value["value"]))
+            elif isinstance(value, dict | list):
                 if not NEIGHBOURS_NAME.search(name):
                     yield from _offers(value, own, owner, inside=inside or bool(OFFERS_KEY.search(name)))
-            elif inside and STOCK_KEY.search(name) and str(value).lstrip("-").isdecimal():  # Only running out counts.
-                fields.append(spelt("in stock", not str(value).startswith(("0", "-"))))
+            elif inside and STOCK_KEY.search(name):
+                fields.append(spelt(name, _COUNT.sub(_some_or_none, str(value))))
             elif inside and OFFER_KEY.search(name):
                 fields.append(spelt(name, value))
         if fields:
             yield owner, ", ".join(fields)
+
+
+def _some_or_none(count: re.Match[str]) -> str:
+    return "some" if count[0].strip("0.") and count[0][0] != "-" else "none"
 
 
 def _variant(data: object) -> str:

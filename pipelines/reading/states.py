@@ -10,12 +10,17 @@ from indexwhen.pipelines.reading.offers import offers_of_element
 from indexwhen.pipelines.reading.tree import GAP, HIDDEN
 
 _STATES = {"disabled": words.DISABLED, "ticked": words.TICKED, "hidden": f"[{HIDDEN}]", "gap": GAP}
-_VALUES = "progress, meter, input[readonly], [role=progressbar], [role=meter], ol[start], abbr[title]"
-_ICONS = (
-    "[aria-label]:is(svg, i, span, div, td, [role=img]), [title]:is(svg, i, span, div, td, [role=img]), svg > title,"
-    ":is(td, li, dd, p) :is(use, i[class], svg[class])"
+_VALUES = (
+    "progress, meter, input[readonly]:not([type=hidden]), [role=progressbar], [role=meter], ol[start], abbr[title]"
 )
-_OFFERS = "form, option, input[type=radio], [data-variants], [data-product], [itemprop][content], link[itemprop]"
+_ICONS = (
+    "[aria-label]:is(svg, i, span, div, td, [role=img], [type=radio]), [title]:is(svg, i, span, div, td, [role=img]),"
+    "svg > title, use, i[class], svg[class]"
+)
+_OFFERS = (
+    "form, option, input:is([type=radio], [type=hidden][name=amount]), [itemprop][content], link[itemprop],"
+    "[data-variants], [data-product], [data-product-json], [data-item-price], [x-data]"
+)
 _ANY = ", ".join([*_STATES.values(), words.STRUCK, _VALUES, _ICONS, _OFFERS])
 
 
@@ -26,7 +31,7 @@ def states(body: Element) -> Iterator[Ref]:
                 yield element, "state", f"{state} {' '.join(element.text.split()[:2])}".strip()
         if element.matches(words.STRUCK):
             yield element, "struck", "".join(element.text.split())
-        if element.matches(_VALUES):
+        if element.matches(_VALUES) and not words.STOCK_NAME.search(element.attr("class") or ""):
             yield element, "state", first_of(element, "value", "aria-valuenow", "start", "title")
         if element.matches(_ICONS):
             owner, label = element.parent if element.tag == "title" else element, _label(element)
@@ -37,7 +42,7 @@ def states(body: Element) -> Iterator[Ref]:
 
 
 def _label(icon: Element) -> str:
-    """Without a label, a tick is told from a cross by its name. In a table, any icon may be the cell's value."""
+    """Without a label, a tick is told from a cross by its name. So are stars, and any icon that is a cell's value."""
     if icon.tag == "title":
         label, icon.text = icon.text, ""
         return label
@@ -48,4 +53,4 @@ def _label(icon: Element) -> str:
     name = first_of(icon, "href", "xlink:href", "class").rpartition("#")[2]
     if answer := words.YES_OR_NO.search(name):
         return "yes" if answer[1] else "no"
-    return name if icon.tag != "svg" and icon.closest("td") else ""
+    return name if "star" in name or (icon.tag != "svg" and icon.closest("td")) else ""

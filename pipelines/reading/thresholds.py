@@ -52,6 +52,7 @@ ALIGNED = 200  # Blocks that are aligned by a quadratic method.
 DIRECTORY = 8  # Links. A pager, a breadcrumb or a row of share buttons has fewer.
 CARD = 60  # Elements of a card that are searched for its link.
 NEAR = 4  # Levels of markup between a line and its entry or card.
+NOT_JSON = 20  # Objects of a script that prove not to be JSON, before the search for offers in it ends.
 STYLED_PICTURES = 20  # Rules of inline style sheets that are looked up in the page.
 TAGS = 600_000  # The one-page HTML standard has fewer; more would take over 200 MB to parse.
 SNIFFED = 1024  # Bytes that show whether a body is text.

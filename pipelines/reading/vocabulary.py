@@ -27,16 +27,16 @@ _GONE = (
 )
 _AT_HAND = (
     r"\bstock\b|availab(?:le|ility)|(?<=\d )(?:\w+ )?(?:left|remaining)\b|lager\b|lieferbar|verfügbar|vorrätig|disponi|disponí"
-    r"|existencias|estoque|voorraad|dostępn|skladem|stokta|наличии|наявності|在庫|库存|庫存|有货|재고|متوفر"
+    r"|existencias|estoque|voorraad|dostępn|magazyn|skladem|stokta|наличии|наявності|在庫|库存|庫存|有货|재고|متوفر"
 )
 SOLD_OUT = _any(_GONE)
 STOCK = _any(rf"{_GONE}|{_AT_HAND}|add to (?:cart|basket|bag)")
 STOCK_COUNT = _any(rf"\d+ ?(?:\w+\.? ){{0,2}}(?:{_AT_HAND})|(?:{_AT_HAND})\W{{0,3}}\d+")
-PRICE_NAME, STOCK_NAME = _any("price"), _any("stock|availab|inventory")
+PRICE_NAME, STOCK_NAME = _any("price"), _any("stock|availab|inventory|quantities")
 OFFERS_KEY = _any(r"offers$|variants?$|variations$|skus$|optionPrices")
 OFFER_KEY = _any(r"(?:price|amount|currency|available|availability|in_?stock|sold_?out|for_?sale|purchasable)$")
 STOCK_KEY = _any(
-    r"(?:stock|(?:stock|inventory)_?(?:quantity|qty|count|level)|availab(?:le|ility)|for_?sale|sold_?out)$"
+    r"(?:stock|(?:stock|inventory)_?(?:quantity|qty|count|level|amount)|availab(?:le|ility)|for_?sale|sold_?out)$"
 )
 
 # Names in markup
@@ -49,11 +49,18 @@ NOTICE_NAME = _any(r"alert|warning|danger|deprecat|recall")
 FOLDED_NAME = _any(r"\btabs?\b|tabpanel|tab_|accordion|collaps|answer|faq|spoiler|toggle|slide|carousel|until-found")
 STATE_NAME = _any(r"active|current|selected|first|last|odd|even|open|is-.*|has-.*")
 READER_ONLY = "[class*=sr-only], [class*=visually][class*=hidden], [class*=screen-reader-]"
-DISABLED = "[disabled], [aria-disabled=true], .disabled, .sold-out, .soldout, .unavailable"
+DISABLED = (
+    "[disabled], [aria-disabled=true], [data-available=false], .disabled, .is-disabled, .sold-out, .soldout,"
+    ".unavailable, .out-of-stock, [class*='--disabled'], [class*='--unavailable'], [class*='--sold']"
+)
 STRUCK = "del, s, strike, .line-through, [style*=line-through]"
 TICKED = "[checked], [aria-checked=true], select[disabled] [selected]"
 YES_OR_NO = _any(r"(?<![a-z])(?:(check|tick|yes|ok)|cross|x|times|close|no|minus|ban)(?:mark)?(?![a-z])")
-LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-cfsrc", "data-lazy")
+COUNTS_UP_TO = ("data-to-value", "data-to", "data-count", "data-number", "data-purecounter-end")
+LAZY_SOURCES = (
+    *("data-src", "data-lazy-src", "data-original", "data-orig-src", "data-cfsrc", "data-lazy", "data-lazyload"),
+    "nitro-lazy-src",
+)
 BACKDROPS = ("poster", "data-poster", "data-bg", "data-background", "data-background-image", "data-bg-image")
 VIDEO_IDS = (
     *("videoid", "video-id", "playback-id", "media-id", "data-videoid", "data-video-id"),
@@ -69,11 +76,11 @@ PLAYER_NAME = _any(r"youtube|vimeo|video|player|yt")
 
 TRACKING = _any(
     r"utm_.*|mc_[ce]id|_ga|_gl|_hs.*|hsa_.*|pk_.*|mtm_.*|(?:g|d|fb|ms|tw|tt|y)cl(?:k?id)|[gw]braid|igshid|mkt_tok|spm"
-    r"|ref_src|srsltid|.*nonce|.*csrf.*|_token|(?:phpsess|j?session)id|x-amz-.*|x-goog-.*|signature|expires"
+    r"|ref_src|srsltid|.*nonce|.*csrf.*|_token|(?:phpsess|j?session|oscs|awsaccesskey)id|si|refresh|x-amz-.*|x-goog-.*|signature|expires"
 )
 SIZE_OR_STAMP = _any(
     r"v|ver|version|t|ts|time.*|_|cb|cache.*|h|hash|build|m|mtime|token|sig|exp|dpl|itok|[\da-f.]{6,}|policy|key-pair-id|s[a-z]?"
-    r"|w|width|height|quality|dpr|fit|fm|format|auto|crop|resize|size|ssl|strip|ix.*"
+    r"|w|width|height|quality|dpr|fit|fm|format|auto|crop|resize|size|ssl|strip|ix.*|_nc_.*|o[eh]|ra?nd.*"
 )
 PICTURE = _any(r"\.(?:png|jpe?g|gif|svg|webp|avif)$")
 VIDEO = re.compile(

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from indexwhen.pipelines.reading.blocks import Block
-from indexwhen.pipelines.reading.thresholds import HALF, MOST, SOME
+from indexwhen.pipelines.reading.thresholds import HALF, MOST, PAIR, SOME
 from indexwhen.pipelines.verdict.change import Change
 from indexwhen.pipelines.verdict.claims import Claim, digest
 from indexwhen.pipelines.verdict.codes import Excuse
@@ -15,6 +15,7 @@ from indexwhen.pipelines.verdict.profile import host_of
 _PIECES = re.compile(r"[^/.?&=#_-]+")
 # What follows a picture's name: its size, a digest, and its formats.
 _ENDING = re.compile(r"(?:[-_.@](?:\d+x\d*|\dx|scaled|\w{0,2}(?=\d*[a-f])[\da-f]{8,}))*(?:\.[a-z]\w{1,4})*$")
+_VARIANT = re.compile(r"(?:[-_.@](?:\d+x\d+|\dx|scaled|jpe?g|png|webp|avif)){1,4}$", re.I)
 
 
 def addresses(part: Block) -> list[str]:
@@ -34,6 +35,8 @@ def rewrite_claims(change: Change) -> list[Claim]:
     lost, gained = (
         sorted({MASK if MASK in skeleton(each) else each for each in pieces}) for pieces in (was - now, now - was)
     )
+    if one.startswith("image ") and all(_VARIANT.sub("", one) == _VARIANT.sub("", other) for one, other in pairs):
+        return [Claim(Excuse.ADDRESSES, digest("picture's size or format"), PAIR)]
     is_stamp = BY_MACHINE.sub("", one) == BY_MACHINE.sub("", other)
     key = digest("rewrite", one.partition(" ")[0], *lost, "→", *gained)
     if is_stamp:

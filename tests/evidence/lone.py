@@ -9,6 +9,33 @@ def edit(form, before, after):
 
 
 LIKE_NOISE = {
+    "an article's number in a picture's name": edit(
+        '<img alt="" src="/static/products/mug-%s.jpg">', "BK350XL1", "WH350XL2"
+    ),
+    "a script's picture": edit('<img alt="" src="/thumb.php?s=%s">', "oak.jpg", "ash.jpg"),
+    "next month's file": edit('<p><a href="/wp-content/uploads/2026/%s/menu.pdf">Menu</a></p>', "05", "06"),
+    "a payment button's amount": edit(
+        '<form action="https://www.paypal.com/cgi-bin/webscr"><input type="hidden" name="amount" value="%s"><input type=submit value=Buy></form>',
+        "10.00",
+        "12.00",
+    ),
+    "a cart button's price": edit(
+        '<button class="snipcart-add-item" data-item-id="a" data-item-price="%s">Buy</button>', "10.00", "12.00"
+    ),
+    "a price after what is not JSON": edit(
+        '<script>var a = {"x": f(1)}; var p = {"variants":[{"id":1,"price":%s}]};</script>', 900, 1200
+    ),
+    "a price in a string of JSON": edit(
+        '<script>var p = JSON.parse("{\\"variants\\":[{\\"id\\":1,\\"price\\":%s}]}");</script>', 900, 1200
+    ),
+    "a price in a component's data": edit(
+        '<div x-data=\'product({"variants":[{"id":1,"price":%s}]})\'>Pick</div>', 900, 1200
+    ),
+    "a price in a hidden text area": edit(
+        '<textarea class="hide" aria-hidden=true style="display:none" data-variant-json>[{"id":1,"price":%s,"available":true}]</textarea>',
+        900,
+        1200,
+    ),
     "a quota of views": edit("<h3>Hobby</h3><ul><li>%s page views</li><li>One seat</li></ul>", "50,000", "80,000"),
     "a quota of downloads": edit("<div class='plan'><div>%s downloads</div></div>", 500, 750),
     "a quota in German": edit("<ul><li>%s Aufrufe</li></ul>", "20.000", "40.000"),
@@ -115,6 +142,42 @@ LIKE_NOISE = {
 }
 
 STATE = {
+    "a figure that counts up": edit(
+        '<div class="elementor-counter"><span class="elementor-counter-number" data-to-value="%s" data-from-value="0">0</span><div>Happy clients</div></div>',
+        250,
+        400,
+    ),
+    "a builder's slide show": edit(
+        '<section data-settings=\'{"background_slideshow_gallery":[{"id":1,"url":"https:\\/\\/x.example\\/up\\/%s.jpg"}]}\'><h2>Hi</h2></section>',
+        "aa",
+        "bb",
+    ),
+    "a swatch that is sold out": edit(
+        '<ul><li class="variable-item %s" data-value="red" title="Red"><span style="background:#f00"></span></li></ul>',
+        "",
+        "out-of-stock",
+    ),
+    "a size that is unavailable": edit(
+        '<div><label class="size-option %s">XL</label></div>', "", "size-option--unavailable"
+    ),
+    "a size marked in its data": edit('<div><button data-available="%s">XL</button></div>', "true", "false"),
+    "a new colour": edit(
+        "<fieldset><label><input type=radio name=c value=Red aria-label=Red></label>%s</fieldset>",
+        "",
+        "<label><input type=radio name=c value=Blue aria-label=Blue></label>",
+    ),
+    "stars in a font": edit(
+        '<div class="rating"><i class="fa fa-star"></i><i class="fa fa-star%s"></i></div>', "", "-o"
+    ),
+    "a feature's tick": edit('<div class="feature"><i class="fas fa-%s"></i> Backups</div>', "times", "check"),
+    "a lazy backdrop": edit(
+        '<div class="lazyload" data-bgset="//c.example/%s_180x.jpg 180w"><h2>Hi</h2></div>', "a", "b"
+    ),
+    "an optimiser's lazy picture": edit(
+        '<img alt="" nitro-lazy-src="/%s.jpg" src="data:image/svg+xml;base64,AA">', "a", "b"
+    ),
+    "a picture in another format": edit('<img alt="" src="/up/plan.%s">', "png", "jpg"),
+    "a second upload": edit('<img alt="" src="/up/menu%s.jpg">', "", "-1"),
     "a button is enabled": edit("<button type='submit' %s>Book</button>", "disabled='disabled'", ""),
     "a submit is disabled": edit("<input type='submit' value='Apply' %s>", "", "disabled"),
     "a link is disabled": edit("<a class='btn' href='/enrol' %s>Enrol</a>", "", "aria-disabled='true'"),
@@ -268,6 +331,20 @@ VARIANTS = {f"{name}: price": (data(), data(price=14)) for name, data in SHOP_DA
 VARIANTS |= {f"{name}: sold out": (data(), data(in_stock=False, count=0)) for name, data in SHOP_DATA.items()}
 
 NO_EDIT = {f"{name}: one is sold": (data(), data(count=4)) for name, data in SHOP_DATA.items()} | {
+    "a count in the words of an offer": edit(
+        '<script>var p={"variants":[{"price":5,"availability":"%s in stock"}]}</script>', 5, 4
+    ),
+    "an amount in stock": edit('<script>var p={"variants":[{"price":5,"stockAmount":%s}]}</script>', 5, 4),
+    "a bar of what is left": edit('<p>Going fast</p><progress class="stock-bar" max=20 value=%s></progress>', 5, 4),
+    "a picture's signature": edit(
+        '<img alt="" src="https://scontent.cdninstagram.com/v/t51/123_n.jpg?_nc_ohc=%s&oh=%s&oe=%s">', "Ab1", "Cd2"
+    ),
+    "a file's signature": edit(
+        '<p><a href="https://s3.example/a.pdf?AWSAccessKeyId=%s&Expires=%s&Signature=%s">Get</a></p>', "Ab1", "Cd2"
+    ),
+    "a shared link's mark": edit('<p><a href="https://youtu.be/aaaaaaaaaaa?si=%s">Film</a></p>', "aB1", "cD2"),
+    "a tracking pixel": edit('<img src="https://t.example/p.gif?r=%s" height="1" alt="">', "a", "b"),
+    "a noindex in a template": edit("%s", "", "<template><meta name='robots' content='noindex'></template>"),
     "letter case": edit("<h2>%s</h2>", "Opening Hours", "OPENING HOURS"),
     "Cyrillic case": edit("<h2>%s</h2>", "Часы работы", "ЧАСЫ РАБОТЫ"),
     "a wrapper": edit("%s", "<p>Ring twice.</p>", "<div class='x'><p><span>Ring</span> twice.</p></div>"),

@@ -49,7 +49,6 @@ ALIKE = {
     "a countdown in Polish": lambda n, v: line(f"Do końca promocji: {['5 dni', '4 dni'][v]}"),
     "the weather": lambda n, v: line(f"Tartu {[-3, 2][v]} °C"),
     "readers online": lambda n, v: line(f"Wasomaji {31 + 9 * v} mtandaoni"),
-    "the time taken": lambda n, v: line(f"Sivu luotu {0.011 + n / 1000 + v / 77:.4f} sekunnissa"),
     "a counter on each page": lambda n, v: line(f"{200 + 13 * n + v * (n % 5 + 1)} views"),
     "an age on each page": lambda n, v: line(f"vor {n + 2 + v} Tagen"),
     "a date's format": lambda n, v: line([f"March {n + 1}, 2021", f"{n + 1:02}/03/2021"][v]),
@@ -92,6 +91,9 @@ ALIKE = {
 
 # The first third of the pages move like this, and are not sent.
 NOISE_ON_SOME = {
+    "thumbnails and formats": lambda n, v: (
+        f"<img alt='View' src='/up/v{n}{['.jpg', '-jpg.webp', '-300x300.jpg', '.jpg.avif'][v * (n % 3 + 1)]}'>"
+    ),
     "stock falls": priced(lambda n, v: f"{30 + n - 2 * v} in stock"),
     "stock falls, in German": priced(lambda n, v: f"Noch {9 + n - v} Stück vorrätig"),
     "stock falls, in Japanese": priced(lambda n, v: f"在庫{9 + n - v}個"),
@@ -151,6 +153,7 @@ ALWAYS_NEWS = {
 
 # Half of the pages move like this in every deploy, and are soon not sent.
 RESTLESS = {
+    "the time taken": lambda n, v: line(f"Sivu luotu {0.011 + n / 1000 + v / 77:.4f} sekunnissa"),
     "a counter in Georgian": lambda n, v: line(f"ნანახია {100 + 17 * n + v * (n % 4 + 1)}-ჯერ"),
     "a bare counter": lambda n, v: line(f"<svg></svg> {900 + 31 * n + v * (n % 7 + 2)}"),
     "an age in Tagalog": lambda n, v: line(f"{n + 2 + v} araw ang nakalipas"),
