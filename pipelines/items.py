@@ -69,6 +69,7 @@ class Visit:
     etag: str | None = None
     modified: str | None = None
     missing: dict[str, str] | None = None  # Requests of its scripts that failed, each with a clause about it.
+    seems_aside: bool = False  # It was never live, and still shows a sign of why, which may bind no engine.
     rendered: bool = False  # The browser has had its turn.
     examined: Examination | None = None
 

@@ -11,6 +11,7 @@ from scrapy.http import Response
 
 from indexwhen.crawler.fetching.codings import GZIP
 from indexwhen.crawler.fetching.failures import Failure
+from indexwhen.crawler.fetching.idle_signals import still_seems
 from indexwhen.pipelines.dates import parse_date
 from indexwhen.pipelines.indexnow.protocol import retry_after
 from indexwhen.pipelines.items import Page, Visit
@@ -116,6 +117,7 @@ def visit_of(page: Page, response: Response) -> Visit:
         if _is_binary_page(visit.content_type.lower(), response.body):
             return Visit(page, response.status, Failure.NOT_TEXT())
         visit.body = response.body
+        visit.seems_aside = page.fingerprint is None and still_seems(page.state, response)
         visit.etag, visit.modified = validators(response)
         if b"Link" in names and (named := _CANONICAL.search(",".join(_lines(response, b"Link")))):
             visit.canonical = resolve(response.url, named[1])
