@@ -9,12 +9,15 @@ from turbohtml import Element, Text, parse_fragment
 from indexwhen.pipelines.reading.addresses import decode_email, is_internal, target
 from indexwhen.pipelines.reading.media import Ref, facades, first_of, media, video_in
 from indexwhen.pipelines.reading.states import states
-from indexwhen.pipelines.reading.vocabulary import COUNTS_UP_TO
+from indexwhen.pipelines.reading.vocabulary import COUNTS_UP_TO, LAZY_SOURCES, LINE_NUMBERS
 
 CODE = ("code", "kbd", "samp", "tt")
 
-_SPELT_OUT = "br, pre div, pre li, [data-cfemail], input[type=submit], input[type=button], noscript" + "".join(
-    f", [{name}]:not([{name}=''])" for name in COUNTS_UP_TO
+_EMOJI = "img:is(.emoji, .wp-smiley)"
+_COUNTERS = ", ".join(f"[{name}]:not([{name}=''])" for name in COUNTS_UP_TO)
+_SPELT_OUT = (
+    "br, :is(div, li):is(pre *), [data-cfemail], input:is([type=submit], [type=button]), noscript,"
+    f"{LINE_NUMBERS}, {_EMOJI}, {_COUNTERS}"
 )
 _PAGER = re.compile(r"(/(?!/)(?:.*[/?&])?)paged?[/=]\d+")
 
@@ -43,6 +46,8 @@ class Details:
                 yield element, "link", "" if is_internal(action) else action
             elif (video := video_in(address)) and not any(map(str.isalnum, element.text)):
                 yield element, "video", video
+            elif address.endswith((".jpg", ".jpeg", ".png", ".webp")) and _enlarges(element, address):
+                continue
             elif (leads_to := self._target(element, address)) is None:
                 element.clear()
             else:
@@ -67,6 +72,12 @@ class Details:
         return f"{leads_to}#{fragment}" if fragment else leads_to
 
 
+def _enlarges(link: Element, address: str) -> bool:
+    """A lightbox links each picture to itself."""
+    picture, name = link.select_one("img"), address.rpartition("/")[2].rpartition(".")[0]
+    return picture is not None and f"/{name}" in first_of(picture, *LAZY_SOURCES, "src")
+
+
 def _code(body: Element) -> Iterator[Ref]:
     """Capitals count in code."""
     for element in body.iter_elements(CODE):
@@ -74,20 +85,29 @@ def _code(body: Element) -> Iterator[Ref]:
             yield element, "code", "".join(filter(str.isupper, text))
 
 
+def _as_seen(element: Element) -> None:
+    if element.tag == "noscript":  # Its pictures and frames are those that a script would load.
+        shown = parse_fragment(element.text).select("img, iframe:not([height='0'])")
+        element.replace_with(*shown) if shown else element.extract()
+    elif element.tag == "input":
+        element.tag, element.text = "button", element.attr("value") or ""
+    elif element.matches(LINE_NUMBERS):
+        if "".join(element.text.split()).isdigit():
+            element.extract()
+    elif element.matches(_EMOJI):
+        element.replace_with(Text(element.attr("alt") or ""))
+    elif cipher := element.attr("data-cfemail"):
+        element.text = decode_email(cipher)
+    elif figure := first_of(element, *COUNTS_UP_TO):
+        if element.text.strip() == "0":
+            element.text = figure
+    else:
+        element.insert_after(Text("\n"))
+
+
 def _spell_out(body: Element) -> None:
     for element in body.select(_SPELT_OUT):
-        if element.tag == "noscript":  # Its pictures and frames are those that a script would load.
-            shown = parse_fragment(element.text).select("img, iframe:not([height='0'])")
-            element.replace_with(*shown) if shown else element.extract()
-        elif element.tag == "input":
-            element.tag, element.text = "button", element.attr("value") or ""
-        elif cipher := element.attr("data-cfemail"):
-            element.text = decode_email(cipher)
-        elif figure := first_of(element, *COUNTS_UP_TO):
-            if element.text.strip() == "0":
-                element.text = figure
-        else:
-            element.insert_after(Text("\n"))
+        _as_seen(element)
     body.strip_tags("pre span, code span")  # Highlighting is most of some pages' elements, and each later walk gains.
     # A style sheet may set apart elements that touch, such as the fields of a byline.
     for element in body.select("* + :is(span, a, time, label, small, ins):not(pre *, code *)"):

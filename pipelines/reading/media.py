@@ -107,7 +107,7 @@ def _sources(element: Element) -> list[str]:
     """Best first. Lazy loaders and consent tools each have their own name for `src`."""
     if element.tag == "source" and element.attr("src") is None:  # One of a picture's sizes, which its <img> stands for.
         return []
-    lazy = [name for name in element.attrs if name.endswith("-src")] if element.tag in _FRAMES else []
+    lazy = [name for name in element.attrs if "-src" in name and "set" not in name] if element.tag in _FRAMES else []
     names = (*words.LAZY_SOURCES, *lazy, "src", "data", "href", "xlink:href")
     sources = [each.strip() for each in map(element.attr, names) if each and not each.isspace()]
     sizes: str | None = first_of(element, "data-srcset", "srcset")

@@ -84,21 +84,31 @@ def _offers(data: object, own: str, owner: str | None, *, inside: bool) -> Itera
         if owner != own:
             owner = next((_last_name(data[key]) for key in _ADDRESS_KEYS if isinstance(data.get(key), str)), owner)
         inside = inside or _is_offer(data)
-        fields = []
         for name, value in sorted(data.items()):
-            if name == "salable" and isinstance(value, dict):  # Magento lists the variants that are in stock.
-                fields.append(spelt(name, value))
-            elif inside and isinstance(value, dict) and "value" in value and PRICE_NAME.search(name):
-                fields.append(spelt(name, value["value"]))
-            elif isinstance(value, dict | list):
-                if not NEIGHBOURS_NAME.search(name):
-                    yield from _offers(value, own, owner, inside=inside or bool(OFFERS_KEY.search(name)))
-            elif inside and STOCK_KEY.search(name):
-                fields.append(spelt(name, _COUNT.sub(_some_or_none, str(value))))
-            elif inside and OFFER_KEY.search(name):
-                fields.append(spelt(name, value))
-        if fields:
+            if isinstance(value, dict | list) and not (NEIGHBOURS_NAME.search(name) or (inside and _is_price(name))):
+                yield from _offers(value, own, owner, inside=inside or bool(OFFERS_KEY.search(name)))
+        if fields := sorted(set(_fields(data, is_price=False) if inside or "salable" in data else ())):
             yield owner, ", ".join(fields)
+
+
+def _fields(data: object, *, is_price: bool) -> Iterator[str]:
+    """A price is the same whether it stands in the offer, in an object of its own, or in both."""
+    if isinstance(data, list):
+        for each in data:
+            yield from _fields(each, is_price=is_price)
+    for name, value in data.items() if isinstance(data, dict) else ():
+        if name == "salable":  # Magento lists the variants that are in stock.
+            yield spelt(name, value)
+        elif isinstance(value, dict | list):
+            yield from _fields(value, is_price=True) if is_price or _is_price(name) else ()
+        elif STOCK_KEY.search(name):
+            yield spelt(name, _COUNT.sub(_some_or_none, str(value)))
+        elif value is not None and (OFFER_KEY.search(name) or (is_price and name == "value")):
+            yield spelt(name, value)
+
+
+def _is_price(name: str) -> bool:
+    return bool(PRICE_NAME.search(name)) and not OFFERS_KEY.search(name)
 
 
 def _some_or_none(count: re.Match[str]) -> str:

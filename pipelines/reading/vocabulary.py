@@ -49,13 +49,15 @@ NOTICE_NAME = _any(r"alert|warning|danger|deprecat|recall")
 FOLDED_NAME = _any(r"\btabs?\b|tabpanel|tab_|accordion|collaps|answer|faq|spoiler|toggle|slide|carousel|until-found")
 STATE_NAME = _any(r"active|current|selected|first|last|odd|even|open|is-.*|has-.*")
 READER_ONLY = "[class*=sr-only], [class*=visually][class*=hidden], [class*=screen-reader-]"
-DISABLED = (
-    "[disabled], [aria-disabled=true], [data-available=false], .disabled, .is-disabled, .sold-out, .soldout,"
-    ".unavailable, .out-of-stock, [class*='--disabled'], [class*='--unavailable'], [class*='--sold']"
+DISABLED = (  # One test of the class before several is twice as quick.
+    "[disabled], [aria-disabled=true], [data-available=false], .out-of-stock,"
+    "[class*=able]:is(.disabled, .is-disabled, .unavailable, [class*='--disabled'], [class*='--unavailable']),"
+    "[class*=sold]:is(.sold-out, .soldout, [class*='--sold'])"
 )
 STRUCK = "del, s, strike, .line-through, [style*=line-through]"
 TICKED = "[checked], [aria-checked=true], select[disabled] [selected]"
 YES_OR_NO = _any(r"(?<![a-z])(?:(check|tick|yes|ok)|cross|x|times|close|no|minus|ban)(?:mark)?(?![a-z])")
+LINE_NUMBERS = "td:is([class$=gutter], .gl, .linenos), span[class^=l]:is(.ln, .lnt, .lineno, .linenos)"
 COUNTS_UP_TO = ("data-to-value", "data-to", "data-count", "data-number", "data-purecounter-end")
 LAZY_SOURCES = (
     *("data-src", "data-lazy-src", "data-original", "data-orig-src", "data-cfsrc", "data-lazy", "data-lazyload"),

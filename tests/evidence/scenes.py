@@ -85,6 +85,14 @@ ALIKE = {
         f"<a href='https://youtu.be/{video(n)}'><span class='visually-hidden'>Play</span></a></lite-youtube>",
     ][v],
     "a private player": lambda n, v: frame(n).replace("youtube.", ["youtube.", "youtube-nocookie."][v]),
+    "a lightbox": lambda n, v: ["{}", f"<a href='/up/{n}.jpg'>{{}}</a>"][v].format(f"<img src='/up/{n}.jpg' alt=''>"),
+    "emoji as pictures": lambda n, v: (
+        f"<p>Pot {n} is fired {['🙂', '<img class=emoji alt=🙂 src=/e/1f642.svg>'][v]}</p>"
+    ),
+    "line numbers": lambda n, v: f"<pre>{'<span class=ln>1</span>' * v}a = {n}</pre>",
+    "a price moves within its offer": lambda n, v: "<script type='application/ld+json'>{}</script>".format(
+        json.dumps({"offers": {"priceSpecification": [{"price": n + 5}]} | ({} if v else {"price": n + 5})})
+    ),
     "icons gain labels": lambda n, v: line(f"<a href='/feed'><svg {'aria-label=Feed' * v}></svg></a>"),
     "a new set of icons": lambda n, v: line(f"<i class='{['fa fa-user', 'bi bi-person'][v]}'></i> Desk {n}"),
 }
