@@ -14,7 +14,7 @@ _HASH_IN_NAME = re.compile(
 )
 # In a bundler's folder, a name ends in a hash: hexadecimal, or of mixed case and no word.
 _BUNDLED = re.compile(
-    r"(/(?:(?:_astro|_app|_next|_nuxt)/.*?|(?:assets(?:/images)?|static(?:/media)?)/[^/]*?)[^/])[.-]"
+    r"(/(?:(?:_astro|_app|_next|_nuxt)/.{0,200}?|(?:assets(?:/images)?|static(?:/media)?)/[^/]*?)[^/])[.-]"
     r"(?:(?=\d*[a-f])[\da-f]{8,64}|(?=[\w~-]*[A-Z])(?!(?:[A-Z]?[a-z]{3,}+|[_-])*+\d*\.)[\w~-]{8,13}?(?:_\w{4,8})?)(\.\w+)$"
 )
 _PLAIN_PATH = re.compile(r"(?!//)[\w./-]+")

@@ -86,7 +86,7 @@ SIZE_OR_STAMP = _any(
 )
 PICTURE = _any(r"\.(?:png|jpe?g|gif|svg|webp|avif)$")
 VIDEO = re.compile(
-    r"""(?:/(?:embed|vi|vi_webp|videos?|shorts)/|/watch\?(?:\S*&)?v=|youtu\.be/|vimeo\.com/)(?!videoseries)([\w-]{6,})"""
+    r"""(?:/(?:embed|vi|vi_webp|videos?|shorts)/|/watch\?(?:\S{0,200}&)?v=|youtu\.be/|vimeo\.com/)(?!videoseries)([\w-]{6,})"""
     r"""(?:[?&#"'>]|/?(?: |$)|/\w*(?:default|sd|hq)\w*\.)"""
 )
 VIDEO_ID = re.compile(r"[\w-]{11}|\d{8,10}")  # YouTube's and Vimeo's.
