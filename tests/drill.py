@@ -213,8 +213,8 @@ class Drill:
 
     def run(self, codes):
         rig, moment = self.rig, self.moment
-        self.process = rig.start("run", rig.url, *rig.flags)
-        self.reach("start", self.delay * 30)
+        self.process = rig.start_warm("run", rig.url, *rig.flags)
+        self.reach("start", self.delay)
         result = rig.finish(self.process)
         if result.code < 0:
             self.report.faults[f"SIGKILL, {moment}"] += 1

@@ -199,6 +199,10 @@ class Rig:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen(command, env=self.env | (env or {}), cwd=cwd or self.folder, **pipes | options)
 
+    def start_warm(self, *arguments, env=None, cwd=None):
+        env = {name: str(value) for name, value in (self.env | (env or {})).items()}
+        return WarmProcess(list(map(str, arguments)), env, cwd or self.folder)
+
     def finish(self, process):
         try:
             out, err = process.communicate(timeout=120)
@@ -212,8 +216,7 @@ class Rig:
         """Whatever bears on the start of Python itself gets a new interpreter."""
         if options or any(name.startswith(("PYTHON", "LC_", "LANG", "TZ", "TMP", "SSL_")) for name in env or ()):
             return self.finish(self.start(*arguments, env=env, cwd=cwd, **options))
-        env = {name: str(value) for name, value in (self.env | (env or {})).items()}
-        return self.finish(WarmProcess(list(map(str, arguments)), env, cwd or self.folder))
+        return self.finish(self.start_warm(*arguments, env=env, cwd=cwd))
 
     def run(self, *flags, path="/", code=0, **options):
         """`indexwhen run` on the site. It must exit with `code`, unless that is None."""

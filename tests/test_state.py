@@ -40,7 +40,7 @@ def store_of(rig):
 
 def test_runs_at_once_take_turns_and_send_each_change_once(rig):
     def three_at_once():
-        processes = [rig.start("run", rig.url, *rig.flags) for _ in range(3)]
+        processes = [rig.start_warm("run", rig.url, *rig.flags) for _ in range(3)]
         results = [rig.finish(process) for process in processes]
         assert [result.code for result in results] == [0, 0, 0]
         return sorted(path for result in results for path in result.sent)
