@@ -239,3 +239,11 @@ def test_executed_examples(judged):
     judged.run()
     deploy(judged, 5, lambda n: post(n, text=listing.format(2 if n == 3 else 1, "Zy98Xw", 2)))
     assert judged.run() == ["/p3"]
+
+
+@pytest.mark.parametrize(("ahead", "sent"), [(3, 0), (40, 24)])
+def test_a_date_on_every_page_is_a_delivery_estimate_only_if_it_is_near(judged, ahead, sent):
+    for line in (f"<div class='z'>Am {day(ahead + shift, '%d.%m.%Y')}</div>" for shift in (0, 1)):
+        deploy(judged, 24, lambda n, line=line: product(n, after=line))
+        found = judged.run()
+    assert len(found) == sent

@@ -57,4 +57,5 @@ STYLED_PICTURES = 20  # Rules of inline style sheets that are looked up in the p
 TAGS = 600_000  # The one-page HTML standard has fewer; more would take over 200 MB to parse.
 SNIFFED = 1024  # Bytes that show whether a body is text.
 CONTROLS = 0.03  # Share of control characters: compressed bytes have a tenth, and text has next to none.
+DELIVERY = 10  # Days. A date this near that stands on every page is the shop's estimate, and no event.
 REDIRECT_DELAY = 10  # Seconds. A page that stays longer before a meta refresh is meant to be read.

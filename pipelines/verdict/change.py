@@ -9,7 +9,7 @@ from turbohtml import Element
 
 from indexwhen.pipelines.reading.addresses import is_internal
 from indexwhen.pipelines.reading.blocks import Block, name_of
-from indexwhen.pipelines.reading.thresholds import ALIGNED, LINE
+from indexwhen.pipelines.reading.thresholds import ALIGNED, HALF, LINE
 from indexwhen.pipelines.reading.vocabulary import FURNITURE_NAME
 from indexwhen.pipelines.verdict.layout import Layout, Zone
 from indexwhen.pipelines.verdict.parts import by_place
@@ -131,16 +131,17 @@ class Change:
         """The box's links to pages that have the same box. A listing's links lead to pages that do not."""
         path, profile = self.page.path, self.page.profile
         below, kind = path.rstrip("/") + "/", kind_of(path)
-        has_class = "." in self.place or "#" in self.place  # Any two kinds of page have a plain list in common.
-        samples = {part.place: part for part in self.box if part.links}
-        trails = {place: trail(part) for place, part in samples.items()}
+        links = {link: part for part in self.box for link in part.links if is_internal(link)}
+        if self.is_aside:
+            return {link for link in links if not link.startswith(below)}
+        has_class = "." in self.box_name or "#" in self.box_name  # Any two kinds of page have a plain list in common.
+        trails = {place: trail(part) for place, part in {part.place: part for part in links.values()}.items()}
+        kinds = Counter(map(kind_of, links))  # A listing's entries also link to a few tags, which are listings too.
         return {
             link
-            for part in self.box
-            for link in part.links
-            if is_internal(link) and not link.startswith(below)
-            if self.is_aside
-            or ((has_class or kind_of(link) == kind) and profile.is_usual(trails[part.place], kind_of(link)))
+            for link, part in links.items()
+            if kinds[other := kind_of(link)] > max(kinds.values()) * HALF and not link.startswith(below)
+            if (has_class or other == kind) and profile.is_usual(trails[part.place], other)
         }
 
     @cached_property

@@ -1,11 +1,11 @@
 """Changes that are a page's own however many pages share them: prices, stock and dates to come."""
 
 from indexwhen.pipelines.reading.blocks import Block
-from indexwhen.pipelines.reading.thresholds import BADGE, LABEL, LINE
+from indexwhen.pipelines.reading.thresholds import BADGE, DELIVERY, LABEL, LINE
 from indexwhen.pipelines.reading.vocabulary import PRICE, PRICE_NAME, SOLD_OUT, STOCK, STOCK_NAME
 from indexwhen.pipelines.verdict.change import Change
 from indexwhen.pipelines.verdict.claims import Topic
-from indexwhen.pipelines.verdict.figures import NUMBER, amounts, dates_to_come
+from indexwhen.pipelines.verdict.figures import NUMBER, amounts, dates_to_come, days_meant
 from indexwhen.pipelines.verdict.layout import Layout, Zone
 from indexwhen.pipelines.verdict.parts import OFFER, is_price_tag, own_names
 
@@ -82,6 +82,10 @@ def _topic(change: Change, layout: Layout, index: int) -> Topic | None:
 def is_date_to_come(change: Change) -> bool:
     if change.is_named_furniture or (change.zone >= Zone.MARGIN and change.box_has_links and len(change.box) > 1):
         return False
-    old, new = (dates_to_come(text[:LINE], change.page.profile.today) for text in (change.was, change.now))
+    profile = change.page.profile
+    old, new = (dates_to_come(text[:LINE], profile.today) for text in (change.was, change.now))
+    is_near = any(abs(day - profile.today).days <= DELIVERY for each in new for day in days_meant(each))
+    if is_near and change.old and all(map(profile.is_everywhere, change.old)):  # The shop's delivery estimate.
+        return False
     is_retimed = bool(new) and NUMBER.findall(change.was) != NUMBER.findall(change.now)
     return bool(new - old) or is_retimed

@@ -24,14 +24,18 @@ from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.figures import BY_MACHINE, NUMBER, dates_in, integers, skeleton
 from indexwhen.pipelines.verdict.layout import DATA, Layout, Zone
 from indexwhen.pipelines.verdict.parts import TITLE, names_around
-from indexwhen.pipelines.verdict.profile import dateless_key, fact, label_of, value_of
+from indexwhen.pipelines.verdict.profile import dateless_key, fact, label_of, trail, value_of
 
 
 def furniture_claims(change: Change) -> list[Claim]:
     if change.zone == Zone.TEXT:
         return [*_in_text(change)]
     if change.is_listed_entry:
-        return [_claim(change, change.page.profile.share(MOST))]
+        profile = change.page.profile
+        is_on_most = all(
+            profile.standing(fact("trail", trail(part)), MOST) for part in change.box[:ALIGNED] if part.links
+        )
+        return [_claim(change, profile.share(MOST))] * is_on_most
     if _is_own_field(change) and not CONTRIBUTORS.search(change.was):  # Unless an earlier run proved this very edit.
         claims = [*_same_edit(change), *_same_box(change)]
         return [each._replace(needed=change.page.profile.share(1), witness=False) for each in claims]
@@ -213,6 +217,8 @@ def _each_its_own(change: Change) -> Iterator[Claim]:
             needed = max(profile.share(SOME), profile.share(HALF if _leads_inward(change) else MOST, peers))
             yield Claim(Excuse.FURNITURE, key, needed, rival=_exact(change))
     elif not change.rest and sum(part.words for part in parts) <= FIELD:
+        if any(index in layout.text for layout, index in change.spots) and not any(part.text for part in parts):
+            return  # Pictures between the paragraphs.
         is_figure = NUMBER.search(change.was + change.now)
         needed = profile.share(SOME) if is_figure else max(profile.share(SOME), profile.share(HALF, _peers(change)))
         yield Claim(Excuse.NEW_FIELD, digest("field", change.place, bool(change.new)), needed, rival=_exact(change))

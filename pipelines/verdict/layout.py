@@ -39,6 +39,7 @@ class Layout:
             weights[part.place] += len(part.text) // (count * count)
         self.prose, self.weight = next(iter((+weights).most_common(1)), ("", 0))
         prose = [index for index, part, _ in own if part.place == self.prose]
+        self.text = range(prose[0], prose[-1]) if prose else range(0)
         headings = [] if self.heading is None else [self.heading]
         self.core = _common_ancestor([self.element(index) for index in prose or headings])
         self.spine: set[Node] = set()

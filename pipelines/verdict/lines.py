@@ -8,7 +8,18 @@ from indexwhen.pipelines.reading import vocabulary as words
 from indexwhen.pipelines.reading.addresses import is_internal
 from indexwhen.pipelines.reading.blocks import Block, squeeze
 from indexwhen.pipelines.reading.details import CODE
-from indexwhen.pipelines.reading.thresholds import HABIT, HALF, LINE, MOST, PAIR, PARAGRAPH, QUARTER, SOME
+from indexwhen.pipelines.reading.thresholds import (
+    EVERYWHERE,
+    HABIT,
+    HALF,
+    INCIDENT,
+    LINE,
+    MOST,
+    PAIR,
+    PARAGRAPH,
+    QUARTER,
+    SOME,
+)
 from indexwhen.pipelines.verdict import figures, hints
 from indexwhen.pipelines.verdict.change import Change
 from indexwhen.pipelines.verdict.claims import Claim, digest
@@ -40,7 +51,8 @@ class Line:
             return self._hinted(Excuse.EXCERPT, "", standing=self.profile.standing(fact("excerpt")))
         if squeeze(self.was) == squeeze(self.now):
             is_spacing = squeeze(str(self.old)) == squeeze(str(self.new))
-            needed = self.profile.share(SOME if is_spacing and self.in_text else 0)
+            is_one_space = is_spacing and abs(self.old.words - self.new.words) <= 1  # As when a typo is mended.
+            needed = self.profile.share(SOME if is_one_space and self.in_text else 0)
             is_spelt_alike = self.new.tag != "pre" or self.was.split() == self.now.split()
             is_spelt_alike &= self.new.tag == "pre" or _code_in(self.old) == _code_in(self.new)
             return [Claim(Excuse.TYPOGRAPHY, digest("typography", is_spacing), needed)] * is_spelt_alike
@@ -188,8 +200,8 @@ class Line:
             key = (self.place, skeleton(self.now) * is_figure)
             peers = self.profile.pages_with(fact("place", self.place))
             history = digest(*key, self.change.page.path)
-            for share, runs in ((MOST, 1), (SOME, HABIT)):
-                needed = self.profile.share(share, peers)
+            some = min(max(INCIDENT, self.profile.share(SOME, peers)), EVERYWHERE)
+            for needed, runs in ((max(self.profile.share(MOST, peers), self.profile.share(SOME)), 1), (some, HABIT)):
                 yield Claim(Excuse.HABIT, digest("habit", runs, *key), needed, history=history, runs=runs)
 
 

@@ -73,8 +73,9 @@ def _facts(parts: list[Block], kind: str) -> Iterator[int]:
         if part.place == DESCRIPTION and is_excerpt(part, parts):
             yield fact("excerpt")
     for place, standing in by_place(parts).items():
-        yield from (fact("place", place), fact("place", place, kind), value_of(place, standing))
-        yield from (fact("place", trail(part), kind) for part in (standing[0], standing[-1]) if part.links)
+        yield from (fact("place", place), value_of(place, standing))
+        for each in {trail(part) for part in (standing[0], standing[-1]) if part.links}:
+            yield from (fact("trail", each), fact("trail", each, kind))
 
 
 def trail(part: Block) -> str:
@@ -136,6 +137,6 @@ class Profile:
     def is_everywhere(self, part: Block) -> bool:
         return self.standing(fact(part.key, part.place), HALF) >= EVERYWHERE
 
-    def is_usual(self, place: str, kind: str) -> bool:
-        """Whether most pages of a kind have this place, or this trail."""
-        return self.standing(fact("place", place, kind)) >= max(1, self.kinds.get(kind, 0) * HALF)
+    def is_usual(self, trail: str, kind: str) -> bool:
+        """Whether most pages of a kind have a link at this trail."""
+        return self.standing(fact("trail", trail, kind)) >= max(1, self.kinds.get(kind, 0) * HALF)
