@@ -32,6 +32,18 @@ def test_the_same_cards_under_each_post_do_not_hide_the_home_pages(judged):
     assert sent == ["/"]
 
 
+def test_buttons_that_lead_back_to_a_listing_do_not_make_it_a_box_of_neighbours(judged):
+    def shelf(n, listed):
+        cards = (f"<li>{card(each, False)}<a href='/shelf/{n}?add={each}'>Add</a></li>" for each in listed)
+        return page(f"Shelf {n}", f"{prose(f'shelf {n}')}<ul class='goods'>{''.join(cards)}</ul>")
+
+    judged.run(posts() | {f"/shelf/{n}": shelf(n, [n, n + 1]) for n in range(4)})
+    assert judged.run(judged.pages | {"/post/10": page("New", prose(10)), "/shelf/0": shelf(0, [0, 10])}) == [
+        "/post/10",
+        "/shelf/0",
+    ]
+
+
 def test_cards_of_neighbours_need_no_box_and_no_text_beside_them(judged):
     def gallery(n, shift):
         cards = "".join(
@@ -42,3 +54,22 @@ def test_cards_of_neighbours_need_no_box_and_no_text_beside_them(judged):
     for shift in (1, 2):
         sent = judged.run({f"/set/{n}": gallery(n, shift) for n in range(10)})
     assert sent == []
+
+
+def test_empty_listings_that_gain_entries_are_no_redesign(judged):
+    empty = "<section class='none'><h2>Nothing here</h2><p>Try a search.</p><form><button>Go</button></form></section>"
+    for bodies in ([empty] * 4, [card(n) + card(n + 1) for n in range(4)]):
+        tags = {f"/tag/{n}": page(f"Tag {n}", body) for n, body in enumerate(bodies)}
+        sent = judged.run(posts() | tags)
+    assert sent == sorted(tags)
+
+
+def test_pages_written_anew_in_other_markup_are_no_redesign(judged):
+    def offer(n, name, seed):
+        parts = (f"<{tag}>{sentence(f'{seed}{n}{tag}')}</{tag}>" for tag in ("h2", "p", "blockquote", "li"))
+        return page(f"Offer {n}", f"<div class='{name}'>{''.join(parts)}</div>")
+
+    for name in ("classic", "builder"):
+        offers = {f"/offer/{n}": offer(n, name, name) for n in range(4)}
+        sent = judged.run(posts() | offers)
+    assert sent == sorted(offers)

@@ -131,7 +131,12 @@ class Change:
         """The box's links to pages that have the same box. A listing's links lead to pages that do not."""
         path, profile = self.page.path, self.page.profile
         below, kind = path.rstrip("/") + "/", kind_of(path)
-        links = {link: part for part in self.box for link in part.links if is_internal(link)}
+        links = {
+            link: part
+            for part in self.box
+            for link in part.links
+            if is_internal(link) and link.partition("?")[0].partition("#")[0] != path  # Such as "add to cart".
+        }
         if self.is_aside:
             return {link for link in links if not link.startswith(below)}
         has_class = "." in self.box_name or "#" in self.box_name  # Any two kinds of page have a plain list in common.

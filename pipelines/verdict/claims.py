@@ -40,12 +40,15 @@ class Claim(NamedTuple):
     history: int = 0  # Stands for this place on this page, which must have moved likewise in `runs` earlier runs.
     runs: int = 0
     rival: int = 0  # A key that speaks against it, and that it must outnumber.
+    premise: int = 0  # A key that must have many witnesses too.
     witness: bool = True  # Whether this page is one of them.
     exact: bool = False  # The key is this very edit, so witnesses add up over runs, as a cache lets pages through.
 
     def holds(self, support: Callable[[int], Support]) -> bool:
         if not self.needed:
             return self._has_history(support)
+        if self.premise and not Claim(self.rule, self.premise, MANY, exact=True).holds(support):
+            return False
         found = support(self.key)
         if self.rival and (rival := support(self.rival)).now + rival.earlier > (found.now + found.earlier) * MOST:
             return False

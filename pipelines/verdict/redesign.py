@@ -83,9 +83,17 @@ class Redesign:
         self.old, self.new = Side(page.old, page.removed, page.new, "old"), Side(page.new, page.added, page.old, "new")
 
     def testimony(self) -> list[Testimony]:
-        return [
-            Testimony(key, MANY, adds_up=True) for key in (REDESIGNED, *self.old.testimony(), *self.new.testimony())
-        ]
+        keys = [*[REDESIGNED] * self._keeps_its_words(), *self.old.testimony(), *self.new.testimony()]
+        return [Testimony(key, MANY, adds_up=True) for key in keys]
+
+    def _keeps_its_words(self) -> bool:
+        """Only such a page shows a new theme. Pages that were written anew have new markup too."""
+        own = {
+            index: len(part.key)
+            for index, part in enumerate(self.page.old)
+            if part.element and part.tag != "h1" and not part.is_aside and self.page.before.copies(part)
+        }
+        return sum(size for index, size in own.items() if index not in self.old.unmatched) > sum(own.values()) * HALF
 
     def claims(self, change: Change) -> list[Claim]:
         """For one block that came or went, or for any that only moved."""
@@ -100,7 +108,7 @@ class Redesign:
         claims = side.claims(part)
         if (is_furniture and side.rewritten.get(part.place) is not False) or is_quoted:
             claims.append(Claim(Excuse.REDESIGN, REDESIGNED, profile.share(SOME), witness=False))
-        return claims
+        return [each._replace(premise=REDESIGNED) for each in claims]
 
     def real_pairs(self) -> Iterator[tuple[list[int], list[int]]]:
         """What no theme does: change the page's price, sell it out, or alter some words of a long sentence."""
