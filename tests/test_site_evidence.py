@@ -29,6 +29,9 @@ FURNITURE = {
     "banner with a price": lambda n, v: post(
         n, before=f"<div class='promo'>Free delivery on all orders over ${50 - 10 * v} this week</div>"
     ),
+    "comments are closed": lambda n, v: post(
+        n, after="<div class='c'><h3>Vastaa</h3><form><p>Kommentti <textarea></textarea></p></form></div>" * (1 - v)
+    ),
     "banner with a figure": lambda n, v: post(n, before=f"<div class='x'>Save {10 + 10 * v}% this week</div>"),
     "Unix time": lambda n, v: post(n, after=f"<div>{1_760_000_000 + 86_400 * v + n}</div>"),
     "related posts": lambda n, v: post(n, after=f"<div class='z'>{links((n + 1 + v) % 5, (n + 3 + v) % 5)}</div>"),
@@ -247,3 +250,10 @@ def test_a_date_on_every_page_is_a_delivery_estimate_only_if_it_is_near(judged, 
         deploy(judged, 24, lambda n, line=line: product(n, after=line))
         found = judged.run()
     assert len(found) == sent
+
+
+def test_short_pages_that_come_to_share_a_price_are_no_notice(judged):
+    for price in ("Was $30, now $25 each", "Only $19 for any colour"):
+        pages = {f"/p{n}": document(f"Mug {n}", f"<h1>Mug {n}</h1><p>{price}</p>") for n in range(6)}
+        sent = judged.run(pages | {f"/post{n}": post(n) for n in range(9)})
+    assert sent == sorted(pages)

@@ -14,7 +14,7 @@ from indexwhen.pipelines.reading.thresholds import HALF, INCIDENT, MANY, PAIR
 from indexwhen.pipelines.site import origin_of
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.verdict.codes import Finding
-from indexwhen.pipelines.verdict.walls import beneath_heading, has_collapsed, likeness
+from indexwhen.pipelines.verdict.walls import beneath_heading, has_collapsed, is_displaced, likeness
 
 Look = Callable[[Page], Awaitable[Visit]]
 
@@ -65,14 +65,13 @@ def _replace_walled_baseline(job: Job, checked: int) -> None:
 def _turned_alike(job: Job, alike: int, count: int) -> bool:
     """Whether pages that differed now say the same. A few that keep their own titles were given it by their author."""
     some = [*islice(job.store.candidates.each(Outcome.CHANGED, Outcome.REMOVED, likeness=alike), INCIDENT)]
-    now = [_new(job, each) for each in some]
+    now, before = ([side(job, each) for each in some] for side in (_new, _old))
     is_one_title = len({each.title for each in now}) == 1
-    if not is_one_title and count < INCIDENT:
+    if not is_one_title and (count < INCIDENT or not all(map(is_displaced, before, now))):
         return False
     # Pages that differed only by their figures were unlike too, unless they still do.
     is_verbatim = is_one_title or len({tuple(block.text for block in beneath_heading(each)) for each in now}) == 1
-    before = [_gist(_old(job, each)) for each in some]
-    return len({(was, title * is_verbatim) for was, title in before if was != alike}) > 1
+    return len({(was, title * is_verbatim) for was, title in map(_gist, before) if was != alike}) > 1
 
 
 def _gist(reading: Reading) -> tuple[int, str]:

@@ -155,9 +155,14 @@ def _is_notice(change: Change) -> bool:
     if change.old and all(map(change.page.profile.is_everywhere, change.old)):
         return False
     is_furniture = change.is_aside or (
-        index > layout.last and (change.is_named_furniture or change.box_has_links or change.zone == Zone.APART)
+        index > layout.last
+        and (change.is_named_furniture or change.box_has_links or change.zone == Zone.APART or _takes_comments(change))
     )
     return not is_furniture and any(part.text for part in change.parts)
+
+
+def _takes_comments(change: Change) -> bool:
+    return any(part.element and part.element.select_one("textarea") for part in change.box[:ALIGNED])
 
 
 def _same_box(change: Change) -> Iterator[Claim]:

@@ -8,6 +8,7 @@ from indexwhen.pipelines.reading.blocks import Block, squeeze
 from indexwhen.pipelines.reading.codes import Problem
 from indexwhen.pipelines.reading.page import Reading
 from indexwhen.pipelines.reading.thresholds import (
+    HALF,
     HEADLINE,
     LABEL,
     LIKE_WORDS,
@@ -18,7 +19,7 @@ from indexwhen.pipelines.reading.thresholds import (
     PARAGRAPH,
     QUARTER,
 )
-from indexwhen.pipelines.reading.vocabulary import BARE_WALL, NOT_FOUND, PLACEHOLDER, WALL
+from indexwhen.pipelines.reading.vocabulary import BARE_WALL, NOT_FOUND, PLACEHOLDER, PRICE, WALL
 from indexwhen.pipelines.verdict.claims import digest
 from indexwhen.pipelines.verdict.parts import title_pieces
 
@@ -50,6 +51,12 @@ def has_collapsed(old: Reading, new: Reading) -> bool:
         and now < min(LINE, was * QUARTER)
         and sum(len(each.links) for each in new.all_blocks) < MANY
     )
+
+
+def is_displaced(old: Reading, new: Reading) -> bool:
+    """Whether most of what stood beneath the heading is gone, and no price stands there now."""
+    was, now = ({word for block in beneath_heading(each) for word in block.text.split()} for each in (old, new))
+    return len(was & now) < len(was) * HALF and not any(PRICE.search(block.text) for block in new.content)
 
 
 def reads_like_404(reading: Reading) -> bool:
