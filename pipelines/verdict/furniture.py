@@ -168,7 +168,7 @@ def _takes_comments(change: Change) -> bool:
 def _same_box(change: Change) -> Iterator[Claim]:
     """A box outside the text that read alike on several pages, and changed alike."""
     profile, named = change.page.profile, change.is_named_furniture
-    marked = change.box_has_links or named or change.is_aside
+    marked = change.box_has_links or named or change.is_aside or _takes_comments(change)
     if change.zone < (Zone.FIELD if named else Zone.MARGIN) or _is_notice(change) or _is_bare_figure(change):
         return
     if not (marked or change.rest or (change.old and change.new)):
