@@ -73,3 +73,47 @@ def test_pages_written_anew_in_other_markup_are_no_redesign(judged):
         offers = {f"/offer/{n}": offer(n, name, name) for n in range(4)}
         sent = judged.run(posts() | offers)
     assert sent == sorted(offers)
+
+
+def test_a_label_on_every_entry_is_the_templates_and_an_entrys_title_is_not(judged):
+    def shelves(label, renamed=""):
+        def entry(each):
+            name = renamed * (each == 3) or sentence(each, 3)
+            return f"<li><a class='name' href='/post/{each}'>{name}</a><div><a href='/post/{each}#a'>{label}</a></div></li>"
+
+        return {
+            f"/shelf/{n}": page(f"Shelf {n}", f"<ul class='goods'>{''.join(map(entry, range(n, n + 4)))}</ul>")
+            for n in range(6)
+        }
+
+    judged.run(posts() | shelves("Read more"))
+    assert judged.run(posts() | shelves("Lue lisää")) == []
+    assert judged.run(posts() | shelves("Lue lisää", "A new name")) == [f"/shelf/{n}" for n in range(4)]
+
+
+def test_a_link_that_one_section_loses_on_all_its_pages(judged):
+    def manual(losing):
+        def top(n):
+            return f"<a href='https://code.example/{n}.md'>Edit this page</a> " * (n not in losing)
+
+        return {
+            f"/v2/{n}": document(
+                f"Part {n}", f"<main>{top(n)}<a href='/v2'>Back</a><h1>Part {n}</h1>{prose(-n)}</main>"
+            )
+            for n in range(1, 7)
+        }
+
+    judged.run(posts() | manual(()))
+    assert judged.run(posts() | manual([1])) == ["/v2/1"]
+    assert judged.run(posts() | manual(range(7))) == []
+
+
+def test_a_builders_boxes_share_a_name_but_only_one_holds_the_neighbours(judged):
+    def built(n, heading, shift):
+        related = "".join(card((n + shift + each) % 10, False) for each in range(3))
+        boxes = prose(n), f"<h2>{heading}</h2><a href='/care'>How to wash it</a>", related
+        return page(sentence(n, 3), "".join(f"<div class='unit'><div class='in'>{each}</div></div>" for each in boxes))
+
+    for version in (("More details", 1), ("Lisätiedot", 4)):
+        sent = judged.run({f"/post/{n}": built(n, *version) for n in range(10)})
+    assert sent == []

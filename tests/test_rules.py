@@ -37,7 +37,7 @@ def test_a_content_selector_that_stops_matching_is_reported(rig):
     rig.pages["/p1"] = post(1).replace("class='text'", "class='body'")
     result = rig.run("--content", ".text")
     assert (result.sent, rig.outcome("/p1")) == ([], "unknown")
-    assert "'.text' matches nothing" in result.err
+    assert "/p1: the `content` setting matches nothing on it" in result.err
     rig.pages["/p1"] = post(1)
     assert rig.run("--content", ".text").sent == []
 

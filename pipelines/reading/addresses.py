@@ -10,7 +10,7 @@ from indexwhen.pipelines.reading.vocabulary import PICTURE, SIZE_OR_STAMP, TRACK
 _HASH_IN_NAME = re.compile(
     r"(?<=_hu[\da-f]{32})_[^/.]*|_hu(?![\da-f]{32})_?[\da-f]{8,}[^/.]*"  # Hugo, but for the original's own digest
     r"|(?<=/static/)[\da-f]{32}/(?:[\da-f]{5}/)?"  # Gatsby
-    r"|/cdn-cgi/image/[^/]+|\.pagespeed\..*"
+    r"|/cdn-cgi/image/[^/]+|\.pagespeed\..*|(?:/size)?/(?:[\w,]*,)?[wh]_?\d{2,4}(?:[h,][\w,.]*)?(?:/format/\w+)?(?=/)"
 )
 # In a bundler's folder, a name ends in a hash: hexadecimal, or of mixed case and no word.
 _BUNDLED = re.compile(

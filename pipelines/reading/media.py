@@ -14,6 +14,8 @@ from indexwhen.pipelines.reading.thresholds import INLINE_PICTURE, LINE, STYLED_
 
 Ref = tuple[Element, str, str]  # Where it stands, its kind and its value.
 
+STYLED = "data-indexwhen-styled"
+
 _FRAMES = ("iframe", "frame", "amp-iframe")
 _MEDIA = (*_FRAMES, "img", "amp-img", "image", "video", "audio", "source", "embed", "object", "model-viewer")
 _FACADES = ", ".join(f"[{name}]" for name in (*words.VIDEO_IDS, *words.VIDEO_HOLDERS, "data-id"))
@@ -29,7 +31,7 @@ def bring_out(document: Document) -> None:
     for selector, address in islice(_styled_pictures(document), STYLED_PICTURES):
         with suppress(ValueError):  # Such as a pseudo-element.
             if element := document.select_one(selector):
-                element.attrs[words.BACKDROPS[-1]] = address
+                element.attrs[STYLED] = address
 
 
 def _styled_pictures(document: Document) -> Iterator[tuple[str, str]]:

@@ -7,10 +7,12 @@ from turbohtml import Element
 
 from indexwhen.pipelines.errors import Unreadable
 from indexwhen.pipelines.reading import rules as versioned
+from indexwhen.pipelines.reading.addresses import asset
 from indexwhen.pipelines.reading.blocks import Block, blocks_of, essence, squeeze
 from indexwhen.pipelines.reading.codes import Problem
 from indexwhen.pipelines.reading.details import Details
 from indexwhen.pipelines.reading.head import Head, read_head
+from indexwhen.pipelines.reading.media import STYLED
 from indexwhen.pipelines.reading.pdf import pdf_as_html
 from indexwhen.pipelines.reading.rules import Rules, Selectors, apply_selectors
 from indexwhen.pipelines.reading.source import PDF
@@ -75,6 +77,12 @@ class Reading:
             return []
 
     @cached_property
+    def backdrops(self) -> list[str]:
+        """The pictures that inline style sheets give to what is read."""
+        styled = self._body.select(f"[{STYLED}]") if self.all_blocks else []
+        return [asset(self.head.base or self.url, each.attr(STYLED) or "") for each in styled]
+
+    @cached_property
     def blocks(self) -> list[Block]:
         return [block for block in self.all_blocks if not (block.is_aside and block.is_menu)]
 
@@ -99,7 +107,9 @@ class Reading:
         if self.problem:
             return None
         about = [str(versioned.FORMAT_VERSION), self.rules.domain, squeeze(self.title), squeeze(self.description)]
-        return sha256("\1".join([*about, *self.offers, ""]).encode() + essence(self.blocks)).hexdigest()
+        return sha256(
+            "\1".join([*about, *self.offers, *self.backdrops, ""]).encode() + essence(self.blocks)
+        ).hexdigest()
 
 
 def read(url: str, source: bytes, rules: Rules) -> Reading:

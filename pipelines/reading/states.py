@@ -46,7 +46,9 @@ def _label(icon: Element) -> str:
     if icon.tag == "title":
         label, icon.text = icon.text, ""
         return label
-    if any(map(str.isalnum, icon.text)):
+    if any(map(str.isalnum, icon.text)) or icon.select_one(
+        "img, [role=img], a, button"
+    ):  # Such as a slide show's frame.
         return ""
     if label := first_of(icon, "aria-label", "title"):
         return label

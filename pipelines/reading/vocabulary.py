@@ -31,6 +31,7 @@ _AT_HAND = (
 )
 SOLD_OUT = _any(_GONE)
 STOCK = _any(rf"{_GONE}|{_AT_HAND}|add to (?:cart|basket|bag)")
+BUY = _any(r"\bbuy\b|kaufen|compra|acheter|купи|carr(?:it|inh|ell)o|panier|warenkorb|winkelwagen|корзин|カート|购物车")
 STOCK_COUNT = _any(rf"\d+ ?(?:\w+\.? ){{0,2}}(?:{_AT_HAND})|(?:{_AT_HAND})\W{{0,3}}\d+")
 PRICE_NAME, STOCK_NAME = _any("price"), _any("stock|availab|inventory|quantities")
 OFFERS_KEY = _any(r"offers$|variants?$|variations$|skus$|optionPrices")

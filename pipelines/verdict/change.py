@@ -40,15 +40,29 @@ class Versions:
         return by_place(part for index, part in enumerate(self.new) if index not in self.added)
 
     @cached_property
-    def relinked(self) -> dict[str, set[str]]:
-        """The boxes in which a link came, went or moved, by name, with the pages that they gained or lost."""
-        links: dict[str, tuple[list[str], list[str]]] = {}
+    def linked_boxes(self) -> dict[Element, tuple[int, list[str]]]:
+        """Each box with edited parts that have links: its side, and the pages that they lead to."""
+        boxes: dict[Element, tuple[int, list[str]]] = {}
         for side, (parts, indexes) in enumerate(((self.old, self.removed), (self.new, self.added))):
             for index in sorted(indexes):
                 if found := parts[index].links:
                     box = (self.after if side else self.before).box(index)
-                    links.setdefault(name_of(box), ([], []))[side].extend(each.partition("#")[0] for each in found)
+                    boxes.setdefault(box, (side, []))[1].extend(each.partition("#")[0] for each in found)
+        return boxes
+
+    @cached_property
+    def relinked(self) -> dict[str, set[str]]:
+        """The boxes in which a link came, went or moved, by name, with the pages that they gained or lost."""
+        links: dict[str, tuple[list[str], list[str]]] = {}
+        for box, (side, found) in self.linked_boxes.items():
+            links.setdefault(name_of(box), ([], []))[side].extend(found)
         return {name: {*old} ^ {*new} for name, (old, new) in links.items() if old != new or len(old) > 1}
+
+    @cached_property
+    def dropped(self) -> Counter[str]:
+        """How often the page had each text that it no longer has."""
+        kept = {part.text for part in self.new}
+        return Counter(text for index in self.removed if (text := self.old[index].text) not in kept)
 
 
 @dataclass
@@ -109,9 +123,14 @@ class Change:
         layout, index = self.spots[-1]
         return name_of(layout.box(index)) if layout.parts[index].element else ""
 
-    @property
+    @cached_property
     def is_relinked(self) -> bool:
-        return self.box_name in self.page.relinked
+        """A page builder gives all its boxes one name, so where both versions have this box, it must be the very one."""
+        if self.box_name not in self.page.relinked:
+            return False
+        if self.old and self.new:
+            return any(layout.box(index) in self.page.linked_boxes for layout, index in self.spots)
+        return self.box_has_links
 
     @cached_property
     def box_has_links(self) -> bool:
@@ -152,7 +171,7 @@ class Change:
     @cached_property
     def is_listed_entry(self) -> bool:
         """Whether an entry came or went in a listing that is what the page is for."""
-        if self.is_aside or not any(map(is_internal, self.page.relinked.get(self.box_name, ()))):
+        if self.is_aside or not self.is_relinked or not any(map(is_internal, self.page.relinked[self.box_name])):
             return False
         layout, index = self.spots[-1]
         siblings = islice(layout.box(index).parent or (), ALIGNED)

@@ -16,13 +16,13 @@ from indexwhen.pipelines.verdict.claims import Claim, Edit, Testimony, Topic, di
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.facts import is_date_to_come, is_own_price, offer_topic
 from indexwhen.pipelines.verdict.figures import skeleton
-from indexwhen.pipelines.verdict.furniture import furniture_claims
+from indexwhen.pipelines.verdict.furniture import furniture_claims, pages_with_label
 from indexwhen.pipelines.verdict.layout import Zone
 from indexwhen.pipelines.verdict.lines import Line
 from indexwhen.pipelines.verdict.marks import Mark
 from indexwhen.pipelines.verdict.neighbours import neighbour_claims
 from indexwhen.pipelines.verdict.order import order_claims
-from indexwhen.pipelines.verdict.parts import DESCRIPTION, OFFER, TITLE, parts_of
+from indexwhen.pipelines.verdict.parts import DESCRIPTION, HEAD, OFFER, TITLE, parts_of
 from indexwhen.pipelines.verdict.profile import Profile, fact
 from indexwhen.pipelines.verdict.redesign import Redesign, is_redesigned
 from indexwhen.pipelines.verdict.rewrites import addresses, rewrite_claims
@@ -97,7 +97,7 @@ def _edits(page: Versions, hunks: list[align.Hunk]) -> Iterator[Edit]:
 def _redesigned(redesign: Redesign) -> Iterator[Edit]:
     page = redesign.page
     heads = [{index for index, part in enumerate(parts) if not part.element} for parts in (page.old, page.new)]
-    for place in (TITLE, DESCRIPTION, OFFER):
+    for place in HEAD:
         left = [index for index in sorted(heads[0] & page.removed) if page.old[index].place == place]
         right = [index for index in sorted(heads[1] & page.added) if page.new[index].place == place]
         if left or right:
@@ -154,7 +154,7 @@ def _paired(
             is_same = essence(change.old) == essence(change.new)
             if change.is_reordered:
                 continue
-            if is_same or (claims := _pair_claims(change)):
+            if is_same or (claims := _pair_claims(change)) or pages_with_label(change):
                 taken[0].add(one)
                 taken[1].add(other)
                 if not is_same:

@@ -2,7 +2,7 @@
 
 from indexwhen.pipelines.reading.blocks import Block
 from indexwhen.pipelines.reading.thresholds import BADGE, DELIVERY, LABEL, LINE
-from indexwhen.pipelines.reading.vocabulary import PRICE, PRICE_NAME, SOLD_OUT, STOCK, STOCK_NAME
+from indexwhen.pipelines.reading.vocabulary import BUY, PRICE, PRICE_NAME, SOLD_OUT, STOCK, STOCK_NAME
 from indexwhen.pipelines.verdict.change import Change
 from indexwhen.pipelines.verdict.claims import Topic
 from indexwhen.pipelines.verdict.figures import NUMBER, amounts, dates_to_come, days_meant
@@ -39,7 +39,9 @@ def offer_topic(change: Change) -> Topic | None:
         _figures(change.old) != _figures(change.new) or amounts(change.was) != amounts(change.now)
     ):
         return Topic.PRICE
-    is_reworded = all(STOCK.search(text) and not SOLD_OUT.search(text) for text in (change.was, change.now))
+    is_reworded = all(
+        (STOCK.search(text) or BUY.search(text)) and not SOLD_OUT.search(text) for text in (change.was, change.now)
+    )
     is_said = Topic.STOCK in topics or (topics and (STOCK.search(f"{lost} {gained}") or change.was == change.now))
     return Topic.STOCK if is_said and not is_reworded else None
 

@@ -11,6 +11,7 @@ from indexwhen.pipelines.reading.thresholds import (
     HALF,
     LABEL,
     LINE,
+    MANY,
     MOST,
     PAIR,
     QUARTER,
@@ -23,23 +24,23 @@ from indexwhen.pipelines.verdict.claims import Claim, digest
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.figures import BY_MACHINE, NUMBER, dates_in, integers, skeleton
 from indexwhen.pipelines.verdict.layout import DATA, Layout, Zone
-from indexwhen.pipelines.verdict.parts import TITLE, names_around
+from indexwhen.pipelines.verdict.parts import DESCRIPTION, SHEET, TITLE, names_around
 from indexwhen.pipelines.verdict.profile import dateless_key, fact, label_of, trail, value_of
 
 
 def furniture_claims(change: Change) -> list[Claim]:
     if change.zone == Zone.TEXT:
-        return [*_in_text(change)]
+        return [*_in_text(change), *_same_label(change)]
     if change.is_listed_entry:
         profile = change.page.profile
         is_on_most = all(
             profile.standing(fact("trail", trail(part)), MOST) for part in change.box[:ALIGNED] if part.links
         )
-        return [_claim(change, profile.share(MOST))] * is_on_most
+        return [*[_claim(change, profile.share(MOST))] * is_on_most, *_same_label(change)]
     if _is_own_field(change) and not CONTRIBUTORS.search(change.was):  # Unless an earlier run proved this very edit.
         claims = [*_same_edit(change), *_same_box(change)]
         return [each._replace(needed=change.page.profile.share(1), witness=False) for each in claims]
-    return [*_same_edit(change), *_same_box(change), *_each_its_own(change)]
+    return [*_same_edit(change), *_same_box(change), *_same_label(change), *_each_its_own(change)]
 
 
 def _exact(change: Change) -> int:
@@ -135,7 +136,10 @@ def _same_edit(change: Change) -> Iterator[Claim]:
     elif any(map(profile.is_everywhere, change.old)):
         needed = profile.many
     elif not change.old and (
-        change.is_named_furniture or change.zone == Zone.APART or change.is_aside or change.place == TITLE
+        change.is_named_furniture
+        or change.zone == Zone.APART
+        or change.is_aside
+        or change.place in (TITLE, DESCRIPTION)
     ):
         needed = profile.share(SOME)
     yield _claim(change, needed)
@@ -192,6 +196,30 @@ def _same_box(change: Change) -> Iterator[Claim]:
     yield Claim(Excuse.FURNITURE, key, needed, witness=witness, exact=True)
 
 
+def pages_with_label(change: Change) -> float:
+    """For a link that is reworded or dropped, and leads nowhere new: the pages that had its words in this place."""
+    if len(change.old) != 1 or len(change.new) > 1 or change.was == change.now or _is_figure(change):
+        return 0
+    (old,) = change.old
+    if (
+        not old.is_link
+        or old.is_sentence
+        or not {*old.refs}.issuperset(ref for part in change.new for ref in part.refs)
+    ):
+        return 0
+    return change.page.profile.pages_with(fact(old.text, old.place))
+
+
+def _same_label(change: Change) -> Iterator[Claim]:
+    """The same words over unlike addresses are the template's. Over the same address, they are an entry's title."""
+    profile, (layout, index) = change.page.profile, change.spots[0]
+    if (had := pages_with_label(change)) and not (change.zone == Zone.TEXT and layout.is_amid(index)):
+        key = digest("label", change.place, change.was, change.now)
+        needed = profile.many if change.page.dropped[change.was] >= MANY else profile.share(MOST, had)
+        rival = _exact(change) if change.now or not change.new else 0
+        yield Claim(Excuse.FURNITURE, key, needed if change.now else max(needed, profile.share(SOME)), rival=rival)
+
+
 def _words_of(change: Change) -> list[list[str]]:
     """What left and what entered, once each. Beside words, addresses are left out: they may be the page's own."""
     old, new = (Counter(text.split()) for text in (change.was, change.now))
@@ -201,12 +229,15 @@ def _words_of(change: Change) -> list[list[str]]:
 def _each_its_own(change: Change) -> Iterator[Claim]:
     """The template changed around a value that is each page's own."""
     profile, parts = change.page.profile, change.parts
+    if change.place == SHEET and not (change.old and change.new):  # An optimiser moves rules into and out of the page.
+        yield Claim(Excuse.NEW_FIELD, digest("field", SHEET), profile.many)
     if not parts[0].element or parts[0].tag == "h1":
         return
     names = f"{names_around(parts[0])} {parts[0].text[:BADGE]}"
     if CONTRIBUTORS.search(names) and len(parts) <= PAIR:
         yield Claim(Excuse.CONTRIBUTORS, digest("contributors"), PAIR)
-    if len(parts) == 1 and UPDATED.search(names) and dates_in(parts[0].text) and parts[0].words <= FIELD:
+    is_short = parts[0].words <= FIELD or "/commit/" in parts[0].key
+    if len(parts) == 1 and UPDATED.search(names) and dates_in(parts[0].text) and is_short:
         yield Claim(Excuse.STAMP, digest("stamp", change.place), PAIR)
     if change.is_reordered and not change.rest and len(parts) == PAIR:
         yield Claim(Excuse.FURNITURE, digest("moved", change.place), profile.share(SOME))

@@ -67,6 +67,9 @@ class Line:
         return self._format() or self._stock() or self._moving()
 
     def _is_cut_anew(self) -> bool:
+        short, long = sorted((self.was, self.now), key=len)
+        if short.endswith("...") and long.startswith(short.rstrip(". ")):
+            return True
         return hints.is_excerpt(self.old, self.change.page.old) and hints.is_excerpt(self.new, self.change.page.new)
 
     def _hinted(self, rule: Excuse, hint: str, *, standing: int | None = None, runs: int = HABIT) -> list[Claim]:

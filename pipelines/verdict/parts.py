@@ -9,7 +9,7 @@ from indexwhen.pipelines.reading.page import Reading
 from indexwhen.pipelines.reading.thresholds import LABEL, LINE, PARAGRAPH
 from indexwhen.pipelines.reading.vocabulary import PRICE
 
-TITLE, DESCRIPTION, OFFER = "title", "description", "offer"
+TITLE, DESCRIPTION, OFFER, SHEET = HEAD = "title", "description", "offer", "style sheet"
 
 _TITLE_SEPARATOR = re.compile(r" [|·•—–:»/-] | :: |: |[|｜]")
 
@@ -21,6 +21,7 @@ def title_pieces(title: str) -> list[str]:
 def parts_of(reading: Reading) -> list[Block]:
     parts = [Block(piece, TITLE) for piece in title_pieces(reading.title)]
     parts += [Block(reading.description, DESCRIPTION)] if reading.description else []
+    parts += [Block("", SHEET, (f"image {each}",)) for each in reading.backdrops]
     return parts + [Block(offer, OFFER) for offer in reading.offers] + reading.all_blocks
 
 

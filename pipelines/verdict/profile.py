@@ -68,7 +68,7 @@ def _facts(parts: list[Block], kind: str) -> Iterator[int]:
     for part in parts:
         yield from (fact(part.key), fact(part.key, part.place), *map(host_of, part.refs))
         if not part.is_menu:
-            yield label_of(part)
+            yield from (label_of(part), fact(part.text, part.place)) if part.is_link else [label_of(part)]
             yield from (fact("hint", part.place, hint) for hint in hints_in(part))
         if part.place == DESCRIPTION and is_excerpt(part, parts):
             yield fact("excerpt")

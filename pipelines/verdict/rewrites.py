@@ -27,6 +27,8 @@ def addresses(part: Block) -> list[str]:
 def rewrite_claims(change: Change) -> list[Claim]:
     """Each address keeps its name. The same address changing on many pages is an edit to each, so they must differ."""
     old, new = (list(dict.fromkeys(addresses(part))) for part in change.parts)
+    if {ref[:4] for ref in {*old} ^ {*new}} == {"alt "} and ({*old} < {*new} or {*new} < {*old}):
+        return [Claim(Excuse.NEW_FIELD, digest("field", change.place, "alt"), change.page.profile.share(SOME))]
     pairs = [(one, other) for one, other in zip(old, new, strict=False) if one != other]
     if len(old) != len(new) or not pairs or not all(_keeps_name(*pair) for pair in pairs):
         return []

@@ -73,6 +73,10 @@ ALIKE = {
     "a redirector": lambda n, v: f"<p>By <a href='{'/out?to=' * v}https://maker{n}.example/'>maker {n}</a>.</p>",
     "a branch in a path": source_link("https://code.example/o/r/-/edit/{}/content/{}.md"),
     "a branch in a query": source_link("https://code.example/o/r/src/{1}.md?at={0}"),
+    "a size in a folder": lambda n, v: f"<img alt='View' src='/images/size/w{[1000, 600][v]}/2021/view{n}.jpg'>",
+    "a plugin writes alt text": lambda n, v: (
+        f"<figure><img alt='{f'Pot {n}, picture 2' * v}' src='/up/{n}.jpg'></figure>"
+    ),
     "a lite facade": lambda n, v: [frame(n), f"<lite-youtube videoid='{video(n)}'></lite-youtube>"][v],
     "a facade with a still": lambda n, v: [
         frame(n),
@@ -106,6 +110,13 @@ NOISE_ON_SOME = {
     "stock falls, in German": priced(lambda n, v: f"Noch {9 + n - v} Stück vorrätig"),
     "stock falls, in Japanese": priced(lambda n, v: f"在庫{9 + n - v}個"),
     "stock is topped up": priced(lambda n, v: f"Only {2 + n % 3 + 6 * v} left in stock"),
+    "a style sheet is inlined": lambda n, v: (
+        f"<style>.top{{background:url(/up/top{n}.jpg)}}</style>" * v + "<div class='top'><h2>Hi</h2></div>"
+    ),
+    "a slide show is labelled": lambda n, v: f"<div {'aria-label=Slides' * v}><img alt='View' src='/{n}.jpg'></div>",
+    "the button to buy is translated": priced(
+        lambda n, v: f"<button>{['Add to cart', 'Añadir al carrito'][v]}</button>"
+    ),
     "likes": lambda n, v: line(f"{n * 3 + v} likes"),
     "saved unchanged": lambda n, v: line(
         f"<time class='published'>{n % 27 + 1} May 2020</time>"
@@ -133,6 +144,10 @@ NEWS_ON_SOME = {
     "new pictures": lambda n, v: (
         f"<img alt='View' src='/up/{sentence((n, v).__repr__(), 2)[:-1].replace(' ', '-')}.jpg'>"
     ),
+    "new heroes in a style sheet": lambda n, v: (
+        f"<style>.top{{background:url(/up/{['quay', 'kiln'][v]}{n}.jpg)}}</style><div class='top'><h2>Hi</h2></div>"
+    ),
+    "a link amid the text is reworded": lambda n, v: line(f"<a href='/{n}/form'>{['Apply', 'See who won'][v]}</a>"),
     "new films": lambda n, v: frame(n + 100 * v),
     "new downloads": lambda n, v: f"<p><a href='/dl/tool{n}.zip?version={n}.{v}'>Get tool {n}</a></p>",
 }
