@@ -4,6 +4,7 @@ import codecs
 
 import pytest
 
+from indexwhen.crawler.sitemaps.limits import UnreadableSitemap
 from indexwhen.lastmod.files import replace_all
 from indexwhen.lastmod.rewriting import rewrite
 from indexwhen.lastmod.seal import sealed_dates
@@ -13,7 +14,7 @@ from indexwhen.pipelines.dating.honesty import Fault, Movements, fault_of
 from indexwhen.pipelines.dating.moments import DAY, is_future, moment_of
 from indexwhen.pipelines.dating.own_dates import claimed_dates
 from indexwhen.pipelines.dating.shared_dates import Waves
-from indexwhen.pipelines.errors import IndexwhenError, Unreadable
+from indexwhen.pipelines.errors import IndexwhenError
 from tests.builds import SITE, XMLNS, dated_urlset, dates_in
 
 NOW = moment_of("2025-06-15T12:00:00Z")
@@ -133,7 +134,7 @@ def test_a_sitemap_as_people_save_it_is_written_clean(saved):
 def test_a_prefix_is_kept_and_invalid_xml_is_refused():
     text = f"<s:urlset xmlns:s='{XMLNS}'><s:url><s:loc>{SITE}/a</s:loc></s:url><s:url/></s:urlset>"
     assert b"</s:loc><s:lastmod>2025-06-15T12:00:00+00:00</s:lastmod>" in rewrite(text.encode(), SITE, lambda _: NOW)
-    with pytest.raises(Unreadable, match="line 1"):
+    with pytest.raises(UnreadableSitemap, match="line 1"):
         rewrite(f"Warning: no cache {text}".encode(), SITE, lambda _: NOW)
 
 
