@@ -167,3 +167,21 @@ def test_streamed_inlined_and_failed_renderings_are_one_page(site):
 
     assert [publish(how, prose("late")) for how in ("streamed", "inlined", "failed", "streamed")] == [[]] * 4
     assert publish("streamed", prose("later")) == [0]
+
+
+def test_the_same_box_added_by_hand_to_one_page_a_day_is_sent(site):
+    def publish(count):
+        box = "<aside><a href='https://forms.example/wedding'>Book it for a wedding</a></aside>"
+        return sent_after(site, [amid(n, "").replace("</main>", f"</main>{box * (n < count)}") for n in PAGES])
+
+    assert [publish(count) for count in range(5)] == [[], [0], [1], [2], [3]]
+
+
+def test_tallies_among_a_listings_filters(site):
+    def publish(count):
+        filters = "".join(f"<li><a href='/size/{k}'>Size {k}<span>{count + k}</span></a></li>" for k in range(9))
+        shelves = (f"<ul class='f'>{filters}</ul><ul class='goods'><li>{link(n)}</li></ul>" for n in PAGES)
+        pages = (f"<main><h1>Shelf {n}</h1><div>{each}</div></main>" for n, each in enumerate(shelves))
+        return sent_after(site, [document(f"Shelf {n}", each) for n, each in enumerate(pages)])
+
+    assert [publish(3), publish(4)] == [[], []]

@@ -5,7 +5,7 @@ from enum import IntEnum
 from hashlib import blake2b
 from typing import NamedTuple
 
-from indexwhen.pipelines.reading.thresholds import MANY, MOST
+from indexwhen.pipelines.reading.thresholds import INCIDENT, MANY, MOST
 from indexwhen.pipelines.verdict.codes import Excuse
 
 
@@ -52,7 +52,8 @@ class Claim(NamedTuple):
         found = support(self.key)
         if self.rival and (rival := support(self.rival)).now + rival.earlier > (found.now + found.earlier) * MOST:
             return False
-        return found.runs > 0 or found.now + found.earlier * (self.exact and self.needed <= MANY) >= self.needed
+        adds_up = self.exact and self.needed <= MANY and found.now + found.earlier >= INCIDENT
+        return found.runs > 0 or found.now >= self.needed or adds_up
 
     def testimony(self, support: Callable[[int], Support], *, is_heard: bool) -> Iterator[Testimony]:
         if self.history:

@@ -126,11 +126,12 @@ def _same_edit(change: Change) -> Iterator[Claim]:
     """The same blocks came, went or changed on a large part of the site, whatever stands beside them."""
     profile = change.page.profile
     needed = profile.share(MOST if _leads_inward(change) else QUARTER)
+    of_its_kind = max(profile.share(SOME), profile.share(MOST, _peers(change)))
     if all(part.tag == "button" for part in change.parts):
         needed = profile.many
     elif _is_notice(change):
         is_named = NOTICE_NAME.search(names_around(change.parts[0]))
-        needed = profile.share(MOST) if is_named else max(profile.share(SOME), profile.share(MOST, _peers(change)))
+        needed = profile.share(MOST) if is_named else of_its_kind
     elif change.old and change.old[0].element and (change.zone == Zone.FIELD or _is_bare_figure(change)):
         needed = max(needed, profile.share(MOST, min(profile.pages_with(fact(part.key)) for part in change.old)))
     elif any(map(profile.is_everywhere, change.old)):
@@ -142,6 +143,8 @@ def _same_edit(change: Change) -> Iterator[Claim]:
         or change.place in (TITLE, DESCRIPTION)
     ):
         needed = profile.share(SOME)
+    elif change.parts[0].is_link and not (change.old and change.new) and not _leads_inward(change):
+        needed = min(needed, of_its_kind)
     yield _claim(change, needed)
 
 

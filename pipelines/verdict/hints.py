@@ -1,5 +1,6 @@
 """What kind of noise a line looks like. That only says which witnesses to ask for."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -7,10 +8,12 @@ from indexwhen.pipelines.reading import vocabulary as words
 from indexwhen.pipelines.reading.addresses import is_internal
 from indexwhen.pipelines.reading.blocks import Block, squeeze
 from indexwhen.pipelines.reading.thresholds import BADGE, EXCERPT, FIELD, LABEL, LINE, PARAGRAPH
-from indexwhen.pipelines.verdict.figures import MASK, NUMBER, dates_in
+from indexwhen.pipelines.verdict.figures import NUMBER, dates_in
 from indexwhen.pipelines.verdict.parts import names_around, own_names
 
 AGE, TALLY, STOCK_COUNT, STAMP, OUTPUT = "age", "tally", "stock count", "stamp", "output"
+
+_BRACKETED = re.compile(r"[(（\[]\d[\d.,]*k?[)）\]]")
 
 
 def hints_in(part: Block) -> Iterator[str]:
@@ -46,17 +49,11 @@ def without_tallies(part: Block) -> str:
     """A tag's link may show how many pages it has, in brackets or in an element of its own."""
     if part.element is None or not any(map(is_internal, part.links)):
         return squeeze(part.text)
-    texts = (each for each in part.element.strings if not each.strip().isdigit())
-    return (
-        NUMBER.sub(MASK, squeeze("".join(texts)))
-        .replace(f"({MASK})", "")
-        .replace(f"（{MASK}）", "")
-        .replace(f"[{MASK}]", "")
-    )
+    return _BRACKETED.sub("", squeeze("".join(each for each in part.element.strings if not each.strip().isdigit())))
 
 
 def has_tally(part: Block) -> bool:
-    return not any(each == MASK or each.isdigit() for each in without_tallies(part))
+    return len(without_tallies(part)) < len(squeeze(part.text))
 
 
 def is_stamp(part: Block) -> bool:

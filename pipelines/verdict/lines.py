@@ -126,10 +126,8 @@ class Line:
                     return self._hinted(Excuse.RELATIVE_TIME, hints.AGE, standing=len(self.change.rest) + 1)
         if was == now:
             return self._hinted(Excuse.RELATIVE_TIME, hints.AGE, runs=1)
-        if self.change.is_outweighed and not self.in_text and all(map(hints.has_tally, (self.old, self.new))):
-            return self._hinted(Excuse.COUNTER, hints.TALLY) * (
-                hints.without_tallies(self.old) == hints.without_tallies(self.new)
-            )
+        if self._is_tally():
+            return self._hinted(Excuse.COUNTER, hints.TALLY)
         if NUMBER.sub(MASK, was).replace("s", "") != NUMBER.sub(MASK, now).replace("s", ""):  # But for a plural.
             return []
         pairs = zip(hints.counted(self.old, was), NUMBER.findall(was), NUMBER.findall(now), strict=False)
@@ -138,6 +136,12 @@ class Line:
             word * (not (one.endswith("00") and other.endswith("00"))) for word, one, other in pairs if one != other
         ]
         return self._hinted(Excuse.COUNTER, moved[0]) if moved and all(moved) else []
+
+    def _is_tally(self) -> bool:
+        """Only the figure beside a tag moved, in a box that is not what the page is for."""
+        is_beside = self.change.is_outweighed or self.profile.standing(fact(self.old.key, self.place)) >= EVERYWHERE
+        is_same = hints.without_tallies(self.old) == hints.without_tallies(self.new)
+        return is_same and is_beside and not self.in_text
 
     def _is_fact(self) -> bool:
         both, names = f"{self.was} {self.now}", own_names(self.new)
