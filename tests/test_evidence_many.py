@@ -171,7 +171,7 @@ def test_streamed_inlined_and_failed_renderings_are_one_page(site):
 
 def test_the_same_box_added_by_hand_to_one_page_a_day_is_sent(site):
     def publish(count):
-        box = "<aside><a href='https://forms.example/wedding'>Book it for a wedding</a></aside>"
+        box = "<aside><p>Now to be had for weddings, with ribbons.</p></aside>"
         return sent_after(site, [amid(n, "").replace("</main>", f"</main>{box * (n < count)}") for n in PAGES])
 
     assert [publish(count) for count in range(5)] == [[], [0], [1], [2], [3]]
