@@ -4,6 +4,7 @@ import sys
 from zlib import crc32
 
 from indexwhen.pipelines.items import Examination, Page
+from indexwhen.pipelines.outcomes import State
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.source import to_source
@@ -33,13 +34,13 @@ def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Examina
     quick = reading.quick(reading.markup)
     if quick == page.quick:
         return Examination(quick, crc32(body), page.fingerprint)
-    fingerprint = reading.fingerprint
+    fingerprint, is_baseline = reading.fingerprint, page.id and page.state == State.NEW and not page.announce
     return Examination(
         quick,
         crc32(body),
         fingerprint,
         source=pack(source) if fingerprint else b"",
-        likeness=likeness(reading),
+        likeness=0 if is_baseline else likeness(reading),
         noindex=reading.noindex,
         canonical=reading.canonical,
         refresh=reading.refresh,

@@ -6,6 +6,7 @@ from posixpath import normpath
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 from indexwhen.pipelines.reading.vocabulary import PICTURE, SIZE_OR_STAMP, TRACKING
+from indexwhen.pipelines.site import origin_of
 
 _HASH_IN_NAME = re.compile(
     r"(?<=_hu[\da-f]{32})_[^/.]*|_hu(?![\da-f]{32})_?[\da-f]{8,}[^/.]*"  # Hugo, but for the original's own digest
@@ -21,9 +22,22 @@ _PLAIN_PATH = re.compile(r"(?!//)[\w./-]+")
 SAME_PAGE = re.compile(r"(?:/index\.(?:html?|php)|\.html?|/)$")
 
 
-@lru_cache(maxsize=8192)
+def _deciding(base: str, address: str) -> str:
+    """As much of a base as an address depends on. Many pages share that, so it makes a better cache key."""
+    if address.startswith(("/", "https://", "http://")):
+        return origin_of(base) + "/"
+    return base if address[:1] in "?# " else base[: base.partition("?")[0].rfind("/") + 1]
+
+
 def target(base: str, href: str) -> str:
     """Where a link leads: a path within the site of `base`, else a URL without its scheme."""
+    return _target(_deciding(base, href), href)
+
+
+@lru_cache(maxsize=8192)
+def _target(base: str, href: str) -> str:
+    if href.startswith(root := origin_of(base) + "/") and not href.startswith(root + "/"):
+        href = href[len(root) - 1 :]
     if _PLAIN_PATH.fullmatch(href) and not PICTURE.search(href):  # Most are, and this is five times as quick.
         folder = "" if href[0] == "/" else unquote(urlsplit(base).path).rpartition("/")[0] + "/"
         return SAME_PAGE.sub("", normpath(folder + href)) or "/"
@@ -45,9 +59,13 @@ def is_internal(leads_to: str) -> bool:
     return leads_to.startswith("/") and not leads_to.startswith("//")
 
 
-@lru_cache(maxsize=4096)
 def asset(base: str, src: str) -> str:
     """Which picture is shown, whatever its size, stamp or signature."""
+    return _asset(_deciding(base, src), src)
+
+
+@lru_cache(maxsize=4096)
+def _asset(base: str, src: str) -> str:
     try:
         parts = urlsplit(urljoin(base, src.strip()))
     except ValueError:

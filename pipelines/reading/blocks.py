@@ -122,31 +122,33 @@ class _Walk:
 
     def __init__(self, body: Element, refs: dict[Element, list[str]], standing: dict[Node, bool]) -> None:
         self.standing, self.blocks = standing, list[Block]()
-        self.holders: set[Node] = {body}
-        for element in (*body.iter_elements(_BLOCKS), *standing):
-            above = element.parent
-            while above is not None and above not in self.holders:
-                self.holders.add(above)
+        self.holders = holders = set[Node]([body])
+        walked: list[Node] = [*body.iter_elements(_BLOCKS), *standing]
+        for above in {each.parent for each in walked}:
+            while above is not None and above not in holders:
+                holders.add(above)
                 above = above.parent
-        self.holders -= {each for pre in body.iter_elements("pre") for each in pre.iter_elements(include_self=True)}
+        holders -= {each for pre in body.iter_elements("pre") for each in pre.iter_elements(include_self=True)}
+        self.walked = holders.union(walked)
         self.refs: dict[Node, list[str]] = {}
         self.linked: dict[Node, int] = {}
         links = set(body.select("a[href]:not([href=''])"))
-        for element in filter((links | refs.keys()).__contains__, body.iter_elements()):
+        for element in filter(links.union(refs).__contains__, body.iter_elements()):
             top: Node = element
-            while (above := top.parent) is not None and above not in self.holders:
+            while (above := top.parent) not in holders and above is not None:
                 top = above
             self.refs.setdefault(top, []).extend(refs.get(element, ()))
             if element in links:
                 self.linked[top] = self.linked.get(top, 0) + (len(element.text.strip()) or 1)
         self.waiting: list[str] = []  # A link's target waits for the first text inside it.
 
-    def enter(self, element: Element, outer: str, inner: str, *, is_aside: bool, in_link: bool) -> None:
+    def enter(self, element: Element, outer: str, inner: str, is_aside: bool, in_link: bool) -> None:
         """`outer` and `inner` are the nearest named ancestors: enough to tell a sidebar's list from a listing."""
-        tag, name = element.tag, name_of(element)
+        tag, name, refs = element.tag, name_of(element), self.refs
         place = f"{outer}{inner}{name}"
         is_aside = self.standing.get(element, is_aside)
-        self.waiting += self.refs.get(element, ())
+        if element in refs:
+            self.waiting += refs[element]
         if element not in self.holders:
             return self._close(element.text, place, element, self.linked.get(element, 0), is_aside, in_link)
         if name != tag or tag in _LANDMARKS:
@@ -157,17 +159,19 @@ class _Walk:
             if type(child) is Text:
                 text += child.data
             elif type(child) is Element:
-                if child.tag in _BLOCKS or child in self.holders or child in self.standing:
-                    if is_loose or (text and not text.isspace()):
+                if child in self.walked:
+                    if is_loose or text.strip():
                         self._close(text, place, element, linked, is_aside, in_link)
                     text, linked, is_loose = "", 0, False
-                    self.enter(child, outer, inner, is_aside=is_aside, in_link=in_link)
+                    self.enter(child, outer, inner, is_aside, in_link)
                 else:
                     text += child.text
-                    if child in self.refs:
-                        self.waiting += self.refs[child]
+                    if child in refs:
+                        self.waiting += refs[child]
                         linked, is_loose = linked + self.linked.get(child, 0), True
-        return self._close(text, place, element, linked, is_aside, in_link)
+        if self.waiting or text.strip() or tag == "td":
+            self._close(text, place, element, linked, is_aside, in_link)
+        return None
 
     def _close(self, raw: str, place: str, element: Element, linked: int, is_aside: bool, in_link: bool) -> None:
         text = " ".join(raw.split())

@@ -27,13 +27,12 @@ class Details:
 
     def __init__(self, url: str, base: str, title: str) -> None:
         self.base, self.title, self.here = base, title, target(base, url)
-        self.folder = base[: base.partition("?")[0].rfind("/") + 1]  # Shared by many pages, so a better cache key.
         self.refs: dict[Element, list[str]] = {}
 
     def gather(self, body: Element) -> None:
         """Also puts into the text what a reader sees there, and takes out links that are no content."""
         _spell_out(body)
-        kinds = facades(body), self._links(body), media(body, self.folder, self.title), states(body), _code(body)
+        kinds = facades(body), self._links(body), media(body, self.base, self.title), states(body), _code(body)
         for element, kind, value in chain(*kinds):
             if value:
                 self.refs.setdefault(element, []).append(f"{kind} {value}")
@@ -42,7 +41,7 @@ class Details:
         for element in body.select("a[href], area[href], form[action]"):
             address = element.attr("href") or ""
             if element.tag == "form":  # One that leads to another site takes a payment or a booking.
-                action = target(self.folder, element.attr("action") or "")
+                action = target(self.base, element.attr("action") or "")
                 yield element, "link", "" if is_internal(action) else action
             elif (video := video_in(address)) and not any(map(str.isalnum, element.text)):
                 yield element, "video", video
@@ -60,7 +59,7 @@ class Details:
             if "email-protection" not in href:
                 return None
             href, fragment = f"mailto:{decode_email(fragment)}", ""
-        leads_to = href and target(self.base if href[0] == "?" else self.folder, href)
+        leads_to = href and target(self.base, href)
         if anchored and (not href or leads_to == self.here):
             # Heading ids are regenerated, and the # or ¶ beside a heading is the theme's.
             return "" if any(map(str.isalnum, element.text)) or element.select_one("img") else None

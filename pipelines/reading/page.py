@@ -3,7 +3,7 @@
 from functools import cached_property
 from hashlib import sha256
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
 from indexwhen.pipelines.errors import Unreadable
 from indexwhen.pipelines.reading import rules as versioned
@@ -27,9 +27,10 @@ class Reading:
 
     def __init__(self, url: str, source: bytes, rules: Rules) -> None:
         self.url, self.rules = url, rules
-        self.head, self.has_empty_mount = Head(), False
+        self.head = Head()
         self.unmatched: tuple[str, ...] = ()  # The user's selectors that matched nothing.
         self._body = Element("body")
+        self._whole: Node = self._body  # Whatever the user's selectors choose.
         self._fault: Reason | None = None
         try:
             self._parse(source)
@@ -45,14 +46,18 @@ class Reading:
         selectors = self.rules.for_page(self.url)
         if source.startswith(PDF):
             source, selectors = pdf_as_html(source), Selectors()
-        document = parse(source)
-        self.head, self.has_empty_mount = read_head(document, self.url), bool(document.select_one(APP_ROOTS))
+        self._whole = document = parse(source)
+        self.head = read_head(document, self.url)
         if selectors != Selectors():
             source, self.unmatched = apply_selectors(source, selectors)
             if selectors.content in self.unmatched:
                 raise Unreadable(Problem.NO_CONTENT_MATCH())
             document = parse(source)
         self._body = pruned(document)
+
+    @property
+    def has_empty_mount(self) -> bool:
+        return bool(self._whole.select_one(APP_ROOTS))
 
     @cached_property
     def markup(self) -> str:

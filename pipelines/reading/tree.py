@@ -34,9 +34,10 @@ def parse(source: bytes) -> Document:
         raise Unreadable(Problem.NOT_TEXT())
     if len(source) > TAGS and source.count(b"<") > TAGS:
         raise Unreadable(Problem.TOO_MANY_TAGS(most=TAGS))
-    text = source.decode(errors="replace")
-    document = turbohtml.parse(text, positions=False, scripting=True, allow_declarative_shadow_roots=False)
-    if "<!--$" in text:
+    document = turbohtml.parse(
+        source, encoding="utf-8", positions=False, scripting=True, allow_declarative_shadow_roots=False
+    )
+    if document.select_one("template") and b"<!--$" in source:
         _finish_streaming(document)
     for template in document.select("template:is([shadowrootmode], [shadowroot], [x-if], [v-if])"):
         template.replace_with(*(node for content in template for node in content))

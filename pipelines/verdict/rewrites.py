@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from indexwhen.pipelines.reading.addresses import is_internal
 from indexwhen.pipelines.reading.blocks import Block
 from indexwhen.pipelines.reading.thresholds import HALF, MOST, PAIR, SOME
 from indexwhen.pipelines.verdict.change import Change
@@ -30,8 +31,10 @@ def rewrite_claims(change: Change) -> list[Claim]:
     if {ref[:4] for ref in {*old} ^ {*new}} == {"alt "} and ({*old} < {*new} or {*new} < {*old}):
         return [Claim(Excuse.NEW_FIELD, digest("field", change.place, "alt"), change.page.profile.share(SOME))]
     pairs = [(one, other) for one, other in zip(old, new, strict=False) if one != other]
-    if len(old) != len(new) or not pairs or not all(_keeps_name(*pair) for pair in pairs):
+    if len(old) != len(new) or not pairs:
         return []
+    if not all(_keeps_name(*pair) for pair in pairs):
+        return _drawn_anew(change) * all(ref.startswith("image ") for pair in pairs for ref in pair)
     profile, (one, other) = change.page.profile, pairs[0]
     was, now = (Counter(_PIECES.findall(ref)) for ref in (one, other))
     lost, gained = (
@@ -50,6 +53,13 @@ def rewrite_claims(change: Change) -> list[Claim]:
         needed = min(needed, profile.share(MOST, profile.pages_with(host_of(one))))
     is_parameter = one.partition("?")[0] == other.partition("?")[0] and lost != gained
     return [Claim(Excuse.ADDRESSES, key, needed, rival=0 if is_parameter else digest("address", one, other))]
+
+
+def _drawn_anew(change: Change) -> list[Claim]:
+    """A theme may pick each entry's picture at random, in every build."""
+    page, key = change.page, digest("drawn", change.place)
+    claim = Claim(Excuse.HABIT, key, page.profile.share(SOME), history=digest(key, page.path), runs=1)
+    return [claim] * any(is_internal(link) and link != page.path for link in change.new[0].links)
 
 
 def _keeps_name(one: str, other: str) -> bool:

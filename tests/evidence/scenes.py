@@ -180,5 +180,6 @@ RESTLESS = {
     "a counter in Georgian": lambda n, v: line(f"ნანახია {100 + 17 * n + v * (n % 4 + 1)}-ჯერ"),
     "a bare counter": lambda n, v: line(f"<svg></svg> {900 + 31 * n + v * (n % 7 + 2)}"),
     "an age in Tagalog": lambda n, v: line(f"{n + 2 + v} araw ang nakalipas"),
+    "a cover at random": lambda n, v: line(f"<a href='/p{n + 1}'><img alt='Next' src='/cover{n + 31 * v}.webp'></a>"),
     "a saying of the day": lambda n, v: line(sentence(f"{n} {v}", 4)),
 }
