@@ -5,7 +5,7 @@ from functools import lru_cache
 from posixpath import normpath
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
-from indexwhen.pipelines.reading.vocabulary import PICTURE, SIZE_OR_STAMP, TRACKING
+from indexwhen.pipelines.reading.vocabulary import DOWNLOAD, PICTURE, SIZE_OR_STAMP, TRACKING
 from indexwhen.pipelines.site import origin_of
 
 _HASH_IN_NAME = re.compile(
@@ -57,6 +57,11 @@ def _target(base: str, href: str) -> str:
 
 def is_internal(leads_to: str) -> bool:
     return leads_to.startswith("/") and not leads_to.startswith("//")
+
+
+def is_page(leads_to: str) -> bool:
+    """On the site, and no download."""
+    return is_internal(leads_to) and not DOWNLOAD.search(leads_to)
 
 
 def asset(base: str, src: str) -> str:

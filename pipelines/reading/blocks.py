@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from turbohtml import Element, Node, Text
 
+from indexwhen.pipelines.reading.addresses import is_page
 from indexwhen.pipelines.reading.thresholds import CLAUSE, PARAGRAPH, SENTENCE
 from indexwhen.pipelines.reading.tree import GAP
 from indexwhen.pipelines.reading.vocabulary import STATE_NAME
@@ -62,8 +63,9 @@ class Block:
 
     @property
     def is_menu(self) -> bool:
-        """A link beside the content. It never counts, but shows what kind of box it stands in."""
-        return self.is_aside and self.linked * 2 > len(self.text) - self.text.find(": ", 0, PARAGRAPH) - 1
+        """A link to the site's pages, beside the content. It never counts, but shows what kind of box it stands in."""
+        is_link = self.is_aside and self.linked * 2 > len(self.text) - self.text.find(": ", 0, PARAGRAPH) - 1
+        return is_link and (not self.text or all(map(is_page, self.links)))
 
     @property
     def words(self) -> int:

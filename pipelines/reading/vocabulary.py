@@ -86,6 +86,7 @@ SIZE_OR_STAMP = _any(
     r"|w|width|height|quality|dpr|fit|fm|format|auto|crop|resize|size|ssl|strip|ix.*|_nc_.*|o[eh]|ra?nd.*"
 )
 PICTURE = _any(r"\.(?:png|jpe?g|gif|svg|webp|avif)$")
+DOWNLOAD = _any(r"\.(?:pdf|zip|gz|docx?|xlsx?|csv|epub|exe|dmg|apk|ics|mp[34])(?:[?#]|$)")
 VIDEO = re.compile(
     r"""(?:/(?:embed|vi|vi_webp|videos?|shorts)/|/watch\?(?:\S{0,200}&)?v=|youtu\.be/|vimeo\.com/)(?!videoseries)([\w-]{6,})"""
     r"""(?:[?&#"'>]|/?(?: |$)|/\w*(?:default|sd|hq)\w*\.)"""
