@@ -92,7 +92,8 @@ def essence(blocks: Iterable[Block]) -> bytes:
     text = " ".join([block.text for block in blocks])
     exact = "".join(filter(str.isupper, "".join(_URL_IN_TEXT.findall(text)))) if "://" in text else ""
     refs = (squeeze(ref) if ref.startswith("alt ") else ref for block in blocks for ref in block.refs)
-    once = [ref for ref, _ in groupby(refs)]  # A lazy picture or a facade may have its twin in a noscript.
+    # A lazy picture or a facade may have its twin in a noscript.
+    once = [each for ref, same in groupby(refs) for each in (same if ref.startswith("link ") else [ref])]
     spelling = text.lower().encode()
     words = spelling.translate(_AS_WORDS, _CONTINUING).split()
     return b"\0".join([spelling.replace(b" ", b""), b" ".join(words), "\0".join([exact, *once]).encode()])

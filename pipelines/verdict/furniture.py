@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from string import punctuation
 
 from indexwhen.pipelines.reading.addresses import is_internal
 from indexwhen.pipelines.reading.thresholds import (
@@ -29,6 +30,8 @@ from indexwhen.pipelines.verdict.profile import dateless_key, fact, label_of, tr
 
 
 def furniture_claims(change: Change) -> list[Claim]:
+    if not (change.old and change.new) and not any(part.key.strip(f"{punctuation} ") for part in change.parts):
+        return [_claim(change, change.page.profile.many)]  # A template's stray characters.
     if change.zone == Zone.TEXT:
         return [*_in_text(change), *_same_label(change)]
     if change.is_listed_entry:

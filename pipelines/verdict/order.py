@@ -5,12 +5,12 @@ from itertools import islice
 from turbohtml import Element
 
 from indexwhen.pipelines.reading.blocks import name_of
-from indexwhen.pipelines.reading.thresholds import ENTRY, HALF, NEAR, PAIR
+from indexwhen.pipelines.reading.thresholds import ENTRY, HALF, LABEL, NEAR, PAIR
 from indexwhen.pipelines.verdict.change import Change
 from indexwhen.pipelines.verdict.claims import Claim, digest
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.figures import dates_in, integers
-from indexwhen.pipelines.verdict.layout import Layout
+from indexwhen.pipelines.verdict.layout import Layout, Zone
 from indexwhen.pipelines.verdict.profile import fact
 
 
@@ -26,7 +26,9 @@ def order_claims(change: Change) -> list[Claim]:
     ranks = {tuple(dates_in(text) or integers(text.partition(",")[2] or text)) for text in moved}
     is_tie = len(ranks) == 1 and ranks != {()}
     own = sum(len(part.text) for part in page.old if part.element and not part.is_aside and page.before.copies(part))
-    if not (is_tie or (all(links for _, links in old) and sum(len(text) for text, _ in old) > own * HALF)):
+    is_listing = sum(len(text) for text, _ in old) > own * HALF
+    are_tags = change.zone != Zone.TEXT and all(len(text.split()) <= LABEL for text, _ in old)
+    if not (is_tie or (all(links for _, links in old) and (is_listing or are_tags))):
         return []
     standing = page.profile.facts.get(fact("place", change.place), 0) * is_tie
     claims = [

@@ -117,6 +117,10 @@ NOISE_ON_SOME = {
     "the button to buy is translated": priced(
         lambda n, v: f"<button>{['Add to cart', 'Añadir al carrito'][v]}</button>"
     ),
+    "stray characters": lambda n, v: "// //" * v,
+    "tags in another order": lambda n, v: line(
+        "<ul>{}</ul>".format("".join(f"<li><a href='/t/{k}'>{k}</a></li>" for k in ["clay", "kiln"][:: 1 - 2 * v]))
+    ),
     "likes": lambda n, v: line(f"{n * 3 + v} likes"),
     "saved unchanged": lambda n, v: line(
         f"<time class='published'>{n % 27 + 1} May 2020</time>"
