@@ -1,6 +1,7 @@
 """Spread pure functions over the machine's cores, once there is enough work to pay for starting them."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -18,7 +19,7 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
-_WORTH_STARTING = 0.1  # Seconds of work done in this process. Workers take longer to start, but on an idle core.
+_WORTH_STARTING = 0.04  # Seconds of work done in this process. Workers take longer to start, but on an idle core.
 _MOST_WORKERS = 4  # One crawling process cannot feed more.
 _BATCH, _BATCH_BYTES, _BATCH_WAIT = 32, 1_000_000, 0.01
 _MOST_BYTES = 16_000_000  # Handed over and not yet done. Past it this process does the work, and so fetches no more.
@@ -119,6 +120,7 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(0)
 
+    gc.set_threshold(20_000)  # Reading makes many objects and next to no cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
     import indexwhen.pipelines.examine  # noqa: F401 (the parent works on until this is loaded)

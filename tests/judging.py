@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from indexwhen.config.options import Config
 from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.compare import ComparePipeline
-from indexwhen.pipelines.examine import examine
+from indexwhen.pipelines.fingerprint import FingerprintPipeline
 from indexwhen.pipelines.items import Visit
 from indexwhen.pipelines.job import Job, Policy
 from indexwhen.pipelines.reading.rules import Rules
@@ -46,7 +46,8 @@ class Judged:
         return sorted(url.removeprefix(self.url) for url in self.summary.changed)
 
     async def _run(self, job, only, witnesses):
-        store, compare = self.store, ComparePipeline(SimpleNamespace(spider=SimpleNamespace(job=job)))
+        store, crawler = self.store, SimpleNamespace(spider=SimpleNamespace(job=job))
+        fingerprint, compare = FingerprintPipeline(crawler), ComparePipeline(crawler)
 
         async def look(page):
             self.looks += 1
@@ -56,7 +57,7 @@ class Judged:
             if not isinstance(html, str | bytes):
                 return Visit(page, html or 404)
             body = html if isinstance(html, bytes) else html.encode()
-            return Visit(page, 200, examined=examine(page, "text/html; charset=utf-8", body, job.rules))
+            return await fingerprint.process_item(Visit(page, 200, body=body, content_type="text/html; charset=utf-8"))
 
         job.begin()
         store.turn.start, store.turn.is_partial = 1, bool(only)

@@ -9,7 +9,7 @@ from turbohtml import Element, Text, parse_fragment
 from indexwhen.pipelines.reading.addresses import decode_email, is_internal, target
 from indexwhen.pipelines.reading.media import Ref, facades, first_of, media, video_in
 from indexwhen.pipelines.reading.states import states
-from indexwhen.pipelines.reading.vocabulary import COUNTS_UP_TO, LAZY_SOURCES, LINE_NUMBERS
+from indexwhen.pipelines.reading.vocabulary import COUNTS_UP_TO, LAZY_SOURCES
 
 CODE = ("code", "kbd", "samp", "tt")
 
@@ -17,7 +17,7 @@ _EMOJI = "img:is(.emoji, .wp-smiley)"
 _COUNTERS = ", ".join(f"[{name}]:not([{name}=''])" for name in COUNTS_UP_TO)
 _SPELT_OUT = (
     "br, :is(div, li):is(pre *), [data-cfemail], input:is([type=submit], [type=button]), noscript,"
-    f"{LINE_NUMBERS}, {_EMOJI}, {_COUNTERS}"
+    f"{_EMOJI}, {_COUNTERS}"
 )
 _PAGER = re.compile(r"(/(?!/)(?:.*[/?&])?)paged?[/=]\d+")
 
@@ -90,9 +90,6 @@ def _as_seen(element: Element) -> None:
         element.replace_with(*shown) if shown else element.extract()
     elif element.tag == "input":
         element.tag, element.text = "button", element.attr("value") or ""
-    elif element.matches(LINE_NUMBERS):
-        if "".join(element.text.split()).isdigit():
-            element.extract()
     elif element.matches(_EMOJI):
         element.replace_with(Text(element.attr("alt") or ""))
     elif cipher := element.attr("data-cfemail"):
@@ -107,7 +104,6 @@ def _as_seen(element: Element) -> None:
 def _spell_out(body: Element) -> None:
     for element in body.select(_SPELT_OUT):
         _as_seen(element)
-    body.strip_tags("pre span, code span")  # Highlighting is most of some pages' elements, and each later walk gains.
     # A style sheet may set apart elements that touch, such as the fields of a byline.
     for element in body.select("* + :is(span, a, time, label, small, ins):not(pre *, code *)"):
         if isinstance(element.previous_sibling, Element):

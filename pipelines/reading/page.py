@@ -96,7 +96,9 @@ class Reading:
         """The blocks that the markup does not set aside. Around an empty main landmark, it takes a text to be that."""
         blocks = [block for block in self.blocks if not block.is_aside and block.tag != GAP]
         main = self._body.select_one("main, [role=main]")
-        is_hollow = not blocks or (main is not None and not main.text.strip() and not main.select_one("img, iframe"))
+        is_hollow = not blocks or (
+            main is not None and not any(main.stripped_strings) and not main.select_one("img, iframe")
+        )
         if is_hollow:
             has_text = any(block.words >= PARAGRAPH or block.tag == "h1" for block in self.blocks)
             return self.blocks if has_text else []

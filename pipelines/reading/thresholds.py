@@ -45,7 +45,7 @@ VERSIONS = 3  # Two can be the old and new of a rolling deploy. Three show a pla
 
 # Bounds on work and memory
 DOUBTFUL_PAGES = 100  # In one run. What they show is lent to the rest.
-SPLICED = 60  # Pages of a wave that are compared first. The rest may be found to have changed just as they did.
+SPLICED = 30  # Pages of a wave that are compared. They speak for the others whose markup changed just as theirs did.
 REMEMBERED = 1000  # Kinds of mark or excuse that a run holds in memory.
 KEPT_EDITS = 20  # Of a page, for `why`.
 ALIGNED = 200  # Blocks that are aligned by a quadratic method.

@@ -1,6 +1,7 @@
 """A page as a browser builds it, less what no reader sees, and with a mark on what its markup sets aside."""
 
 import re
+from itertools import accumulate
 
 import turbohtml
 from turbohtml import Comment, Document, Element, Node
@@ -11,7 +12,7 @@ from indexwhen.pipelines.reading.media import bring_out
 from indexwhen.pipelines.reading.rules import CHOSEN
 from indexwhen.pipelines.reading.source import is_text
 from indexwhen.pipelines.reading.thresholds import DIRECTORY, PARAGRAPH, TAGS
-from indexwhen.pipelines.reading.vocabulary import FOLDED_NAME, PRICE, READER_ONLY
+from indexwhen.pipelines.reading.vocabulary import FOLDED_NAME, LINE_NUMBERS, PRICE, READER_ONLY
 
 GAP = "indexwhen-gap"  # Stands where the server failed to render a part of the page.
 HIDDEN = "data-indexwhen-hidden"
@@ -72,6 +73,7 @@ def _remove_fallback(slot: Element) -> None:
 def pruned(document: Document) -> Element:
     """The body, less scripts, navigation, prompts and the site's footer."""
     body = document.select_one("body") or Element("body")
+    _unhighlight(body)
     bring_out(document)
     for formula in body.select("script[type^='math/']"):
         formula.tag = "var"
@@ -85,6 +87,14 @@ def pruned(document: Document) -> Element:
         if len(element.text.split()) < PARAGRAPH:
             element.extract()
     return body
+
+
+def _unhighlight(body: Element) -> None:
+    """Highlighting is most of some pages' elements, so each later walk gains."""
+    for element in [each for selector in LINE_NUMBERS for each in body.select(selector)]:
+        if "".join(element.text.split()).isdigit():
+            element.extract()
+    body.strip_tags("pre span, code span")
 
 
 def _is_directory(element: Element) -> bool:
@@ -149,7 +159,8 @@ def _is_owned(element: Element) -> bool:
 
 def _has_content(main: Element) -> bool:
     heading = main.select_one("h1")
-    return main.text.strip() != (heading.text.strip() if heading else "")
+    said = "".join(heading.stripped_strings) if heading else ""
+    return any(total > len(said) for total in accumulate(map(len, main.stripped_strings)))
 
 
 def _top_heading(body: Element) -> Element | None:

@@ -58,7 +58,7 @@ DISABLED = (  # One test of the class before several is twice as quick.
 STRUCK = "del, s, strike, .line-through, [style*=line-through]"
 TICKED = "[checked], [aria-checked=true], select[disabled] [selected]"
 YES_OR_NO = _any(r"(?<![a-z])(?:(check|tick|yes|ok)|cross|x|times|close|no|minus|ban)(?:mark)?(?![a-z])")
-LINE_NUMBERS = "td:is([class$=gutter], .gl, .linenos), span[class^=l]:is(.ln, .lnt, .lineno, .linenos)"
+LINE_NUMBERS = ("td:is([class$=gutter], .gl, .linenos)", "span[class^=l]:is(.ln, .lnt, .lineno, .linenos)")
 COUNTS_UP_TO = ("data-to-value", "data-to", "data-count", "data-number", "data-purecounter-end")
 LAZY_SOURCES = (
     *("data-src", "data-lazy-src", "data-original", "data-orig-src", "data-cfsrc", "data-lazy", "data-lazyload"),

@@ -1,22 +1,19 @@
 """Compare each changed page with its accepted source. Pages whose markup changed in the very same way share the work."""
 
 import pickle
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import lru_cache
-from itertools import islice
+from itertools import cycle
 
 from indexwhen.pipelines.concurrently import for_each
 from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Outcome
-from indexwhen.pipelines.reading.page import read
-from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.reading.thresholds import EVERYWHERE, SPLICED
+from indexwhen.pipelines.reading.thresholds import SPLICED
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.verdict.edits import Comparison, compare
 from indexwhen.pipelines.verdict.marks import Mark
 from indexwhen.pipelines.verdict.profile import Profile
-from indexwhen.pipelines.verdict.splices import Splice, only_splice, splice_between
 
 _thawed = lru_cache(maxsize=1)(pickle.loads)  # A profile is large, and the same for every page of a run.
 
@@ -25,19 +22,11 @@ def _compare(url: str, old: bytes, new: bytes, marks: Collection[Mark], profile:
     return compare(url, unpack(old), unpack(new), marks, _thawed(bytes(profile)))
 
 
-def _splice(url: str, old: bytes, new: bytes, rules: Rules) -> Splice:
-    return splice_between(read(url, unpack(old), rules), read(url, unpack(new), rules))
-
-
-def _only_splice(url: str, new: bytes, rules: Rules, accepted: bytes | None, splices: Sequence[Splice]) -> int | None:
-    return only_splice(read(url, unpack(new), rules), accepted, splices)
-
-
 class Comparer:
     def __init__(self, job: Job) -> None:
         self.job, self.store = job, job.store
         self._profile = bytearray()
-        self._lenders: dict[Splice, list[Comparison]] = {}
+        self._lenders: dict[int | None, list[Comparison]] = {}
 
     async def compare(self, candidate: Candidate, marks: Collection[Mark] = ()) -> Comparison:
         marks = [*marks, *self.store.memory.marks(candidate.page, self.job.run)]
@@ -50,45 +39,40 @@ class Comparer:
     async def compare_all(self, profile: Profile, hear: Callable[[Candidate, Comparison], None]) -> None:
         """In a wave, pages from all over the site go first, and lend their comparisons to others that changed alike."""
         candidates, self._profile = self.store.candidates, bytearray(pickle.dumps(profile))
-        step = candidates.count(Outcome.CHANGED) // SPLICED
-        first = (
-            {each.page: each for each in islice(candidates.each(Outcome.CHANGED), 0, None, step)} if step > 1 else {}
-        )
-        samples: dict[Splice, list[Comparison]] = {}
+        steps = {splice: step for splice, count in candidates.spliced().items() if (step := count // SPLICED) > 1}
+        turns = {splice: cycle(range(step)) for splice, step in steps.items()}
+        first = {
+            each.page: each
+            for each in (candidates.each(Outcome.CHANGED) if steps else ())
+            if each.splice in turns and not next(turns[each.splice])
+        }
+        samples: dict[int | None, list[Comparison]] = {}
 
         async def lead(each: Candidate) -> None:
             hear(each, comparison := await self.compare(each))
-            splice = await self.job.workers.run(_splice, each.url, *self._sources(each), self.job.rules)
-            samples.setdefault(splice, []).append(comparison)
+            samples.setdefault(each.splice, []).append(comparison)
 
         async def follow(each: Candidate) -> None:
-            hear(each, await self._borrow(each) or await self.compare(each))
+            hear(each, self._borrow(each) or await self.compare(each))
 
         await for_each(first.values(), lead)
-        self._lenders = {splice: found for splice, found in samples.items() if splice and _can_lend(found)}
+        self._lenders = {splice: found for splice, found in samples.items() if _can_lend(found)}
         await for_each((each for each in candidates.each(Outcome.CHANGED) if each.page not in first), follow)
 
     async def recall_loans(self, is_excused: Callable[[Comparison], bool]) -> None:
-        """If anything counts on one of the lenders, each of their borrowers is compared for itself."""
-        recalled = {number for number, found in enumerate(self._lenders.values()) if not all(map(is_excused, found))}
+        """If anything counts on one of the lenders, each page with their splice is compared for itself."""
+        recalled = {splice for splice, found in self._lenders.items() if not all(map(is_excused, found))}
 
         async def recall(each: Candidate) -> None:
-            if self.kept(each).loan in recalled:
+            if each.splice in recalled:
                 await self.compare(each)
 
         if recalled:
             await for_each(self.store.candidates.each(Outcome.CHANGED), recall)
 
-    async def _borrow(self, candidate: Candidate) -> Comparison | None:
-        if not self._lenders:
-            return None
-        page, splices = candidate.page, [*self._lenders]
-        source, accepted = self.store.candidates.source(page), self.store.pages.get(page).quick
-        number = await self.job.workers.run(_only_splice, candidate.url, source, self.job.rules, accepted, splices)
-        if number is None:
-            return None
-        lenders = self._lenders[splices[number]]
-        return self._keep(candidate, lenders[page % len(lenders)]._replace(loan=number))
+    def _borrow(self, candidate: Candidate) -> Comparison | None:
+        lenders = self._lenders.get(candidate.splice)
+        return self._keep(candidate, lenders[candidate.page % len(lenders)]) if lenders else None
 
     def _sources(self, candidate: Candidate) -> tuple[bytes, bytes]:
         return self.store.pages.source(candidate.page), self.store.candidates.source(candidate.page)
@@ -99,6 +83,6 @@ class Comparer:
 
 
 def _can_lend(comparisons: list[Comparison]) -> bool:
-    """There are enough of them, and none rests on its own page's history."""
+    """None of them rests on its own page's history."""
     has_history = (claim.history for each in comparisons for edit in each.edits for claim in edit.claims)
-    return len(comparisons) >= EVERYWHERE and not any(has_history) and not any(each.volatile for each in comparisons)
+    return not any(has_history) and not any(each.volatile for each in comparisons)

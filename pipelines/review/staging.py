@@ -22,5 +22,7 @@ def stage(job: Job, visit: Visit, step: Step) -> None:
     likeness = examined.likeness if examined and step.state != State.REDIRECT else None
     if visit.location and visit.status not in PERMANENT_REDIRECTS:  # Such as every page, to a login form.
         likeness = digest(visit.location.partition("?")[0])
-    candidate = Candidate(page.id, page.url, *step, version.fingerprint, likeness)
+    candidate = Candidate(
+        page.id, page.url, *step, version.fingerprint, likeness, examined.splice if examined else None
+    )
     job.store.candidates.put(candidate, version, examined.source if examined else b"")

@@ -20,6 +20,7 @@ class Candidate(NamedTuple):
     target: str | None
     fingerprint: str | None
     likeness: int | None
+    splice: int | None
 
 
 def _among(outcomes: Sequence[Outcome]) -> str:
@@ -31,13 +32,14 @@ class Candidates:
         self.db, self.turn = turn.db, turn
 
     def put(self, candidate: Candidate, version: Version, source: bytes) -> None:
-        page, url, outcome, reason, state, target, _, likeness = candidate
+        page, url, outcome, reason, state, target, _, likeness, splice = candidate
         verdict = outcome, str(reason), code_of(reason), outcome != Outcome.DELISTED
         with self.db:
             self.db.execute(
-                """INSERT OR REPLACE INTO candidates (page, url, state, target, likeness, outcome, reason, code, accept,
-                fingerprint, quick, checksum, etag, modified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                (page, url, state, target, likeness, *verdict, *version),
+                """INSERT OR REPLACE INTO candidates (page, url, state, target, likeness, splice, outcome, reason, code,
+                accept, fingerprint, quick, checksum, etag, modified)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (page, url, state, target, likeness, splice, *verdict, *version),
             )
             if source:
                 self.db.execute("INSERT OR REPLACE INTO new_sources VALUES (?, ?)", (page, source))
@@ -47,7 +49,7 @@ class Candidates:
 
     def each(self, *outcomes: Outcome, likeness: int | None = None) -> Iterator[Candidate]:
         """Safe to use while settling them."""
-        query = f"""SELECT page, url, outcome, reason, state, target, fingerprint, likeness FROM candidates
+        query = f"""SELECT page, url, outcome, reason, state, target, fingerprint, likeness, splice FROM candidates
             WHERE page > :last AND {_among(outcomes)} {"" if likeness is None else "AND likeness = :likeness"}"""
         for page, url, outcome, reason, state, *rest in self.turn.rows(query, likeness=likeness):
             yield Candidate(page, url, Outcome(outcome), reason, State(state), *rest)
@@ -59,6 +61,11 @@ class Candidates:
             GROUP BY likeness HAVING count(*) >= ?""",
             (fewest,),
         ).fetchall()
+
+    def spliced(self) -> dict[int, int]:
+        """How many changed pages have each splice."""
+        query = "SELECT splice, count(*) FROM candidates WHERE outcome = 'changed' AND splice NOTNULL GROUP BY splice"
+        return dict(self.db.execute(query))
 
     def source(self, page: int) -> bytes:
         row = self.db.execute("SELECT source FROM new_sources WHERE page = ?", (page,)).fetchone()

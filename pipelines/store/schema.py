@@ -25,6 +25,7 @@ WORKING_TABLES = """
         etag TEXT,
         modified TEXT,
         likeness INTEGER,
+        splice INTEGER,
         accept INTEGER NOT NULL DEFAULT 1,
         edits TEXT,
         answered INTEGER NOT NULL DEFAULT 0,

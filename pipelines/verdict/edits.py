@@ -34,7 +34,6 @@ class Comparison(NamedTuple):
     testimony: tuple[Testimony, ...] = ()  # Besides that of its edits.
     volatile: tuple[str, ...] = ()  # The places that were left out, and differ.
     is_incomplete: bool = False  # The server failed to render a part that it rendered before.
-    loan: int | None = None  # If it is another page's, the number of the splice that they share.
 
 
 def compare(url: str, old_source: bytes, new_source: bytes, marks: Collection[Mark], profile: Profile) -> Comparison:

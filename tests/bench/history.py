@@ -49,7 +49,7 @@ def sweep_once(store, now, edited):
     for page in pages:
         if page.url in edited or page.state == State.NEW:
             store.candidates.put(
-                Candidate(page.id, page.url, Outcome.CHANGED, "", State.LIVE, *[None] * 3), VERSION, b""
+                Candidate(page.id, page.url, Outcome.CHANGED, "", State.LIVE, *[None] * 4), VERSION, b""
             )
         else:
             store.pages.record(page.id, Outcome.UNCHANGED, "", State.LIVE, None)
