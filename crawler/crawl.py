@@ -19,6 +19,7 @@ from indexwhen.pipelines.store.choice import Role
 
 WITNESSES = 8  # For each of a few pages that seem to have changed.
 _WITNESSED = 3
+_WORTH_WORKERS = 500  # Pages. For more, the workers start while the sitemaps are read.
 _PRUNE_EVERY = 100  # Runs, on a site that has only named ones. Those must be quick.
 
 
@@ -61,6 +62,8 @@ class Crawl:
         if self.named:
             turn.is_partial = True
             return await self._check_named(self.named)
+        if not duration and self.store.pages.count_live() > _WORTH_WORKERS:
+            self.job.workers.start()
         has_new_rules = await self._read_sitemaps()
         self.visitor.prepare()
         if duration and self.store.pages.any_live() and not (has_new_rules or self.conclusion.watch.is_due()):

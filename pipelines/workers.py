@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
-_WORTH_STARTING = 0.04  # Seconds of work done in this process. Workers take longer to start, but on an idle core.
+_WORTH_STARTING = 0.1  # Seconds of work done in this process. Workers take longer to start, but on an idle core.
 _MOST_WORKERS = 4  # One crawling process cannot feed more.
 _BATCH, _BATCH_BYTES, _BATCH_WAIT = 32, 1_000_000, 0.01
 _MOST_BYTES = 16_000_000  # Handed over and not yet done. Past it this process does the work, and so fetches no more.
@@ -41,8 +41,8 @@ class Workers:
             started = process_time()
             result = function(*arguments)
             self._spent += process_time() - started
-            if not self._is_started and self._spent > _WORTH_STARTING:
-                self._start()
+            if self._spent > _WORTH_STARTING:
+                self.start()
             return result
         loop = asyncio.get_running_loop()
         future: asyncio.Future[Result] = loop.create_future()
@@ -65,8 +65,10 @@ class Workers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def _start(self) -> None:
+    def start(self) -> None:
         """Where no worker can start, as in a sandbox without shared memory, this process goes on alone."""
+        if self._is_started:
+            return
         self._is_started = True
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         if cores > 1:

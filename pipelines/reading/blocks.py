@@ -96,7 +96,7 @@ def essence(blocks: Iterable[Block]) -> bytes:
     once = [each for ref, same in groupby(refs) for each in (same if ref.startswith("link ") else [ref])]
     spelling = text.lower().encode()
     words = spelling.translate(_AS_WORDS, _CONTINUING).split()
-    return b"\0".join([spelling.replace(b" ", b""), b" ".join(words), "\0".join([exact, *once]).encode()])
+    return b"\0".join([spelling.translate(None, b" "), b" ".join(words), "\0".join([exact, *once]).encode()])
 
 
 def name_of(element: Element) -> str:

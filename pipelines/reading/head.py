@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from turbohtml import Document, DocumentFragment, Element
+from turbohtml import Document, Element
 
 from indexwhen.pipelines.items import Signals
 from indexwhen.pipelines.reading.offers import load_json, offers_in, spelt
@@ -30,7 +30,7 @@ def read_head(document: Document, url: str) -> Head:
     if tag := document.select_one("base[href]"):
         base = normal_url(_absolute(url, tag)) or url
     description, refresh, robots, offers = "", None, [], []
-    for tag in filter(_is_live, document.iter_elements("meta")):
+    for tag in document.select("meta:not(template *)"):
         name, content = (tag.attr("name") or tag.attr("http-equiv") or "").strip().lower(), tag.attr("content") or ""
         if name == "description":
             description = description or " ".join(content.split())
@@ -41,7 +41,7 @@ def read_head(document: Document, url: str) -> Head:
         elif OFFER_KEY.search(name := tag.attr("property") or ""):
             offers.append(spelt(name, content))
     types = {(tag.attr("itemtype") or "").rpartition("/")[2] for tag in document.select("[itemtype]:not([itemprop])")}
-    scripts = document.select("script:not([src]), textarea")  # Some themes keep their data in one.
+    scripts = document.select("script:not([src])") + document.select("textarea")  # Some themes keep their data in one.
     offers += offers_in([script.text for script in scripts], url)
     for script in scripts:
         if "ld+json" in (script.attr("type") or "").lower():
@@ -58,11 +58,6 @@ def read_head(document: Document, url: str) -> Head:
         tuple(sorted(types - {""})),
     )
     return Head(base, signals, tuple(offers), _absolute(base, canonical) if canonical else None, refresh)
-
-
-def _is_live(tag: Element) -> bool:
-    """What stands in a template does nothing until a script puts it into the page."""
-    return not any(isinstance(each, DocumentFragment) for each in tag.ancestors)
 
 
 def _types(data: object) -> Iterator[str]:

@@ -35,7 +35,7 @@ def bring_out(document: Document) -> None:
 
 
 def _styled_pictures(document: Document) -> Iterator[tuple[str, str]]:
-    for sheet in document.iter_elements("style"):
+    for sheet in document.select("style"):
         text = sheet.text
         for found in _CSS_ADDRESS.finditer(text):
             path = found[1].partition("?")[0]

@@ -25,6 +25,7 @@ _FURNITURE = (
 _MAIN = "main, [role=main]"
 _DIALOGS = "dialog, [role=dialog], [role=alertdialog]"
 _OPENED = "button + *"  # By the button before it.
+_PROMPTS = f":is({_DIALOGS}):not({_OPENED})"
 _BESIDE = f"aside, footer, header, [role=complementary], [role=banner], {_DIALOGS}"
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _PHRASE = re.compile(r"[^\W\d_]{2}\W? +[^\W\d_]{2}|[\u0e00-\u0eff\u3040-\u9fff]{4}")
@@ -73,20 +74,22 @@ def _remove_fallback(slot: Element) -> None:
 def pruned(document: Document) -> Element:
     """The body, less scripts, navigation, prompts and the site's footer."""
     body = document.select_one("body") or Element("body")
-    _unhighlight(body)
     bring_out(document)
     for formula in body.select("script[type^='math/']"):
         formula.tag = "var"
+    _unhighlight(body)
     body.remove(_NEVER_SEEN)
-    for element in body.select(_FURNITURE):
-        # One that was left unclosed holds the page itself.
-        holds_page = element.select_one("main, [role=main], h1 ~ p, article h1") or element.attr(CHOSEN) is not None
-        if not (holds_page or _is_directory(element)):
-            element.extract()
-    for element in body.select(f":is({_DIALOGS}):not({_OPENED}, [{CHOSEN}])"):
-        if len(element.text.split()) < PARAGRAPH:
+    for element in body.select(f":is(nav, footer, dialog, [role]):not([{CHOSEN}])"):
+        if _is_furniture(element) or (element.matches(_PROMPTS) and len(element.text.split()) < PARAGRAPH):
             element.extract()
     return body
+
+
+def _is_furniture(element: Element) -> bool:
+    """One that was left unclosed holds the page itself."""
+    return element.matches(_FURNITURE) and not (
+        element.select_one(f"{_MAIN}, h1 ~ p, article h1") or _is_directory(element)
+    )
 
 
 def _unhighlight(body: Element) -> None:
@@ -106,8 +109,8 @@ def _is_directory(element: Element) -> bool:
 
 def settle_hidden(body: Element) -> None:
     """A script or a click can show hidden words and pictures, so those stay. A hidden token or clock goes."""
-    styled = [each for each in body.select("[style]") if _HIDING_STYLE.search(each.attr("style") or "")]
-    if hidden := body.select("[hidden]") + styled:
+    maybe = body.select("[hidden], [style]")
+    if hidden := [each for each in maybe if "hidden" in each.attrs or _HIDING_STYLE.search(each.attr("style") or "")]:
         opened = {each.attr("aria-controls") for each in body.select("[aria-controls]")}
         for element in hidden:
             names = " ".join(element.attr(name) or "" for name in ("role", "class", "id", "hidden"))
@@ -140,10 +143,11 @@ def standing(body: Element) -> dict[Node, bool]:
         body.extend(Element("div", children=[each]) for each in kept)
         return {}
     marks: dict[Node, bool] = {}
-    for element in body.select(_BESIDE):
-        if not (element.select_one("h1") or _is_owned(element)):
+    landmarks = body.select("main, aside, footer, header, dialog, [role]")
+    for element in landmarks:
+        if element.matches(_BESIDE) and not (element.select_one("h1") or _is_owned(element)):
             marks[element] = True
-    mains = body.select(_MAIN)
+    mains = [each for each in landmarks if each.matches(_MAIN)]
     if any(map(_has_content, mains)):
         marks |= {body: True} | dict.fromkeys(mains, False)
         if heading := _top_heading(body):
