@@ -48,6 +48,7 @@ def press(shown, name):
 
 
 def type_in(shown, text):
+    shown.wait_for_selector("input:focus")  # Autofocus may come after the load.
     shown.keyboard.insert_text(text)
     with shown.expect_navigation():
         shown.keyboard.press("Enter")
