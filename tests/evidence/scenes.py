@@ -140,6 +140,7 @@ NEWS_ON_SOME = {
     ),
     "a grade": lambda n, v: line(f"Energy class {'G' if v else 'ABCDE'[n % 5]}"),
     "a figure of its own": lambda n, v: f"<table><tr><th>Weight</th><td>{200 + 10 * n + 25 * v} g</td></tr></table>",
+    "an article number": lambda n, v: line(f"SKU: <span>{4451 + n + v}</span> Category: <a href='/c/pots'>Pots</a>"),
     "bedrooms": lambda n, v: line(f"{n % 4 + 1 + v} bedrooms"),
     "the last is sold": priced(lambda n, v: f"{(n + 1) * (1 - v)} in stock"),
     "back in stock": priced(lambda n, v: ["Nicht vorrätig", f"{n + 3} vorrätig"][v]),
