@@ -11,7 +11,7 @@ from indexwhen.pipelines.reading.codes import Problem
 from indexwhen.pipelines.reading.media import bring_out
 from indexwhen.pipelines.reading.rules import CHOSEN
 from indexwhen.pipelines.reading.source import is_text
-from indexwhen.pipelines.reading.thresholds import DIRECTORY, PARAGRAPH, TAGS
+from indexwhen.pipelines.reading.thresholds import DIRECTORY, HALF, PARAGRAPH, SENTENCE, TAGS
 from indexwhen.pipelines.reading.vocabulary import FOLDED_NAME, LINE_NUMBERS, PRICE, READER_ONLY
 
 GAP = "indexwhen-gap"  # Stands where the server failed to render a part of the page.
@@ -80,9 +80,24 @@ def pruned(document: Document) -> Element:
     _unhighlight(body)
     body.remove(_NEVER_SEEN)
     for element in body.select(f":is(nav, footer, dialog, [role]):not([{CHOSEN}])"):
-        if _is_furniture(element) or (element.matches(_PROMPTS) and len(element.text.split()) < PARAGRAPH):
+        if _is_furniture(element):
+            _leave_prose(element)
+        elif element.matches(_PROMPTS) and _words(element) < PARAGRAPH:
             element.extract()
     return body
+
+
+def _leave_prose(furniture: Element) -> None:
+    """A footer that has a whole sentence may be the page's own, such as its notes. Then its paragraphs stay."""
+    prose = [each for each in furniture.select("p, ol > li") if _words(*each.select("a")) < _words(each) * HALF]
+    if any(_words(each) >= SENTENCE for each in prose):
+        furniture.replace_with(Element("aside", children=prose))
+    else:
+        furniture.extract()
+
+
+def _words(*elements: Element) -> int:
+    return sum(len(each.text.split()) for each in elements)
 
 
 def _is_furniture(element: Element) -> bool:

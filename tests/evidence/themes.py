@@ -78,6 +78,7 @@ PLACES = {
     "in the page's header": "<header><nav><a href='/'>Home</a></nav>TEXT</header><main>HEAD<p>OWN</p></main>",
     "in a banner role": "<div role='banner'>HEAD TEXT</div><main><p>OWN</p></main>",
     "in an article's footer": "<article>HEAD<p>OWN</p><footer class='notes'>TEXT</footer></article>",
+    "in the page's footer": "<main>HEAD<p>OWN</p></main><footer><a href='/'>Home</a>TEXT</footer>",
     "in an unclosed nav": "<nav><a href='/'>Home</a><div>HEAD TEXT</div>",
     "in an unclosed header": "<header><a href='/'>Home</a><div>HEAD TEXT</div>",
     "in a form round the page": "<form id='aspnetForm' role='search'>HEAD TEXT</form>",
