@@ -11,7 +11,7 @@ from turbohtml import Element, Node, Text
 
 from indexwhen.pipelines.reading.addresses import is_page
 from indexwhen.pipelines.reading.thresholds import CLAUSE, PARAGRAPH, SENTENCE
-from indexwhen.pipelines.reading.tree import GAP
+from indexwhen.pipelines.reading.tree import GAP, count_words
 from indexwhen.pipelines.reading.vocabulary import STATE_NAME
 
 _BLOCKS = frozenset(
@@ -69,9 +69,7 @@ class Block:
 
     @property
     def words(self) -> int:
-        """In a script without spaces, two characters make a word."""
-        wide = 0 if self.text.isascii() else sum("\u3040" <= each <= "\u9fff" for each in self.text)
-        return len(self.text.split()) + wide // 2
+        return count_words(self.text)
 
     @property
     def is_sentence(self) -> bool:

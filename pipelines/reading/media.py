@@ -23,11 +23,8 @@ _BACKDROPS = ", ".join(f"[{name}]" for name in (*words.BACKDROPS, "data-bgset", 
 _CSS_ADDRESS = re.compile(r"""url\(\s*['"]?([^'")]+)""")
 
 
-def bring_out(document: Document) -> None:
-    """Put into the markup what a template would play, and the pictures that an inline style sheet gives to it."""
-    for template in document.select("template"):
-        if players := [each for content in template for each in content.select("iframe, video")]:
-            template.replace_with(*players)
+def mark_styled(document: Document) -> None:
+    """Put into the markup the pictures that an inline style sheet gives to it."""
     for selector, address in islice(_styled_pictures(document), STYLED_PICTURES):
         with suppress(ValueError):  # Such as a pseudo-element.
             if element := document.select_one(selector):

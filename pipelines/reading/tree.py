@@ -8,7 +8,7 @@ from turbohtml import Comment, Document, Element, Node
 
 from indexwhen.pipelines.errors import Unreadable
 from indexwhen.pipelines.reading.codes import Problem
-from indexwhen.pipelines.reading.media import bring_out
+from indexwhen.pipelines.reading.media import mark_styled
 from indexwhen.pipelines.reading.rules import CHOSEN
 from indexwhen.pipelines.reading.source import is_text
 from indexwhen.pipelines.reading.thresholds import DIRECTORY, HALF, PARAGRAPH, SENTENCE, TAGS
@@ -39,11 +39,19 @@ def parse(source: bytes) -> Document:
     document = turbohtml.parse(
         source, encoding="utf-8", positions=False, scripting=True, allow_declarative_shadow_roots=False
     )
-    if document.select_one("template") and b"<!--$" in source:
+    if document.select_one("template"):
         _finish_streaming(document)
+        _open_templates(document)
+    return document
+
+
+def _open_templates(document: Document) -> None:
+    """A shadow root or a script's condition shows all of its template. Any other may hold a player."""
     for template in document.select("template:is([shadowrootmode], [shadowroot], [x-if], [v-if])"):
         template.replace_with(*(node for content in template for node in content))
-    return document
+    for template in document.select("template"):
+        if players := [each for content in template for each in content.select("iframe, video")]:
+            template.replace_with(*players)
 
 
 def _finish_streaming(document: Document) -> None:
@@ -74,7 +82,7 @@ def _remove_fallback(slot: Element) -> None:
 def pruned(document: Document) -> Element:
     """The body, less scripts, navigation, prompts and the site's footer."""
     body = document.select_one("body") or Element("body")
-    bring_out(document)
+    mark_styled(document)
     for formula in body.select("script[type^='math/']"):
         formula.tag = "var"
     _unhighlight(body)
@@ -82,22 +90,28 @@ def pruned(document: Document) -> Element:
     for element in body.select(f":is(nav, footer, dialog, [role]):not([{CHOSEN}])"):
         if _is_furniture(element):
             _leave_prose(element)
-        elif element.matches(_PROMPTS) and _words(element) < PARAGRAPH:
+        elif element.matches(_PROMPTS) and count_words(element.text) < PARAGRAPH:
             element.extract()
     return body
 
 
 def _leave_prose(furniture: Element) -> None:
     """A footer that has a whole sentence may be the page's own, such as its notes. Then its paragraphs stay."""
-    prose = [each for each in furniture.select("p, ol > li") if _words(*each.select("a")) < _words(each) * HALF]
-    if any(_words(each) >= SENTENCE for each in prose):
-        furniture.replace_with(Element("aside", children=prose))
+    lines = furniture.select("p, ol > li")
+    if any(count_words(each.text) >= SENTENCE and _is_prose(each) for each in lines):
+        furniture.replace_with(Element("aside", children=list(filter(_is_prose, lines))))
     else:
         furniture.extract()
 
 
-def _words(*elements: Element) -> int:
-    return sum(len(each.text.split()) for each in elements)
+def _is_prose(line: Element) -> bool:
+    return sum(len(link.text) for link in line.select("a")) < len(line.text.strip()) * HALF
+
+
+def count_words(text: str) -> int:
+    """In a script without spaces, two characters make a word."""
+    wide = 0 if text.isascii() else sum("\u3040" <= each <= "\u9fff" for each in text)
+    return len(text.split()) + wide // 2
 
 
 def _is_furniture(element: Element) -> bool:
