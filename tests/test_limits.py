@@ -1,14 +1,17 @@
 """Input past a limit is refused by name, and the rest of the run goes on."""
 
 import threading
+import tracemalloc
 
 import pytest
 
 from indexwhen.config.loading import load_sites
+from indexwhen.crawler.fetching.codings import decode
+from indexwhen.crawler.fetching.failures import FetchError
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.runner import run_tasks
 from indexwhen.crawler.sitemaps import limits, robots_txt
-from tests.oversized import PAGES, SITEMAPS, with_sitemaps
+from tests.oversized import PAGES, SITEMAPS, gigabyte, with_sitemaps
 from tests.rig import Reply, index, urlset
 
 
@@ -30,6 +33,17 @@ def test_oversized_pages_are_refused_and_what_is_stored_of_them_stays(rig):
     reasons = dict(rig.sql("SELECT url, reason FROM pages WHERE outcome = 'unknown' AND fingerprint NOTNULL"))
     for number, (_, words) in enumerate(PAGES.values()):
         assert words in reasons[f"{rig.url}/p{number}"]
+
+
+def test_a_refusal_does_not_keep_what_was_expanded():
+    body = gigabyte()
+    tracemalloc.start()
+    with pytest.raises(FetchError) as refusal:
+        decode(body, "gzip", 20_000_000)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert refusal.traceback
+    assert kept < 2_000_000
 
 
 def test_a_reply_that_trickles_for_ever_runs_out_of_time(known):

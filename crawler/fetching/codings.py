@@ -48,10 +48,15 @@ def _streams(
             if not (step := body[position : position + _STEP]):
                 raise EOFError
             output += stream.decompress(step, most + 1 - len(output))
-            if len(output) > most:
-                raise too_large(most)
+            _check_size(output, most)
             position += len(step) - len(stream.unused_data)
     return bytes(output)
+
+
+def _check_size(output: bytearray, most: int) -> None:
+    if len(output) > most:
+        output.clear()  # The error's traceback would keep it until the next collection.
+        raise too_large(most)
 
 
 def _gzip(body: bytes, most: int) -> bytes:
@@ -85,8 +90,7 @@ def _brotli_pieces(pieces: list[bytes], most: int) -> bytes:
     stream, output = brotli.Decompressor(), bytearray()
     for piece in pieces:
         output += stream.process(piece, output_buffer_limit=most + 1)
-        if len(output) > most:
-            raise too_large(most)
+        _check_size(output, most)
         if stream.is_finished():
             return bytes(output)
     raise EOFError
