@@ -1,11 +1,8 @@
 """Spread pure functions over the machine's cores, once there is enough work to pay for starting them."""
 
 import asyncio
-import gc
 import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -14,10 +11,10 @@ from time import process_time
 from typing import Any, TypeVar, TypeVarTuple
 
 from indexwhen.pipelines.errors import IndexwhenError
+from indexwhen.pipelines.in_worker import Call, run_batch, serve_parent
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
-Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
 _WORTH_STARTING = 0.1  # Seconds of work done in this process. Workers take longer to start, but on an idle core.
 _MOST_WORKERS = 4  # One crawling process cannot feed more.
@@ -75,8 +72,8 @@ class Workers:
             # A forked worker would inherit the site's lock, and keep it if this process were killed.
             context = multiprocessing.get_context("spawn")
             with suppress(OSError, NotImplementedError):
-                self._pool = ProcessPoolExecutor(min(cores, _MOST_WORKERS), context, initializer=_serve_parent)
-                self._pool.submit(_run_batch, []).add_done_callback(self._note_start)
+                self._pool = ProcessPoolExecutor(min(cores, _MOST_WORKERS), context, initializer=serve_parent)
+                self._pool.submit(run_batch, []).add_done_callback(self._note_start)
 
     def _note_start(self, trial: Future[list[Any]]) -> None:
         self._is_ready = not trial.cancelled() and not trial.exception()
@@ -88,7 +85,7 @@ class Workers:
         calls, waiting = self._calls, self._waiting
         self._calls, self._waiting, self._timer, self._batch_bytes = [], [], None, 0
         try:
-            batch = asyncio.wrap_future(self._pool.submit(_run_batch, calls))
+            batch = asyncio.wrap_future(self._pool.submit(run_batch, calls))
         except BrokenProcessPool as error:
             batch = asyncio.get_running_loop().create_future()
             batch.set_exception(error)
@@ -108,21 +105,3 @@ def _hand_out(batch: asyncio.Future[list[Any]], waiting: list[asyncio.Future[Any
             future.set_exception(error)
         else:
             future.set_result(batch.result()[index])
-
-
-def _run_batch(calls: list[Call]) -> list[Any]:
-    return [function(*arguments) for function, arguments in calls]
-
-
-def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and go when it goes."""
-
-    def follow() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    gc.set_threshold(20_000)  # Reading makes many objects and next to no cycles.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow, daemon=True).start()
-    import indexwhen.pipelines.examine  # noqa: F401 (the parent works on until this is loaded)

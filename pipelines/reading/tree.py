@@ -83,9 +83,9 @@ def pruned(document: Document) -> Element:
     """The body, less scripts, navigation, prompts and the site's footer."""
     body = document.select_one("body") or Element("body")
     mark_styled(document)
-    for formula in body.select("script[type^='math/']"):
+    for formula in document.select("script[type^='math/']"):  # A document, unlike an element, has an index of tags.
         formula.tag = "var"
-    _unhighlight(body)
+    _unhighlight(document)
     body.remove(_NEVER_SEEN)
     for element in body.select(f":is(nav, footer, dialog, [role]):not([{CHOSEN}])"):
         if _is_furniture(element):
@@ -121,12 +121,12 @@ def _is_furniture(element: Element) -> bool:
     )
 
 
-def _unhighlight(body: Element) -> None:
+def _unhighlight(document: Document) -> None:
     """Highlighting is most of some pages' elements, so each later walk gains."""
-    for element in [each for selector in LINE_NUMBERS for each in body.select(selector)]:
+    for element in [each for selector in LINE_NUMBERS for each in document.select(selector)]:
         if "".join(element.text.split()).isdigit():
             element.extract()
-    body.strip_tags("pre span, code span")
+    document.strip_tags("pre span, code span")
 
 
 def _is_directory(element: Element) -> bool:
