@@ -99,7 +99,7 @@ def _leave_prose(furniture: Element) -> None:
     """A footer that has a whole sentence may be the page's own, such as its notes. Then its paragraphs stay."""
     lines = furniture.select("p, ol > li")
     if any(count_words(each.text) >= SENTENCE and _is_prose(each) for each in lines):
-        furniture.replace_with(Element("aside", children=list(filter(_is_prose, lines))))
+        furniture.replace_with(Element("aside", children=[each for each in lines if _is_prose(each)]))
     else:
         furniture.extract()
 
