@@ -80,7 +80,7 @@ def _remove_fallback(slot: Element) -> None:
 
 
 def pruned(document: Document) -> Element:
-    """The body, less scripts, navigation, prompts and the site's footer."""
+    """The body, less scripts, prompts, and all but the prose of navigation and the site's footer."""
     body = document.select_one("body") or Element("body")
     mark_styled(document)
     for formula in document.select("script[type^='math/']"):  # A document, unlike an element, has an index of tags.

@@ -47,8 +47,8 @@ def is_stock_count(part: Block) -> bool:
 
 def without_tallies(part: Block) -> str:
     """A tag's link may show how many pages it has, in brackets or in an element of its own."""
-    is_link = any(map(is_internal, part.links)) and sum(map(str.isalpha, part.text)) <= part.linked
-    if part.element is None or not is_link:
+    has_only_link_words = any(map(is_internal, part.links)) and sum(map(str.isalpha, part.text)) <= part.linked
+    if part.element is None or not has_only_link_words:
         return squeeze(part.text)
     return _BRACKETED.sub("", squeeze("".join(each for each in part.element.strings if not each.strip().isdigit())))
 
