@@ -8,7 +8,6 @@ from indexwhen.crawler.choosing.sweep import Sweep, choose_landmarks
 from indexwhen.crawler.fetching.throttle import LONGEST_BAN
 from indexwhen.crawler.findings import report_findings
 from indexwhen.crawler.jobs import Task
-from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
 from indexwhen.crawler.visiting import Visitor
 from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.outcomes import Outcome
@@ -17,7 +16,7 @@ from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.conclusion import Conclusion
 from indexwhen.pipelines.store.choice import Role
 
-WITNESSES = 8  # For each of a few pages that seem to have changed.
+WITNESSES = 8  # For each of a few pages that are in trouble.
 _WITNESSED = 3
 _WORTH_WORKERS = 500  # Pages. For more, the workers start while the sitemaps are read.
 _PRUNE_EVERY = 100  # Runs, on a site that has only named ones. Those must be quick.
@@ -77,17 +76,13 @@ class Crawl:
 
     async def _read_sitemaps(self) -> bool:
         """Whether robots.txt has changed."""
-        job, store = self.job, self.store
-        await self.walk.run()
-        store.turn.listing = self.walk.listing
-        store.turn.start = self.walk.start if self.walk.shows_departures else None
-        if self.walk.listing == job.run:
-            store.listing.keep_targets(job.run, MAX_REDIRECTS)
+        store = self.store
+        await self.visitor.list_pages()
         return store.signals.note_robots(store.memory.get("robots") or "")
 
     async def _weigh(self) -> None:
         self.visitor.fetcher.resume()
-        await self.conclusion.weigh(None if self.task.build else self.visitor.look)
+        await self.conclusion.weigh(None if self.task.build else self.visitor)
 
     async def _check_named(self, named: NamedPages) -> None:
         """The sitemaps are read only to find a page, or to tell a removal from an accident."""

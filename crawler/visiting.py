@@ -1,6 +1,6 @@
 """Ask for the pages that are due, and pass each reply through the fingerprint and compare pipelines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 from time import monotonic
 from zlib import crc32
@@ -23,6 +23,7 @@ from indexwhen.pipelines.outcomes import Outcome, State
 from indexwhen.pipelines.reading.thresholds import INCIDENT
 from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.impostors import PATIENCE
+from indexwhen.pipelines.store.choice import Role
 
 _MOST_ROUNDS = MAX_REDIRECTS + 2  # Each follows one more redirect, or looks again at pages that were misjudged.
 _SAMPLE_SHARE, _SAMPLE_LEAST = 0.1, 20  # Pages that are fetched whole in each run, to catch a false 304.
@@ -44,6 +45,7 @@ class Visitor:
         self.browser = Browser(fetcher, job.rules)
         self.budget = CrawlBudget(fetcher, job.seen, self.memory)
         self.total = self.done = 0
+        self._has_listed = False
         lied_at = self.memory.time("lied_at")
         self._trusts_validators = not (self.config.full or self.config.only) and abs(job.started - lied_at) >= _DISTRUST
 
@@ -82,6 +84,27 @@ class Visitor:
                 return
             self.budget.asked += 1
         self.done += 1
+
+    async def call_witnesses(self, pages: Iterable[int]) -> None:
+        """They are asked whatever time is left, as second looks are."""
+
+        async def call(number: int) -> None:
+            page = self.pages.get(number)
+            if not why_skipped(page.url, self.job.site, self.config, self.walk.robots):
+                self.job.store.choice.add([number], Role.WITNESS)
+                self.compare.process_item(await self.look(page))
+
+        await for_each(pages, call)
+
+    async def list_pages(self) -> None:
+        store = self.job.store
+        if not self._has_listed:
+            self._has_listed = True
+            await self.walk.run()
+            store.turn.listing = self.walk.listing
+            store.turn.start = self.walk.start if self.walk.shows_departures else None
+            if self.walk.listing == self.job.run:
+                store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
 
     async def look(self, page: Page, is_over: Callable[[], bool] = bool) -> Visit:
         """Fetch and read a page, in the browser if it needs one. Nothing is recorded."""

@@ -1,7 +1,6 @@
 """The work done on every body, in a form that can be handed to another process."""
 
 import sys
-from collections.abc import Sequence
 from zlib import crc32
 
 from indexwhen.pipelines.items import Examination, Page
@@ -9,7 +8,6 @@ from indexwhen.pipelines.outcomes import State
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.source import to_source
-from indexwhen.pipelines.verdict.splices import Splice, only_splice, splice_between
 from indexwhen.pipelines.verdict.walls import likeness, reads_like_404, reads_like_shell, reads_like_wall
 
 if sys.version_info >= (3, 14):
@@ -30,20 +28,20 @@ def unpack(packed: bytes) -> bytes:
         return b""
 
 
-def examine(page: Page, content_type: str, body: bytes, rules: Rules, splices: Sequence[Splice] = ()) -> Examination:
+def examine(page: Page, content_type: str, body: bytes, rules: Rules) -> Examination:
     source = to_source(content_type, body)
     reading = read(page.url, source, rules)
-    quick = reading.quick(reading.markup)
+    quick = reading.quick
     if quick == page.quick:
         return Examination(quick, crc32(body), page.fingerprint)
-    splice, fingerprint = only_splice(reading, page.quick, splices), reading.fingerprint
+    fingerprint = reading.fingerprint
     is_baseline = page.id and page.state == State.NEW and not page.announce
     return Examination(
         quick,
         crc32(body),
         fingerprint,
         source=pack(source) if fingerprint else b"",
-        likeness=0 if is_baseline or splice is not None else likeness(reading),
+        likeness=0 if is_baseline else likeness(reading),
         noindex=reading.noindex,
         canonical=reading.canonical,
         refresh=reading.refresh,
@@ -53,9 +51,4 @@ def examine(page: Page, content_type: str, body: bytes, rules: Rules, splices: S
         like_shell=reads_like_shell(reading, source),
         like_404=reads_like_404(reading),
         signals=reading.head.signals,
-        splice=splice,
     )
-
-
-def find_splice(url: str, old: bytes, new: bytes, rules: Rules) -> Splice:
-    return splice_between(read(url, unpack(old), rules), read(url, unpack(new), rules))

@@ -51,7 +51,6 @@ class Examination(NamedTuple):
     like_404: bool = False
     like_shell: bool = False  # Empty until its scripts have run.
     signals: Signals | None = None  # None if it was not parsed.
-    splice: int | None = None  # The number of the known splice that is all that changed in its markup.
 
 
 @dataclass(slots=True)

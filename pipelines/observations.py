@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.verdict.splices import Splice
 
 _MOST_REVALIDATED = 3
 
@@ -18,8 +17,6 @@ class Observations:
     revalidated: list[Page] = field(default_factory=list)  # A few that changed along with theirs.
     unmatched: set[str] = field(default_factory=set)  # The user's selectors that matched nothing on some page,
     matched: set[str] = field(default_factory=set)  # and those that matched on some, or may have.
-    studied: dict[Splice | int, int] = field(default_factory=dict)  # The first page of each splice, or with none.
-    splices: tuple[Splice, ...] = ()  # Those that a second page had too.
     staged: int = 0
     set_aside: int = 0  # Pages that name another as canonical.
     followed: int = 0  # Pages that lead to another, which was listed in their place.

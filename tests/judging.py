@@ -35,43 +35,48 @@ class Judged:
         for migration in MIGRATIONS:
             self.store.db.executescript(migration.read_text())
 
-    def run(self, pages=None, *, only=(), witnesses=(), selectors=()):
+    def run(self, pages=None, *, only=(), selectors=()):
         """The paths that would be sent. With `only`, a partial run. `summary` then holds the rest."""
         self.pages = self.pages if pages is None else pages
         self.summary = Summary(self.url)
         policy = Policy(False, 0, 0, 0, False, (), Config.send_on)
         log, rules = AuditLog(None, self.url), Rules("example.com", selectors)
         job = Job(Site(self.url + "/"), self.store, log, self.summary, rules, None, policy, workers=InProcess())
-        asyncio.run(self._run(job, only, witnesses))
+        asyncio.run(self._run(job, only))
         return sorted(url.removeprefix(self.url) for url in self.summary.changed)
 
-    async def _run(self, job, only, witnesses):
+    async def _run(self, job, only):
         store, crawler = self.store, SimpleNamespace(spider=SimpleNamespace(job=job))
-        fingerprint, compare = FingerprintPipeline(crawler), ComparePipeline(crawler)
-
-        async def look(page):
-            self.looks += 1
-            path = page.url.removeprefix(self.url)
-            html = self.pages[path] if path in self.pages else self.unlisted(path)
-            html = html(None) if callable(html) else html
-            if not isinstance(html, str | bytes):
-                return Visit(page, html or 404)
-            body = html if isinstance(html, bytes) else html.encode()
-            return await fingerprint.process_item(Visit(page, 200, body=body, content_type="text/html; charset=utf-8"))
-
+        self.fingerprint, self.compare = FingerprintPipeline(crawler), ComparePipeline(crawler)
         job.begin()
         store.turn.start, store.turn.is_partial = 1, bool(only)
-        store.listing.add(
-            0, dict.fromkeys(self.url + path for path in self.pages), job.run, 1, time(), news=job.run > 1
-        )
-        for paths, role in ((only, Role.NAMED), (witnesses, Role.WITNESS)):
-            store.choice.add([store.choice.find_listed(self.url + path) for path in paths], role)
+        listed = dict.fromkeys(self.url + path for path in self.pages)
+        store.listing.add(0, listed, job.run, 1, time(), news=job.run > 1)
+        store.choice.add([store.choice.find_listed(self.url + path) for path in only], Role.NAMED)
         for page in store.pages.due(None, by_hints=False)[1]:
-            compare.process_item(await look(page))
+            self.compare.process_item(await self.look(page))
         conclusion = Conclusion(job)
-        await conclusion.weigh(look)
+        await conclusion.weigh(self)
         conclusion.decide()
         conclusion.commit()
+
+    async def look(self, page):
+        self.looks += 1
+        path = page.url.removeprefix(self.url)
+        html = self.pages[path] if path in self.pages else self.unlisted(path)
+        html = html(None) if callable(html) else html
+        if not isinstance(html, str | bytes):
+            return Visit(page, html or 404)
+        body = html if isinstance(html, bytes) else html.encode()
+        return await self.fingerprint.process_item(Visit(page, 200, body=body, content_type="text/html; charset=utf-8"))
+
+    async def call_witnesses(self, pages):
+        for page in pages:
+            self.store.choice.add([page], Role.WITNESS)
+            self.compare.process_item(await self.look(self.store.pages.get(page)))
+
+    async def list_pages(self):
+        """Every run has."""
 
     def verdict(self, path):
         """A page's outcome and reason."""

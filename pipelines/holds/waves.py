@@ -5,7 +5,7 @@ from hashlib import sha256
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reasons import Code
-from indexwhen.pipelines.verdict.cause import Cause
+from indexwhen.pipelines.verdict.wording import Cause
 
 SHARED = 10  # In a wave, the same edit on this many pages is part of it, and not each page's own.
 

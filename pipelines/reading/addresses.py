@@ -8,15 +8,17 @@ from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 from indexwhen.pipelines.reading.vocabulary import DOWNLOAD, PICTURE, SIZE_OR_STAMP, TRACKING
 from indexwhen.pipelines.site import origin_of
 
-_HASH_IN_NAME = re.compile(
-    r"(?<=_hu[\da-f]{32})_[^/.]*|_hu(?![\da-f]{32})_?[\da-f]{8,}[^/.]*"  # Hugo, but for the original's own digest
-    r"|(?<=/static/)[\da-f]{32}/(?:[\da-f]{5}/)?"  # Gatsby
+# What tells of a picture's size, quality or format, and not of its content.
+_RENDITION = re.compile(
+    r"(?<=_hu[\da-f]{32})_[^/.]*"  # Hugo
+    r"|(?<=/static/[\da-f]{32}/)[\da-f]{5}/"  # Gatsby
+    r"|(?<=\.[\w-]{8})_\w{4,8}(?=\.\w+$)"  # Astro
     r"|/cdn-cgi/image/[^/]+|\.pagespeed\..*|(?:/size)?/(?:[\w,]*,)?[wh]_?\d{2,4}(?:[h,][\w,.]*)?(?:/format/\w+)?(?=/)"
 )
-# In a bundler's folder, a name ends in a hash: hexadecimal, or of mixed case and no word.
-_BUNDLED = re.compile(
-    r"(/(?:(?:_astro|_app|_next|_nuxt)/.{0,200}?|(?:assets(?:/images)?|static(?:/media)?)/[^/]*?)[^/])[.-]"
-    r"(?:(?=\d*[a-f])[\da-f]{8,64}|(?=[\w~-]*[A-Z])(?!(?:[A-Z]?[a-z]{3,}+|[_-])*+\d*\.)[\w~-]{8,13}?(?:_\w{4,8})?)(\.\w+)$"
+# What a bundler puts into a name: a digest that is hexadecimal, or of mixed case and no word.
+CONTENT_HASH = re.compile(
+    r"_hu_?[\da-f]{8,}[^/.]*|(?<=/static)/[\da-f]{32}|[.-](?:(?=\d*[a-f])[\da-f]{8,64}"
+    r"|(?=[\w~-]*[A-Z])(?!(?:[A-Z]?[a-z]{3,}+|[_-])*+\d*\.)[\w~-]{8,13})(?=\.\w+$)"
 )
 _PLAIN_PATH = re.compile(r"(?!//)[\w./-]+")
 SAME_PAGE = re.compile(r"(?:/index\.(?:html?|php)|\.html?|/)$")
@@ -80,8 +82,7 @@ def _asset(base: str, src: str) -> str:
         if name in ("url", "src", "href") and PICTURE.search(value.partition("?")[0]):  # A resizing service.
             return asset(base, value)
     query = [pair for pair in query if not _is_size_or_stamp(*pair)]
-    plain = _HASH_IN_NAME.sub("", path)
-    return _spell(base, parts.netloc, _BUNDLED.sub(r"\1\2", path) if plain == path else plain, query)
+    return _spell(base, parts.netloc, _RENDITION.sub("", path), query)
 
 
 def _is_size_or_stamp(name: str, value: str) -> bool:

@@ -60,13 +60,14 @@ class Reading:
         return bool(self._whole.select_one(APP_ROOTS))
 
     @cached_property
-    def markup(self) -> str:
-        """All that the blocks are made from. Ask before them, since finding them alters it."""
-        return self._body.inner_html
+    def quick(self) -> bytes:
+        """A digest of all that is read: while it holds, so does the fingerprint. Ask before the blocks, which alter it."""
+        return sha256(f"{self.rules.digest}{self.head}{self._body.inner_html}".encode()).digest()[:16]
 
-    def quick(self, markup: str) -> bytes:
-        """A digest of this page with that markup. While it holds, so does the fingerprint."""
-        return sha256(f"{self.rules.digest}{self.head}{markup}".encode()).digest()[:16]
+    @property
+    def language(self) -> str:
+        root = self._whole.select_one("html[lang]")
+        return (root.attr("lang") or "").lower().replace("_", "-").partition("-")[0] if root else ""
 
     @cached_property
     def all_blocks(self) -> list[Block]:

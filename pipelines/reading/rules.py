@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from lxml.etree import XPath
 
 # Raise this with any change to what is read. Stored sources are then read again by the new rules.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CHOSEN = "data-indexwhen-content"  # Marks what a content selector found.
 
 

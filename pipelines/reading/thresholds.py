@@ -9,7 +9,8 @@ EVERYWHERE = 10  # On a smaller site, a listing's entry can stand on most pages 
 WAVE = 10  # Unlike edits in one place that are worth showing as one cause.
 
 # Shares, of the pages that could show an edit
-SOME = 0.1  # More than an editor does by hand between two runs, and less than a cache lets through.
+SOME = 0.1  # More than an editor does by hand between two runs.
+ROLL_OUT = 0.15  # Of the pages that have a box: what a cache lets through at a time.
 QUARTER = 0.25  # One kind of page, such as the posts of a shop.
 HALF = 0.5
 MOST = 0.8  # All, but for those that a cache still holds or that failed.
@@ -45,7 +46,7 @@ VERSIONS = 3  # Two can be the old and new of a rolling deploy. Three show a pla
 
 # Bounds on work and memory
 DOUBTFUL_PAGES = 100  # In one run. What they show is lent to the rest.
-SPLICED = 30  # Pages of a wave that are compared. They speak for the others whose markup changed just as theirs did.
+FIRST_WITNESSES = 16  # A partial run asks these before the rest of the sample, which most edits do not need.
 REMEMBERED = 1000  # Kinds of mark or excuse that a run holds in memory.
 KEPT_EDITS = 20  # Of a page, for `why`.
 ALIGNED = 200  # Blocks that are aligned by a quadratic method.

@@ -19,6 +19,7 @@ PRICE = re.compile(
     rf"(?:{_SIGN}|\b{_CURRENCY}\.?) ?{_AMOUNT}|{_AMOUNT}(?:-? ?(?:{_SIGN}|{_CURRENCY}\b|[円元원đ]|ر[يی]ال|درهم|تومان|บาท)|(?<=,)-)"
     rf"|(?i:\b(?:price|costs?|preis|prix|precio|preço|prezzo|prijs|pris|cena|цена|fiyat)\b|价格|價格|価格|가격)\W{{0,3}}{_AMOUNT}"
 )
+RATE = re.compile(r"\d[\d.,]{0,6} ?[%％‰]")
 _GONE = (
     r"out.?of.?stock|sold.?out|unavailable|back.?order|pre.?order|discontinued|cancell?ed|postponed|fully booked|wait.?list"
     r"|\b(?:not?|nicht|non|não|niet|нет|немає)\b.{0,12}(?:stock|availab|lager|lieferbar|verfügbar|vorrätig|dispon|voorraad|на[ля])"
@@ -82,7 +83,7 @@ TRACKING = _any(
     r"|ref_src|srsltid|.*nonce|.*csrf.*|_token|(?:phpsess|j?session|oscs|awsaccesskey)id|si|refresh|x-amz-.*|x-goog-.*|signature|expires"
 )
 SIZE_OR_STAMP = _any(
-    r"v|ver|version|t|ts|time.*|_|cb|cache.*|h|hash|build|m|mtime|token|sig|exp|dpl|itok|[\da-f.]{6,}|policy|key-pair-id|s[a-z]?"
+    r"v|ver|version|t|ts|time.*|_|cb|cache.*|h|hash|build|m|mtime|token|sig|exp(?:ir.*)?|dpl|itok|[\da-f.]{6,}|policy|key-pair-id|s[a-z]?"
     r"|w|width|height|quality|dpr|fit|fm|format|auto|crop|resize|size|ssl|strip|ix.*|_nc_.*|o[eh]|ra?nd.*"
 )
 PICTURE = _any(r"\.(?:png|jpe?g|gif|svg|webp|avif)$")
@@ -100,6 +101,17 @@ MONTHS = _any(
     r"|(jun|juin|giu|июн|cze)|(jul|juil|lug|июл|lip)|(aug|ago|ao[uû]|авг|sie)|(se[pt]|сен|wrz)"
     r"|(o[cktu]t|окт|paź)|(nov|ноя|lis)|(d[eéi][cz]|des|дек|gru))"
 )
+# A day beside one of these is a date, even with no year. They are whole names, or the beginnings of inflected ones.
+MONTHS_IN_FULL = (
+    r"(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|mai|maj|mei|okt|dez|mars|mart|ekim|ocak)\b"
+    r"|(?:janu|janv|janei|febr|f[eé]v[re]|march|märz|marzo|março|maart|apri|avril|abril|mayo|maio|maggio|mayıs|june|jun[ih]"
+    r"|juin|giugno|july|jul[ih]|juillet|luglio|augus|agost|août|se[pt]?tem|septiem|o[ckut]t[ou]b|novem|noviem|d[eéi][cz]i?em"
+    r"|desem|enero|gennaio|stycz|luteg|marca|kwiet|maja|czerw|lipca|sierp|wrze|paździer|listop|grud|ledna|února|břez|dubna"
+    r"|května|červ|srpna|září|října|prosin|şubat|nisan|haziran|temmuz|ağustos|eylül|kasım|aralık|\w{3,8}kuuta|tháng"
+    r"|январ|феврал|март|апрел|ма[йя]\b|июн|июл|август|сентябр|октябр|ноябр|декабр|січн|лют|берез|квітн|травн|червн|липн"
+    r"|серпн|вересн|жовтн|листопад|грудн|ιανου|φεβρου|μαρτ|απριλ|μαΐου|ιουν|ιουλ|αυγού|σεπτεμ|οκτωβ|νοεμ|δεκεμ"
+    r"|يناير|فبراير|مارس|أبريل|مايو|يونيو|يوليو|أغسطس|سبتمبر|أكتوبر|نوفمبر|ديسمبر)\w{0,7})"
+)
 _SPAN = r"(?:(?<![\d.,])\d{1,3} ?|\b(?:an?|one|a few|eine[mr]?|una?|une|uma?|een) )[^\W\d_]{1,12}\.?"
 RELATIVE_TIME = _any(
     rf"(?:(?:about|over|almost|less than) )?{_SPAN}(?:,? {_SPAN})? (?:ago|fa|geleden|sedan|siden|temu|назад|тому|önce|atrás)\b"
@@ -108,15 +120,25 @@ RELATIVE_TIME = _any(
 )
 COUNTED = _any(
     r"\b(?:(?:page ?)?view(?:s|ed|ing|.?count)?|likes?|reads?|shares|claps|(?:up)?votes?|visit(?:s|ors?)|hits|comments?|sold"
-    r"|downloads|followers|online|watching|aufrufe?|gelesen|kommentare?|vues?|commentaires?|vis[it]+as|comentarios)\b"
+    r"|posts|replies|downloads|followers|online|watching|aufrufe?|gelesen|kommentare?|vues?|commentaires?|vis[it]+as|comentarios)\b"
     r"|visualiz|просмотр|комментари|阅读|浏览|瀏覽|閱讀|访问|点赞|评论|閲覧|조회|[👍👁❤]"
 )
-BUILT = _any(
-    r"\bbuil[dt]|generated|rendered|deployed|\bcommit|compiled|generiert|généré|generado|сборк|构建|生成|©|\(c\)|copyright"
+_UPDATED = (
+    r"\b(?:updated?|modifi(?:ed|é|ca\w+)|last.?(?:mod|edit(?:ed)?|changed?)|edited|revis(?:ed|ion)|a[ck]?tuali[sz]\w*"
+    r"|geändert|stand(?=:)|à jour|aggiorna\w*|bijgewerkt|güncellen\w*|об?новлен\w*)\b|更新|修改|编辑于|수정|업데이트"
 )
-UPDATED = _any(
-    r"updated?|modifi|last.?(?:mod|edit|change)|revis(?:ed|ion)|a[ck]?tuali[sz]|geändert|stand:|à jour|aggiorna"
-    r"|bijgewerkt|güncellen|об?новлен|更新|修改|编辑于|수정|업데이트"
+UPDATED = _any(_UPDATED)
+STAMP = _any(
+    rf"{_UPDATED}|\b(?:buil[dt](?!-)|generated|rendered|deployed|commit|compiled|generiert|généré|generado|сборка|copyright)\b"
+    r"|构建|生成|©|\(c\)"
+)
+# The longer words that go with a stamp's or a counter's own.
+BESIDE_HINT = _any(
+    r"last|page|this|site|post|posted|published|time|times|total|date|with|from|seite|zuletzt|letzte|dernière|mise|jour"
+    r"|última|ultimo|последнее|about|over|people|users|seconds"
+)
+TOOL = _any(
+    r"\b(?:v?e?action=edit|edit|(?:view|page) source|permalink|share|print|bearbeiten|modifier|editar|править)\b|编辑|編集"
 )
 OCCASION = _any(
     r"event|événement|\bwhen\b|start|begin|takes place|\bheld\b|deadline|\bdue\b|expir|valid|termin|schedule|開催"

@@ -6,8 +6,10 @@ from indexwhen.pipelines.holds.waves import apply_answers, apply_send_on, hold_w
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Event, Outcome
 from indexwhen.pipelines.reasons import Code
-from indexwhen.pipelines.review.impostors import Look
-from indexwhen.pipelines.review.steps import review
+from indexwhen.pipelines.review.impostors import expose_impostors
+from indexwhen.pipelines.review.second_look import SecondLook
+from indexwhen.pipelines.review.weighing import Judge
+from indexwhen.pipelines.review.witnesses import Pages, gather_evidence
 
 _IDENTICAL_PAGES = 5
 _MOST_REASONS = 10_000  # In the summary, which is held in memory. The log has them all.
@@ -23,13 +25,27 @@ class Conclusion:
         self.job, self.store = job, job.store
         self.watch = IncidentWatch(job)
 
-    async def weigh(self, look: Look | None) -> None:
-        """What each candidate is. Without `look`, as for a build folder, there is no second look."""
+    async def weigh(self, site: Pages | None) -> None:
+        """What each candidate is. Without `site`, as for a build folder, nothing is fetched again."""
         job = self.job
         self.store.pages.withdraw_identical_baseline(_IDENTICAL_PAGES, Doubt.ALL_ALIKE())
         if self.store.candidates.count(*SENT_OUTCOMES, Outcome.DELISTED):
-            job.summary.site_wide = await review(job, look, job.seen.ignored_canonicals)
+            await self._review(site)
         apply_send_on(job)
+
+    async def _review(self, site: Pages | None) -> None:
+        job, judge = self.job, Judge(self.job)
+        await expose_impostors(job, site.look if site else None, self.store.pages.count_checked())
+        judge.note_moves()
+        if self.store.candidates.count(Outcome.CHANGED):
+            await judge.learn()
+            await judge.hear()
+            if site:
+                await gather_evidence(judge, site)
+            judge.judge_all()
+        if site:
+            await SecondLook(job, site.look, judge, job.seen.ignored_canonicals).take()
+        job.summary.site_wide = judge.site_wide()
 
     def decide(self) -> None:
         """Which of the changes go out now."""

@@ -13,6 +13,7 @@ from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.thresholds import (
     DOUBTFUL_LOOKS,
     DOUBTFUL_PAGES,
+    HALF,
     MANY,
     PAIR,
     QUARTER,
@@ -25,11 +26,10 @@ from indexwhen.pipelines.review.impostors import Look
 from indexwhen.pipelines.review.staging import stage
 from indexwhen.pipelines.review.weighing import Judge
 from indexwhen.pipelines.store.candidates import Candidate
-from indexwhen.pipelines.verdict.claims import Edit
 from indexwhen.pipelines.verdict.codes import Finding
+from indexwhen.pipelines.verdict.evidence import Edit
 from indexwhen.pipelines.verdict.life import Step, next_step
-from indexwhen.pipelines.verdict.marks import Extent, Mark
-from indexwhen.pipelines.verdict.volatile import find_marks
+from indexwhen.pipelines.verdict.volatile import Extent, Mark, find_marks
 
 
 def _marks(url: str, looks: list[bytes], rules: Rules) -> set[Mark]:
@@ -66,9 +66,10 @@ class SecondLook:
         """A random pick swaps whole blocks, and a split test makes one come and go on a page that has changed before."""
         if self.job.store.memory.marks(candidate.page, self.job.run):
             return SUSPECT_LOOKS
-        is_whole = all(edit.is_swap or not (edit.old and edit.new) for edit in own)
+        is_whole = all(_is_swap(edit) or not (edit.old and edit.new) for edit in own)
         is_doubtful = is_whole and (
-            all(edit.is_swap for edit in own) or self.candidates.has_changed_before(candidate.page)
+            (any(edit.old for edit in own) and any(edit.new for edit in own))
+            or self.candidates.has_changed_before(candidate.page)
         )
         if is_doubtful and self.doubts_left:
             self.doubts_left -= 1
@@ -139,3 +140,9 @@ class SecondLook:
 
 def _switches(seen: list[str | None]) -> int:
     return sum(one != other for one, other in pairwise(seen))
+
+
+def _is_swap(edit: Edit) -> bool:
+    """A whole block was replaced or moved."""
+    old, new = set(edit.old.split()), set(edit.new.split())
+    return old == new or len(old & new) <= len(new) * HALF

@@ -5,7 +5,7 @@ from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import State
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.store.pages import Version
-from indexwhen.pipelines.verdict.claims import digest
+from indexwhen.pipelines.verdict.evidence import digest
 from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Step
 
 
@@ -22,7 +22,5 @@ def stage(job: Job, visit: Visit, step: Step) -> None:
     likeness = examined.likeness if examined and step.state != State.REDIRECT else None
     if visit.location and visit.status not in PERMANENT_REDIRECTS:  # Such as every page, to a login form.
         likeness = digest(visit.location.partition("?")[0])
-    candidate = Candidate(
-        page.id, page.url, *step, version.fingerprint, likeness, examined.splice if examined else None
-    )
+    candidate = Candidate(page.id, page.url, *step, version.fingerprint, likeness)
     job.store.candidates.put(candidate, version, examined.source if examined else b"")

@@ -1,78 +1,111 @@
 """Weigh each changed page's edits against the evidence of the whole site."""
 
 import json
+import pickle
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
 from functools import lru_cache
 
+from indexwhen.pipelines.concurrently import for_each
+from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.addresses import target
-from indexwhen.pipelines.reading.thresholds import (
-    KEPT_EDITS,
-    LINE,
-    MANY,
-    PAIR,
-    REMEMBERED,
-    SHOWN,
-    WAVE,
-)
-from indexwhen.pipelines.review.comparing import Comparer
-from indexwhen.pipelines.review.learning import learn
+from indexwhen.pipelines.reading.page import read
+from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.reading.thresholds import KEPT_EDITS, LINE, MANY, PAIR, REMEMBERED, SAMPLE, SHOWN
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.verdict import wording
-from indexwhen.pipelines.verdict.cause import Cause
-from indexwhen.pipelines.verdict.claims import Claim, Edit, Testimony, digest
 from indexwhen.pipelines.verdict.codes import Excuse, Finding
-from indexwhen.pipelines.verdict.edits import Comparison
-from indexwhen.pipelines.verdict.marks import Mark
-from indexwhen.pipelines.verdict.neighbours import moved_key
-from indexwhen.pipelines.verdict.parts import TITLE
+from indexwhen.pipelines.verdict.edits import compare
+from indexwhen.pipelines.verdict.evidence import Claim, Comparison, Edit, moved_key
+from indexwhen.pipelines.verdict.profile import Profile, facts_of
+from indexwhen.pipelines.verdict.volatile import Mark
+
+_thawed = lru_cache(maxsize=1)(pickle.loads)  # A profile is large, and the same for every page of a run.
+
+
+def _facts(url: str, source: bytes, rules: Rules) -> frozenset[int]:
+    return facts_of(read(url, unpack(source), rules))
+
+
+def _compare(url: str, old: bytes, new: bytes, rules: Rules, marks: Collection[Mark], profile: bytearray) -> Comparison:
+    was = read(url, unpack(old), rules)
+    if rules.selectors and was.problem:  # New selectors, written for new markup.
+        rules = replace(rules, selectors=())
+        was = read(url, unpack(old), rules)
+    return compare(was, read(url, unpack(new), rules), _thawed(bytes(profile)), marks)
 
 
 class Judge:
     def __init__(self, job: Job) -> None:
-        self.job, self.store = job, job.store
-        self.support = lru_cache(maxsize=4096)(job.store.memory.support)
-        self.shapes_at = lru_cache(maxsize=REMEMBERED)(job.store.memory.count_shapes)
+        self.job, self.store, self.evidence = job, job.store, job.store.evidence
+        self.witnesses = lru_cache(maxsize=4096)(self.evidence.support)
+        self.shapes_at = lru_cache(maxsize=REMEMBERED)(self.evidence.shapes_at)
+        self.sample: dict[int, frozenset[int]] = {}  # What is true of each of its pages.
         self.excused = Counter[tuple[Excuse, str]]()  # Pages, by rule and place.
         self.examples: dict[tuple[Excuse, str], tuple[str, Edit]] = {}
-        self.jury: set[int] | None = None
-        self.comparer = Comparer(job)
+        self._facts: dict[int, int] = {}
+        self._profile = bytearray()
 
-    async def weigh_all(self) -> None:
-        """Hear every page before judging any."""
-        candidates = self.store.candidates
-        profile, self.jury = await learn(self.job)
-        for each in candidates.each(Outcome.ADDED, Outcome.REMOVED):
-            self.store.memory.witness(each.page, [Testimony(moved_key(target(each.url, each.url)), 1)])
-        await self.comparer.compare_all(profile, self._hear)
-        self.support.cache_clear()
-        await self.comparer.recall_loans(lambda comparison: all(edit.excuse(self.support) for edit in comparison.edits))
-        for each in candidates.each(Outcome.CHANGED):
-            self.judge(each, self.comparer.kept(each))
+    async def learn(self) -> None:
+        job, pages = self.job, self.store.pages
 
-    async def judge_again(self, candidate: Candidate, marks: Collection[Mark]) -> None:
-        self.judge(candidate, await self.comparer.compare(candidate, marks))
+        async def study(page: tuple[int, str]) -> None:
+            self.sample[page[0]] = await job.workers.run(_facts, page[1], pages.source(page[0]), job.rules)
+
+        await for_each(pages.sample(SAMPLE), study)
+        today = datetime.fromtimestamp(job.started, UTC).date()
+        profile = Profile.of(today, self.sample.values(), self.evidence.faded())
+        self._facts, self._profile = profile.facts, bytearray(pickle.dumps(profile))
+
+    def note_moves(self) -> None:
+        """That a page came or went explains a change in the links to it, in this run or a later one."""
+        self.evidence.add_moved(moved_key(target(url, url)) for url in self.store.candidates.comings_and_goings())
+        self.witnesses.cache_clear()
+
+    async def hear(self) -> None:
+        """Compare each changed page that is yet to be, and count it as a witness of what it shows."""
+
+        async def hear_one(candidate: Candidate) -> None:
+            comparison = await self._compare(candidate)
+            self.evidence.add(candidate.page, comparison, is_sampled=candidate.page in self.sample)
+
+        await for_each(self.store.candidates.each(Outcome.CHANGED, uncompared=True), hear_one)
+        self.witnesses.cache_clear()
+
+    async def _compare(self, candidate: Candidate, marks: Collection[Mark] = ()) -> Comparison:
+        job, page, candidates = self.job, candidate.page, self.store.candidates
+        marks = [*marks, *self.store.memory.marks(page, job.run)]
+        sources = self.store.pages.source(page), candidates.source(page)
+        comparison = await job.workers.run(_compare, candidate.url, *sources, job.rules, marks, self._profile)
+        candidates.keep_comparison(page, pickle.dumps(comparison))
+        return comparison
+
+    def _kept(self, candidate: Candidate) -> Comparison:
+        return pickle.loads(self.store.candidates.comparison(candidate.page))  # type: ignore[no-any-return]
+
+    def _weighed(self, candidate: Candidate, comparison: Comparison) -> Iterator[tuple[Edit, Claim | None]]:
+        moves = self.evidence.moves(candidate.page) if any(edit.line for edit in comparison.edits) else {}
+        checked = self.evidence.last_checked(candidate.page)
+        return ((edit, edit.excuse(self.witnesses, checked, moves.get(edit.line, 0))) for edit in comparison.edits)
 
     def own_edits(self, candidate: Candidate) -> list[Edit]:
-        return [edit for edit in self.comparer.kept(candidate).edits if not edit.excuse(self.support)]
+        return [edit for edit, claim in self._weighed(candidate, self._kept(candidate)) if not claim]
 
-    def _hear(self, candidate: Candidate, comparison: Comparison) -> None:
-        is_juror = self.jury is None or candidate.page in self.jury
-        given = [*comparison.testimony]
-        for edit in comparison.edits:
-            given.append(Testimony(edit.shape, place=digest(edit.place)))
-            for claim in edit.claims:
-                given += claim.testimony(self.support, is_heard=is_juror or claim.needed <= PAIR)
-            if edit.place == TITLE:
-                given.append(Testimony(moved_key(target(candidate.url, candidate.url)), 1))
-        self.store.memory.witness(candidate.page, given)
+    def judge_all(self) -> None:
+        for each in self.store.candidates.each(Outcome.CHANGED):
+            self._judge(each, self._kept(each))
 
-    def judge(self, candidate: Candidate, comparison: Comparison) -> None:
-        judged = [(edit, edit.excuse(self.support)) for edit in comparison.edits]
+    async def judge_again(self, candidate: Candidate, marks: Collection[Mark]) -> None:
+        self._judge(candidate, await self._compare(candidate, marks))
+
+    def _judge(self, candidate: Candidate, comparison: Comparison) -> None:
+        judged = [*self._weighed(candidate, comparison)]
         own = sorted((edit for edit, claim in judged if not claim), key=lambda edit: edit.topic)
-        ignored = [(edit, claim) for edit, claim in judged if claim]
+        ignored = [(edit, claim._replace(rule=comparison.switch or claim.rule)) for edit, claim in judged if claim]
         if own:
             outcome, reason = Outcome.CHANGED, wording.reason_for(own)
         elif comparison.volatile:
@@ -85,6 +118,7 @@ class Judge:
             outcome, reason = Outcome.UNCHANGED, Finding.SAME_BY_PRESENT_RULES()
         if not own:
             self._count(candidate.url, ignored)
+        self._remember([(edit, claim) for edit, claim in judged if claim and claim.pages])
         kept = [wording.record(edit, None, SHOWN + PAIR) for edit in own[:KEPT_EDITS]]
         kept += [wording.record(edit, claim.rule, LINE // PAIR) for edit, claim in ignored[:MANY]]
         # A volatile page keeps its old source: if the place settles on something new, that is still found.
@@ -94,21 +128,17 @@ class Judge:
             reason,
             accept=outcome != Outcome.VOLATILE,
             edits=json.dumps(kept, ensure_ascii=False),
-            causes=self._causes(own, ignored),
+            causes=wording.causes_of(own, ignored, self.witnesses, self.shapes_at),
         )
 
-    def _causes(self, own: list[Edit], ignored: list[tuple[Edit, Claim]]) -> list[Cause]:
-        """The rarest come first, so that a page's own edit is among them whatever wave surrounds it."""
-        causes = []
-        for pages, _, edit in sorted((self.support(edit.shape).now, number, edit) for number, edit in enumerate(own))[
-            :KEPT_EDITS
-        ]:
-            causes.append(
-                wording.own_cause(edit, is_among_many=pages < MANY and self.shapes_at(digest(edit.place)) >= WAVE)
-            )
-        excuses = {wording.excuse_id(edit, claim.rule): (edit, claim) for edit, claim in reversed(ignored)}
-        causes += [wording.excused_cause(edit, claim, self.support) for edit, claim in [*excuses.values()][:KEPT_EDITS]]
-        return list({each.id: each for each in causes}.values())
+    def _remember(self, ignored: list[tuple[Edit, Claim]]) -> None:
+        """For the pages that this run did not see, or that a cache still holds."""
+        proofs, faded = set[int](), dict[int, int]()
+        for edit, claim in ignored:
+            if claim.is_witnessed(self.witnesses):
+                proofs.update(filter(None, (claim.proof, claim.verdict)))
+            faded |= {each: self._facts[each] for each in edit.facts if each in self._facts}
+        self.evidence.prove(proofs, faded)
 
     def _count(self, url: str, ignored: list[tuple[Edit, Claim]]) -> None:
         for kind, edit in {(claim.rule, edit.place): edit for edit, claim in ignored}.items():
@@ -126,11 +156,6 @@ class Judge:
                 places = [other for (same, other), _ in ranked if same == rule][:MANY]
                 shown = wording.record(edit, rule, LINE)
                 example = {"url": url, "old": shown["old"], "new": shown["new"]}
-                events[rule] = {
-                    "reason": rule.value,
-                    "code": rule.id,
-                    "pages": pages,
-                    "places": places,
-                    "example": example,
-                }
+                facts = {"pages": pages, "places": places, "example": example}
+                events[rule] = {"reason": rule.value, "code": rule.id, **facts}
         return list(events.values())

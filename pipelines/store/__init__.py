@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from indexwhen.pipelines.store import causes, incidents, memory, signals, verdicts
+from indexwhen.pipelines.store import causes, evidence, incidents, signals, verdicts
 from indexwhen.pipelines.store.answers import Answers
 from indexwhen.pipelines.store.candidates import Candidates
 from indexwhen.pipelines.store.canonicals import Canonicals
@@ -39,6 +39,7 @@ class Store:
         self.signals = signals.SignalHistory(turn)
         self.answers = Answers(db)
         self.memory = Memory(db)
+        self.evidence = evidence.Evidence(turn)
         self.outbox = Outbox(db)
         self.google = GoogleRecords(db)
         self.visits = Visits(db)
@@ -59,7 +60,7 @@ class Store:
     def committing(self) -> Iterator[None]:
         """One transaction for each page's fingerprint, validators, verdict and outbox row, and for the block."""
         with self.db:
-            for statement in (*verdicts.COMMIT, *causes.COMMIT, *incidents.COMMIT, *signals.COMMIT, *memory.COMMIT):
+            for statement in (*verdicts.COMMIT, *causes.COMMIT, *incidents.COMMIT, *signals.COMMIT, *evidence.COMMIT):
                 self.turn.execute(statement)
             yield
 

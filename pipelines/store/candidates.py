@@ -6,9 +6,9 @@ from typing import NamedTuple
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reasons import Reason, code_of
 from indexwhen.pipelines.store.causes import note_causes
-from indexwhen.pipelines.store.pages import Version
+from indexwhen.pipelines.store.pages import CAME_OR_WENT, Version
 from indexwhen.pipelines.store.turn import Turn
-from indexwhen.pipelines.verdict.cause import Cause
+from indexwhen.pipelines.verdict.wording import Cause
 
 
 class Candidate(NamedTuple):
@@ -20,7 +20,6 @@ class Candidate(NamedTuple):
     target: str | None
     fingerprint: str | None
     likeness: int | None
-    splice: int | None
 
 
 def _among(outcomes: Sequence[Outcome]) -> str:
@@ -32,14 +31,14 @@ class Candidates:
         self.db, self.turn = turn.db, turn
 
     def put(self, candidate: Candidate, version: Version, source: bytes) -> None:
-        page, url, outcome, reason, state, target, _, likeness, splice = candidate
+        page, url, outcome, reason, state, target, _, likeness = candidate
         verdict = outcome, str(reason), code_of(reason), outcome != Outcome.DELISTED
         with self.db:
             self.db.execute(
-                """INSERT OR REPLACE INTO candidates (page, url, state, target, likeness, splice, outcome, reason, code,
+                """INSERT OR REPLACE INTO candidates (page, url, state, target, likeness, outcome, reason, code,
                 accept, fingerprint, quick, checksum, etag, modified)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                (page, url, state, target, likeness, splice, *verdict, *version),
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (page, url, state, target, likeness, *verdict, *version),
             )
             if source:
                 self.db.execute("INSERT OR REPLACE INTO new_sources VALUES (?, ?)", (page, source))
@@ -47,10 +46,11 @@ class Candidates:
     def count(self, *outcomes: Outcome) -> int:
         return self.turn.number(f"SELECT count(*) FROM candidates WHERE {_among(outcomes)}")
 
-    def each(self, *outcomes: Outcome, likeness: int | None = None) -> Iterator[Candidate]:
+    def each(self, *outcomes: Outcome, likeness: int | None = None, uncompared: bool = False) -> Iterator[Candidate]:
         """Safe to use while settling them."""
-        query = f"""SELECT page, url, outcome, reason, state, target, fingerprint, likeness, splice FROM candidates
-            WHERE page > :last AND {_among(outcomes)} {"" if likeness is None else "AND likeness = :likeness"}"""
+        query = f"""SELECT page, url, outcome, reason, state, target, fingerprint, likeness FROM candidates
+            WHERE page > :last AND {_among(outcomes)} {"" if likeness is None else "AND likeness = :likeness"}
+            {"AND page NOT IN (SELECT page FROM comparisons)" if uncompared else ""}"""
         for page, url, outcome, reason, state, *rest in self.turn.rows(query, likeness=likeness):
             yield Candidate(page, url, Outcome(outcome), reason, State(state), *rest)
 
@@ -62,10 +62,12 @@ class Candidates:
             (fewest,),
         ).fetchall()
 
-    def spliced(self) -> dict[int, int]:
-        """How many changed pages have each splice."""
-        query = "SELECT splice, count(*) FROM candidates WHERE outcome = 'changed' AND splice NOTNULL GROUP BY splice"
-        return dict(self.db.execute(query))
+    def comings_and_goings(self) -> Iterator[str]:
+        """The pages that came or went in this run; in a partial one, also by the sitemap's word alone."""
+        query = "SELECT url FROM candidates WHERE outcome IN ('added', 'removed')"
+        if self.turn.is_partial and self.turn.listing == self.turn.run:
+            query += f" UNION ALL SELECT url FROM pages WHERE {CAME_OR_WENT}"
+        return (url for (url,) in self.turn.execute(query))
 
     def source(self, page: int) -> bytes:
         row = self.db.execute("SELECT source FROM new_sources WHERE page = ?", (page,)).fetchone()

@@ -10,7 +10,7 @@ from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.store.outbox import AWAITED
 from indexwhen.pipelines.store.turn import Turn
 from indexwhen.pipelines.store.verdicts import SENT
-from indexwhen.pipelines.verdict.cause import Cause
+from indexwhen.pipelines.verdict.wording import Cause
 
 _EXAMPLE = 600  # Characters.
 # Changes that nobody has answered for, and that could be held: a URL that is on its way goes in any case.

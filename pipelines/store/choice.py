@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.store.pages import TRACKED
+from indexwhen.pipelines.store.pages import CAME_OR_WENT, TRACKED
 from indexwhen.pipelines.store.spellings import as_stored
 from indexwhen.pipelines.store.turn import Turn
 
@@ -60,8 +60,7 @@ class Choice:
 
     def add_comings_and_goings(self, *, suspects: bool) -> int:
         """The pages that have entered or left the sitemap since they were checked."""
-        moved = "(state = 'new' AND announce AND NOT checked) OR (listed < :listing AND listed >= checked)"
-        return self._take(Role.LIKELY, f"{TRACKED} AND ({moved} OR (suspect AND :suspects))", suspects=suspects)
+        return self._take(Role.LIKELY, f"{TRACKED} AND ({CAME_OR_WENT} OR (suspect AND :suspects))", suspects=suspects)
 
     def add_from_incidents(self, most: int) -> None:
         some = """SELECT page FROM incident_pages CROSS JOIN pages p ON p.id = page
@@ -101,11 +100,11 @@ class Choice:
         self._take(Role.LIKELY, f"{_KNOWN} AND {_FREE} ORDER BY {order} LIMIT :count", count=count)
 
     def striking(self, most: int) -> list[str]:
-        """Some chosen pages that seem to have changed or to be in trouble, the latter first."""
+        """Some chosen pages that are newly in trouble."""
         rows = self.turn.execute(
-            f"""SELECT pages.url FROM chosen CROSS JOIN pages ON id = chosen.page LEFT JOIN candidates c USING (page)
-            WHERE role != 'witness' AND (c.outcome = 'changed' OR id IN (SELECT page FROM troubles WHERE was IS NULL AND is_recent))
-            ORDER BY id NOT IN (SELECT page FROM troubles), {_SCATTERED} LIMIT :most""",
+            f"""SELECT pages.url FROM chosen CROSS JOIN pages ON id = chosen.page
+            WHERE role != 'witness' AND id IN (SELECT page FROM troubles WHERE was IS NULL AND is_recent)
+            ORDER BY {_SCATTERED} LIMIT :most""",
             most=most,
         )
         return [url for (url,) in rows]
@@ -121,12 +120,6 @@ class Choice:
         count -= self._take(role, f"url < :url AND {free} ORDER BY url DESC LIMIT :count", url=url, count=count // 2)
         count -= self._take(role, f"url > :url AND {free} ORDER BY url LIMIT :count", url=url, count=count)
         self._take(role, f"url < :url AND {free} ORDER BY url DESC LIMIT :count", url=url, count=count)
-
-    def fair_sample(self) -> set[int] | None:
-        """The pages that were chosen with no sign of their having changed. None in a whole run, where all are."""
-        if not self.turn.is_partial:
-            return None
-        return {page for (page,) in self.db.execute("SELECT page FROM chosen WHERE role IN ('share', 'witness')")}
 
     def share_changed(self) -> tuple[int, int]:
         """Of the fair sample: how many pages would be sent, and how many there are."""

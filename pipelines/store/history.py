@@ -11,7 +11,8 @@ from indexwhen.pipelines.store.turn import Turn
 KEEP_HISTORY = 400 * DAY
 KEEP_RUNS = 5_000
 KEEP_VERDICTS = 100_000
-KEEP_EVIDENCE = 14 * DAY  # Longer than any cache holds a page.
+KEEP_PROOFS = 14 * DAY  # Longer than any cache holds a page.
+KEEP_MOVES = 35 * DAY  # So that monthly runs, too, learn which lines keep moving.
 KEEP_CAUSES = 30 * DAY  # Unless they are held, or have an answer that is remembered.
 KEEP_UNLISTED = 30 * DAY  # A delisted page is watched this long, in case it is then deleted.
 
@@ -67,7 +68,9 @@ class History:
             "DELETE FROM deliveries WHERE at < :old",
             "DELETE FROM announcements WHERE announced < :old",
             f"DELETE FROM verdicts WHERE at < :old OR (id <= (SELECT max(id) FROM verdicts) - {KEEP_VERDICTS} AND run < :run)",
-            f"DELETE FROM evidence WHERE at < :now - {KEEP_EVIDENCE}",
+            f"DELETE FROM proofs WHERE at < :now - {KEEP_PROOFS}",
+            f"DELETE FROM faded WHERE at < :now - {KEEP_PROOFS}",
+            f"DELETE FROM moves WHERE at < :now - {KEEP_MOVES}",
             f"DELETE FROM volatile WHERE moved < :run - {STILL_RUNS}",
             f"DELETE FROM sitemaps WHERE listed <= :run - {KEEP_RUNS}",
             f"DELETE FROM cause_pages WHERE state IN ('sent', 'ignored', 'discarded') AND at < :now - {KEEP_CAUSES}",

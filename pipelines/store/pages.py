@@ -1,7 +1,7 @@
 """What is known of each page, and the order in which a run visits them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from indexwhen.pipelines.items import Page
@@ -12,6 +12,8 @@ from indexwhen.pipelines.store.turn import BATCH, Turn
 IS_CANDIDATE = "id IN (SELECT page FROM candidates)"
 # The site gave it a new date, or stopped listing it, since it was checked; or its change is still to be confirmed.
 LIKELY_CHANGED = "(coalesce(redated, 0) > checked OR (listed < :listing AND listed >= checked) OR suspect)"
+# It entered or left the sitemap since it was checked.
+CAME_OR_WENT = "((state = 'new' AND announce AND NOT checked) OR (listed < :listing AND listed >= checked))"
 TRACKED = "(listed >= :listing OR (start = :start AND state = 'live'))"
 
 _COLUMNS = "id, url, state, announce, listed >= :listing, fingerprint, quick, checksum, etag, modified, target"
@@ -170,11 +172,17 @@ class Pages:
         return self.turn.number(f"SELECT count(*) FROM pages WHERE {_CHECKED} AND {self.turn.mine}")
 
     def sample(self, size: int) -> list[tuple[int, str]]:
-        """An even sample of those pages."""
+        """Pages from all over the site: the same ones, whichever the run was asked for."""
         self.flush()
-        scattered = f"""SELECT id, url FROM pages WHERE {_CHECKED} AND {self.turn.mine}
+        scattered = """SELECT id, url FROM pages WHERE state = 'live' AND outcome NOT IN ('skipped', 'delisted')
             ORDER BY id * 2654435761 % 4294967296 LIMIT :size"""
         return self.turn.execute(scattered, size=size).fetchall()
+
+    def unchecked(self, pages: Iterable[int]) -> list[int]:
+        """Those of some pages that this run has not asked for."""
+        self.flush()
+        query = f"SELECT count(*) FROM pages WHERE id = :page AND {_DUE}"
+        return [page for page in pages if self.turn.number(query, page=page)]
 
     def tally(self) -> Counter[Outcome]:
         """This run's outcomes."""

@@ -25,7 +25,6 @@ WORKING_TABLES = """
         etag TEXT,
         modified TEXT,
         likeness INTEGER,
-        splice INTEGER,
         accept INTEGER NOT NULL DEFAULT 1,
         edits TEXT,
         answered INTEGER NOT NULL DEFAULT 0,
@@ -35,10 +34,11 @@ WORKING_TABLES = """
     CREATE INDEX temp.alike ON candidates (likeness);
     CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
     CREATE TEMP TABLE comparisons (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);
-    CREATE TEMP TABLE witnesses (
-        key INTEGER PRIMARY KEY, needed INTEGER, adds_up INTEGER, place INTEGER, page INTEGER, pages INTEGER, judged INTEGER
-    );
-    CREATE INDEX temp.shapes ON witnesses (place) WHERE place;
+    CREATE TEMP TABLE witnesses (key INTEGER PRIMARY KEY, place INTEGER, pages INTEGER, sampled INTEGER);
+    CREATE INDEX temp.shapes ON witnesses (place) WHERE place NOTNULL;
+    CREATE TEMP TABLE new_proofs (key INTEGER PRIMARY KEY);
+    CREATE TEMP TABLE new_faded (fact INTEGER PRIMARY KEY, pages INTEGER);
+    CREATE TEMP TABLE new_moves (page INTEGER, line INTEGER);
     CREATE TEMP TABLE new_causes (
         id TEXT PRIMARY KEY, headline TEXT, place TEXT, old TEXT, new TEXT, excuse TEXT, evidence TEXT,
         is_broad INTEGER, page INTEGER, held INTEGER NOT NULL DEFAULT 0

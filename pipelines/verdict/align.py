@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, deque
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
@@ -11,8 +11,20 @@ from indexwhen.pipelines.reading.thresholds import ALIGNED
 Hunk = tuple[range, range]
 
 
-def hunks(old: list[str], new: list[str]) -> Iterator[Hunk]:
-    """The stretches that differ. Keys that stand once on each side divide a long page into short ones."""
+def hunks(old: list[str], new: list[str], differ: Callable[[int, int], bool]) -> Iterator[Hunk]:
+    """The stretches whose keys differ, and each pair with one key of which `differ` is true."""
+    here = there = 0
+    for left, right in [*_unlike(old, new), (range(len(old), len(old)), range(len(new), len(new)))]:
+        for one, other in zip(range(here, left.start), range(there, right.start), strict=True):
+            if differ(one, other):
+                yield range(one, one + 1), range(other, other + 1)
+        if left or right:
+            yield left, right
+        here, there = left.stop, right.stop
+
+
+def _unlike(old: list[str], new: list[str]) -> Iterator[Hunk]:
+    """Keys that stand once on each side divide a long page into short ones."""
     here = there = 0
     for one, other in [*_anchors(old, new), (len(old), len(new))]:
         if one > here or other > there:

@@ -1,70 +1,102 @@
-"""Dates, clocks, hashes, numbers and prices in a line of text."""
+"""Dates, times, numbers and amounts in a line of text, whatever their spelling."""
 
 import re
-from calendar import month_abbr, month_name
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
-from itertools import pairwise
+from typing import NamedTuple
 
 from indexwhen.pipelines.reading.thresholds import LINE
-from indexwhen.pipelines.reading.vocabulary import MONTHS, PRICE
+from indexwhen.pipelines.reading.vocabulary import MONTHS, MONTHS_IN_FULL, PRICE, RATE, RELATIVE_TIME
 
-MASK = "\2"
+MASK = "\2"  # Stands for a figure.
 
 _WORD = r"[^\W\d_]{2,12}\.?"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|º)?"
 _YEAR = r"(?:19|20)\d\d"
 _WEEKDAY = r"(?:\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? |\b[^\W\d_]{2,12}(?:-feira)?, (?=\d))?"
-_DATE = (
-    rf"(?<!\d){_YEAR} ?[-/.年년] ?[01]?\d ?[-/.月월] ?[0-3]?\d(?!\d) ?[日일]?"
+_DATE = re.compile(
+    rf"{_WEEKDAY}((?<!\d){_YEAR} ?[-/.年년] ?[01]?\d ?[-/.月월] ?[0-3]?\d(?!\d) ?[日일]?"
     rf"|(?<![\d.])[0-3]?\d[-/.] ?[0-3]?\d[-/.] ?{_YEAR}(?!\d)|(?<![\d/])[0-3]?\d/[0-3]?\d/\d\d(?![\d/])"
-    rf"|(?<!\d){_DAY}\.?[ -](?:de |of )?{_WORD},?[ -](?:de )?{_YEAR}(?!\d)"
-    rf"|\b{_WORD} {_DAY},? (?:\d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?)?{_YEAR}(?!\d)"
+    rf"|(?<![\d:]){_DAY}\.?[ -](?:de |of )?{_WORD},?[ -](?:de )?{_YEAR}(?!\d)"
+    rf"|\b{_WORD} {_DAY},? (?:\d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?)?{_YEAR}(?!\d))"
 )
-_ZONE = r"(?: ?[APap]\.?[Mm]\b\.?)?(?: ?(?:Z\b|UTC|GMT|[A-Z]{1,3}T\b))?(?: ?[+-]\d\d:?\d\d)?"
-DATE = re.compile(rf"{_WEEKDAY}(?P<day>{_DATE})")
-TIME = re.compile(rf"T?(?<!\d)[0-2]?\d:[0-5]\d(?::[0-5]\d(?:[.,]\d{{1,9}})?)?{_ZONE}")
+_DAY_OF_ANY_YEAR = re.compile(
+    rf"(?<![\d.,:])(?:{_DAY}\.? (?:de |of )?{MONTHS_IN_FULL}|[01]?\d ?[月월] ?[0-3]?\d ?[日일]|[0-3]?\d\.[01]?\d\.(?!\d))"
+    rf"|\b{MONTHS_IN_FULL}\.? {_DAY}(?![\d:])",
+    re.I,
+)
+_TIME = re.compile(
+    r"T?(?<![\d:.])([0-2]?\d)(?:[:h]([0-5]\d)(?::[0-5]\d(?:[.,]\d{1,9})?)?(?!\d)|(?= ?[AaPp]\.?[Mm]\b| Uhr))"
+    r"(?: ?([AaPp])\.?[Mm]\b\.?)?(?: ?(?:Z\b|UTC|GMT|[A-Z]{1,3}T\b))?(?: ?[+-]\d\d:?\d\d)?"
+)
 # What no person types: a clock with seconds, a Unix time, a commit.
 BY_MACHINE = re.compile(
     r"(?<!\d)\d\d?:\d\d:\d\d[.\d]*|\b1[7-9]\d{8}(?:\d{3})?\b|\b(?=[\da-f]*\d)(?=\d*[a-f])[\da-f]{6,64}\b"
 )
 NUMBER = re.compile(r"\d[\d.,]{0,20}(?<![.,])(?: ?[kKM万]\b)?")
-_MONTH_NAMES = {*month_name[1:], *month_abbr[1:]}
 _DIGITS = re.compile(r"\d+")
+_DECIMAL = re.compile(r"(\d{1,3}(?:[.,' ]\d{3})+|\d+)(?:[.,](\d{1,2}))?")
 
 
-@lru_cache(maxsize=4096)
+class Figures(NamedTuple):
+    """A line, taken apart."""
+
+    form: str  # The line with a mask for each of its figures.
+    dates: tuple[str, ...] = ()  # As they are written.
+    times: tuple[int, ...] = ()  # In minutes since midnight.
+    numbers: tuple[str, ...] = ()  # The rest, each as `plain_number` spells it.
+
+
+@lru_cache(maxsize=8192)
+def figures_of(text: str) -> Figures:
+    if not _DIGITS.search(text):
+        return Figures(text)
+    dates, times = [], []
+    if len(text) <= LINE:
+        dates, text = [each.strip() for each in _DATE.findall(text)], _DATE.sub(MASK, text)
+        times, text = [_minutes(*each) for each in _TIME.findall(text)], _TIME.sub(MASK, text)
+    hashes, text = BY_MACHINE.findall(text), BY_MACHINE.sub(MASK, text)
+    numbers = (*hashes, *map(plain_number, NUMBER.findall(text)))
+    return Figures(NUMBER.sub(MASK, text), tuple(dates), tuple(times), numbers)
+
+
+@lru_cache(maxsize=8192)
+def form_of(text: str) -> str:
+    """What stays of a line while its figures move. "3 hours ago" is one figure."""
+    return figures_of(RELATIVE_TIME.sub(MASK, text) if len(text) <= LINE else text).form
+
+
 def without_dates(text: str) -> str:
-    return TIME.sub(MASK, DATE.sub(MASK, text)) if len(text) <= LINE and _DIGITS.search(text) else text
+    return _TIME.sub(MASK, _DATE.sub(MASK, text)) if len(text) <= LINE and _DIGITS.search(text) else text
 
 
-def skeleton(text: str) -> str:
-    """A line less all its figures."""
-    return NUMBER.sub(MASK, BY_MACHINE.sub(MASK, without_dates(text))) if _DIGITS.search(text) else text
+def _minutes(hour: str, minute: str, half: str) -> int:
+    hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
+    return hours * 60 + int(minute or 0)
 
 
-def integers(text: str) -> list[int]:
-    return [int(each[:LINE]) for each in _DIGITS.findall(text)]
+def plain_number(written: str) -> str:
+    """The same for 1,250.50 and 1.250,5."""
+    if not (found := _DECIMAL.fullmatch(written)):
+        return written
+    return f"{''.join(_DIGITS.findall(found[1]))}.{found[2] or ''}".rstrip("0").rstrip(".")
 
 
 def amounts(text: str) -> list[str]:
-    """Each price, spelt the same whichever side its currency stands on, and with or without its zero cents."""
+    """Each price and rate, spelt the same whichever side its currency stands on."""
     found = []
-    for price in PRICE.findall(text):
-        groups = _DIGITS.findall(price)
-        figure = "".join(groups[:-1] if groups[-1] == "00" and groups[1:] else groups)
-        found.append(figure + _DIGITS.sub("", price).strip(" .,'-"))
+    for written in (*PRICE.findall(text), *RATE.findall(text)) if _DIGITS.search(text) else ():
+        digits = [*_DIGITS.finditer(written)]
+        first, last = digits[0].start(), digits[-1].end()
+        unit = (written[:first] + written[last:]).strip(" .,'-:")
+        found.append(plain_number(written[first:last]) + unit)
     return found
 
 
-def dates_in(text: str) -> list[str]:
-    return [found["day"].strip() for found in DATE.finditer(text)] if _DIGITS.search(text) else []
-
-
 def days_meant(written: str) -> set[date]:
-    """Each day that a date found by `dates_in` could mean: 3/4/2026 has two, an unknown month's name all twelve."""
-    match integers(TIME.sub("", written)):
+    """Each day that a date could mean: 3/4/2026 has two, and an unknown month's name all twelve."""
+    match [int(each) for each in _DIGITS.findall(_TIME.sub("", written))]:
         case [day, year]:
             name = MONTHS.search(written)
             options = [(year, month, day) for month in ([name.lastindex or 1] if name else range(1, 13))]
@@ -82,20 +114,19 @@ def days_meant(written: str) -> set[date]:
     return days
 
 
+def days_apart(one: str, other: str) -> int:
+    """The least that two dates could be."""
+    return min((abs(first - second).days for first in days_meant(one) for second in days_meant(other)), default=366)
+
+
 def is_about(written: str, today: date) -> bool:
     """A day either way allows for time zones."""
-    return any(abs(day - today) <= timedelta(days=1) for day in days_meant(written))
+    return days_apart(written, today.isoformat()) <= 1
 
 
-def lies_ahead(written: str, today: date) -> bool:
-    return all(day > today + timedelta(days=1) for day in days_meant(written))
-
-
-def dates_to_come(text: str, today: date) -> set[str]:
+def dates_to_come(text: str, today: date) -> list[str]:
     """A day and month with no year is one, unless it is today."""
-    if dates := dates_in(text):
-        return {each for each in dates if lies_ahead(each, today)}
-    words = [word.strip(".,") for word in text.split()]
-    pairs = [each for one, other in pairwise(words) for each in ((one, other), (other, one))]
-    days = {f"{day} {month} {today.year}" for day, month in pairs if day.isdecimal() and month.title() in _MONTH_NAMES}
-    return {each for each in days if days_meant(each) and not is_about(each, today)}
+    if dates := figures_of(text).dates:
+        return [each for each in dates if any(day > today for day in days_meant(each)) and not is_about(each, today)]
+    days = _DAY_OF_ANY_YEAR.findall(text) if len(text) <= LINE else []
+    return [each for each in days if not is_about(f"{each} {today.year}", today)]

@@ -6,8 +6,8 @@ from itertools import islice
 
 from indexwhen.pipelines.reading.blocks import Block
 from indexwhen.pipelines.reading.page import Reading
-from indexwhen.pipelines.reading.thresholds import LABEL, LINE, PARAGRAPH
-from indexwhen.pipelines.reading.vocabulary import PRICE
+from indexwhen.pipelines.reading.thresholds import PARAGRAPH
+from indexwhen.pipelines.reading.vocabulary import OUTPUT_PROMPTS
 
 TITLE, DESCRIPTION, OFFER, SHEET = HEAD = "title", "description", "offer", "style sheet"
 
@@ -42,8 +42,6 @@ def names_around(part: Block) -> str:
     return f"{part.place} {own_names(part)}"
 
 
-def is_price_tag(part: Block) -> bool:
-    text = part.text
-    return (
-        len(text) < LINE and not part.links and bool(PRICE.search(text)) and len(PRICE.sub("", text).split()) <= LABEL
-    )
+def shows_output(listing: Block) -> bool:
+    """Whether a listing of code shows what an example printed."""
+    return "output" in listing.place or any(f"\n{prompt}" in listing.key for prompt in OUTPUT_PROMPTS)

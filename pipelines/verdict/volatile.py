@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from enum import StrEnum
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from turbohtml import Element
 
@@ -12,12 +14,28 @@ from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.thresholds import BADGE, CARD, HALF, LINE, NEAR, VERSIONS
 from indexwhen.pipelines.reading.vocabulary import PRICE, PRICE_NAME, SOLD_OUT
-from indexwhen.pipelines.verdict.claims import digest
+from indexwhen.pipelines.verdict.evidence import digest
 from indexwhen.pipelines.verdict.figures import MASK
-from indexwhen.pipelines.verdict.marks import Extent, Mark
 from indexwhen.pipelines.verdict.parts import OFFER, by_place, own_names, parts_of
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\d[\d.,:]*\d(?!\w)|[^\W\u3040-\u9fff]+|\S")
+
+
+class Extent(StrEnum):
+    VALUE = "one value"  # `detail` stands for a block that comes and goes.
+    WORDS = "some words"  # `detail` is the block, with a wildcard for each.
+    BLOCK = "one block"  # `detail` is its number within the place.
+    ORDER = "the order"
+    ALL = "everything"
+    SUSPECT = "nothing"  # The page showed two versions, so it takes more looks to believe it.
+
+
+class Mark(NamedTuple):
+    """What a second look showed to be volatile."""
+
+    place: str
+    extent: Extent
+    detail: str = ""
 
 
 def find_marks(url: str, looks: list[bytes], rules: Rules) -> set[Mark]:

@@ -20,7 +20,7 @@ from indexwhen.pipelines.reading.thresholds import (
     QUARTER,
 )
 from indexwhen.pipelines.reading.vocabulary import BARE_WALL, NOT_FOUND, PLACEHOLDER, PRICE, WALL
-from indexwhen.pipelines.verdict.claims import digest
+from indexwhen.pipelines.verdict.evidence import digest
 from indexwhen.pipelines.verdict.parts import title_pieces
 
 # In a script without spaces, a word is a whole sentence, and only its ASCII can be a reference.

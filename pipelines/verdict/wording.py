@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from os.path import commonprefix
 
 from indexwhen.pipelines.reading.source import FILE
-from indexwhen.pipelines.reading.thresholds import QUOTED
+from indexwhen.pipelines.reading.thresholds import HALF, KEPT_EDITS, QUOTED, WAVE
 from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.verdict.cause import Cause
-from indexwhen.pipelines.verdict.claims import Claim, Edit, Support, Topic, digest
 from indexwhen.pipelines.verdict.codes import Excuse, Finding
-from indexwhen.pipelines.verdict.figures import skeleton
+from indexwhen.pipelines.verdict.evidence import Claim, Edit, Support, Topic, Witnesses, digest
 
 _WORD = re.compile(r"\[(?:link|image|alt|video|icon|state|struck|offer) [^\]]*\]|\S+")
 _WHERE = {
@@ -27,6 +26,21 @@ _WHERE = {
     Topic.BOX: "a box beside the text",
 }
 _FACTS = {Topic.PRICE: Finding.PRICE_CHANGED, Topic.STOCK: Finding.STOCK_CHANGED, Topic.DATE: Finding.DATE_CHANGED}
+_SWITCHES = (Excuse.REDESIGN, Excuse.LANGUAGE, Excuse.TIME_ZONE, Excuse.DATE_FORMAT, Excuse.OUTPUT, Excuse.ADDRESSES)
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Edits that are one and the same, across pages and runs, as one page shows them."""
+
+    id: str  # Eight hexadecimal digits.
+    headline: str  # In a reader's terms, and true of all its pages: "the format of a date changed".
+    place: str
+    old: str
+    new: str
+    excuse: Reason | None = None  # Why it does not count.
+    evidence: str = ""  # What the site showed for that: "212 pages changed alike".
+    is_broad: bool = False  # Unlike edits that share only their place. No standing answer may drop them.
 
 
 def reason_for(edits: Sequence[Edit]) -> Reason:
@@ -70,35 +84,45 @@ def _id(*parts: object) -> str:
     return f"{digest(*parts) & 0xFFFFFFFF:08x}"
 
 
-def own_cause(edit: Edit, *, is_among_many: bool) -> Cause:
-    """`is_among_many` if it is unlike the many other edits in its place."""
+def causes_of(
+    own: list[Edit],
+    ignored: list[tuple[Edit, Claim]],
+    witnesses: Witnesses,
+    shapes_at: Callable[[str], tuple[int, int]],
+) -> list[Cause]:
+    """The rarest come first, so that a page's own edit is among them whatever wave surrounds it."""
+    rarest = sorted(own, key=lambda edit: witnesses(edit.shape).pages)[:KEPT_EDITS]
+    causes = [_own_cause(edit, witnesses(edit.shape).pages, *shapes_at(edit.place)) for edit in rarest]
+    excuses = {_excuse_id(edit, claim.rule): (edit, claim) for edit, claim in reversed(ignored)}
+    causes += [_excused_cause(edit, claim, witnesses(claim.key)) for edit, claim in [*excuses.values()][:KEPT_EDITS]]
+    return list({each.id: each for each in causes}.values())
+
+
+def _own_cause(edit: Edit, pages: int, shapes: int, edits: int) -> Cause:
+    """It is on so many `pages`, among so many `edits` of so many `shapes` in its place."""
     where, shown = _WHERE[edit.topic], (edit.place, edit.old, edit.new)
-    if edit.topic in _FACTS:
-        return Cause(_id(edit.topic, edit.place), f"{where} changed", *shown, is_broad=True)
-    if edit.old != edit.new and skeleton(edit.old) == skeleton(edit.new):
-        return Cause(_id(edit.shape), f"a figure changed in {where}, as in {_quoted(edit.new)}", *shown)
-    if is_among_many:
-        return Cause(_id("unlike", edit.place), f"{where} changed, differently on each page", *shown, is_broad=True)
+    if shapes >= WAVE and pages < edits * HALF and (pages < WAVE or edit.topic in _FACTS):
+        headline = f"{where} changed, differently on each page"
+        return Cause(_id("unlike", edit.topic, edit.place), headline, *shown, is_broad=True)
     return Cause(_id(edit.shape), str(reason_for([edit])), *shown)
 
 
-def excuse_id(edit: Edit, rule: Excuse) -> str:
-    rule = Excuse.FURNITURE if rule == Excuse.HABIT else rule  # The same box, once it has changed often.
-    return _id(rule.id, "" if rule == Excuse.REDESIGN else edit.box)
+def _excuse_id(edit: Edit, rule: Excuse) -> str:
+    return _id(rule.id, "" if rule in _SWITCHES else edit.box)
 
 
-def excused_cause(edit: Edit, claim: Claim, support: Callable[[int], Support]) -> Cause:
-    found = support(claim.key) if claim.needed else Support()
-    if found.now >= claim.needed > 0:
-        evidence = (
-            "a page that it links to came, went or was renamed"
-            if claim.needed == 1
-            else f"{found.now:,} pages changed alike"
-        )
+def _excused_cause(edit: Edit, claim: Claim, found: Support) -> Cause:
+    if claim.rule == Excuse.HABIT:
+        evidence = "it has moved again and again on several pages"
     elif claim.standing:
-        evidence = f"{claim.standing:,} of the sampled pages have the same in this place"
+        evidence = f"{claim.standing:,} of the sampled pages have such a line in this place"
+    elif claim.pages == 1:
+        evidence = "a page that it links to came, went or was renamed"
+    elif not claim.pages:
+        evidence = "its words are the same"
     else:
-        evidence = "earlier runs saw the same"
-    where = _WHERE[edit.topic]
-    headline = {Excuse.FURNITURE: f"the template changed {where}"}.get(claim.rule, claim.rule.value)
-    return Cause(excuse_id(edit, claim.rule), headline, edit.place, edit.old, edit.new, claim.rule(), evidence)
+        evidence = (
+            f"{found.pages:,} pages changed alike" if found.pages >= claim.pages else "an earlier run saw the same"
+        )
+    headline = f"the template changed {_WHERE[edit.topic]}" if claim.rule == Excuse.FURNITURE else claim.rule.value
+    return Cause(_excuse_id(edit, claim.rule), headline, edit.place, edit.old, edit.new, claim.rule(), evidence)

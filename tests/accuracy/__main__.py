@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from tests.accuracy.clones import clone_name, find_clone
+from tests.accuracy.in_process import replay_in_process
 from tests.accuracy.labels import KEPT, Site, Unusable
 from tests.accuracy.replay import replay
 
@@ -17,7 +18,8 @@ FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path
 @click.argument("labels", nargs=-1, type=FILE)
 @click.option("--verbose", "-v", is_flag=True, help="Name each page that was missed or sent for nothing.")
 @click.option("--program", type=FILE, help="Score this indexwhen command, such as an earlier release's.")
-def accuracy(clones, labels, verbose, program):
+@click.option("--quick", is_flag=True, help="Score edited pages alone, in this process and with no server.")
+def accuracy(clones, labels, verbose, program, quick):
     """Replay labelled deploys on loopback, and count misses and false alarms.
 
     CLONES is a folder with a git clone of each site, named OWNER+NAME. Nothing is downloaded: for a clone that is not
@@ -30,7 +32,8 @@ def accuracy(clones, labels, verbose, program):
         click.echo("| Site | Changes | Missed | False alarms |\n|---|---|---|---|")
         everything = []
         for site in sites:
-            scores = list(replay(site, find_clone(clones, site), program))
+            clone = find_clone(clones, site)
+            scores = list(replay_in_process(site, clone) if quick else replay(site, clone, program))
             click.echo(row(site.name, scores))
             for score in scores:
                 show_faults(score, verbose)

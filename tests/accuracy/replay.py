@@ -17,6 +17,15 @@ class Score:
     failure: str  # What a run that failed said.
 
 
+def listed_without_sitemap(files, ending):
+    pages = (path for path, body in files.items() if b"<html" in body[:4096].lower())  # Not exported feeds.
+    return [path.removesuffix("index.html") for path in pages if path.endswith(ending)]
+
+
+def file_for(files, path):
+    return next((name for name in (path, f"{path.rstrip('/')}/index.html", f"{path}.html") if name in files), None)
+
+
 class Host(Rig):
     """A static host for one deploy at a time. Pages name it wherever they named their real origin."""
 
@@ -29,14 +38,12 @@ class Host(Rig):
     def deploy(self, files):
         self.deployed = files
         if not self.labelled.sitemap:
-            pages = (path for path, body in files.items() if b"<html" in body[:4096].lower())  # Not exported feeds.
-            paths = (path.removesuffix("index.html") for path in pages if path.endswith(self.labelled.ending))
+            paths = listed_without_sitemap(files, self.labelled.ending)
             self.files["/sitemap.xml"] = urlset(*(self.url + quote(path) for path in paths))
 
     def _serve(self, request):
         path = unquote(urlsplit(request.path).path)
-        names = (path, f"{path.rstrip('/')}/index.html", f"{path}.html")
-        name = next((name for name in names if name in self.deployed), None)
+        name = file_for(self.deployed, path)
         if name is None or path in self.files:
             return super()._serve(request)
         body = self.deployed[name].replace(self.labelled.origin.encode(), self.url.encode())
