@@ -128,7 +128,7 @@ class Crawl:
     async def _call_witnesses(self, role: Role) -> None:
         await self.visitor.visit_due()
         self.conclusion.watch.starting()
-        if striking := self.store.choice.striking(_WITNESSED):
+        if striking := self.store.choice.striking(_WITNESSED, or_changed=role == Role.SHARE):
             for url in striking:
                 self.store.choice.add_neighbours(url, WITNESSES, role)
             await self.visitor.visit_due()

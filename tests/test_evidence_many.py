@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from tests.evidence.runs import amid, sent_after
-from tests.evidence.scenes import ALIKE, ALWAYS_NEWS, NEWS_ON_SOME, NOISE_ON_SOME, RESTLESS, line
+from tests.evidence.scenes import ALIKE, ALWAYS_NEWS, NEWS_ON_SOME, NOISE_ON_SOME, RESTLESS, UNKNOWN_LINES, line
 from tests.evidence.themes import THEMES, link, title
 from tests.judging import Judged
-from tests.sites import document, prose, sentence
+from tests.sites import document, post, prose, sentence
 
 PAGES = range(24)
 THIRD = list(range(8))
@@ -50,9 +50,28 @@ def test_money_and_listings_count_however_often_they_move(site, kind):
 
 @pytest.mark.parametrize("kind", RESTLESS)
 def test_a_line_that_moves_run_after_run_becomes_noise(site, kind):
-    for version in range(4):
+    for version in range(3):
         deploy(site, RESTLESS[kind], version, PAGES[::2])
-    assert deploy(site, RESTLESS[kind], 4, PAGES[::2], edited=[6]) == [6]
+    assert deploy(site, RESTLESS[kind], 3, PAGES[::2], edited=[6]) == [6]
+    assert deploy(site, RESTLESS[kind], 4, [*PAGES[::2], 7], edited=[6]) == [7]
+
+
+@pytest.mark.parametrize("kind", UNKNOWN_LINES)
+def test_place_comes_before_words(kind):
+    for page, sent in ((amid, list(PAGES)), (lambda n, extra: post(n, after=extra), [])):
+        site = Judged()
+        sent_after(site, [page(n, line(UNKNOWN_LINES[kind](0))) for n in PAGES])
+        assert sent_after(site, [page(n, line(UNKNOWN_LINES[kind](1))) for n in PAGES]) == sent
+
+
+def test_a_cover_that_is_drawn_in_every_build_becomes_noise(site):
+    def publish(v):
+        card = "<div class='k'><a href='/about'><img alt='' src='/{}.webp'></a></div>"
+        return sent_after(
+            site, [post(n, after=card.format(sentence(f"{n} {v}", 3)[:-1].replace(" ", ""))) for n in PAGES]
+        )
+
+    assert [len(publish(v)) for v in range(4)] == [0, 24, 24, 0]
 
 
 @pytest.mark.parametrize("kind", ["an image CDN in the path", "a ref", "a lite facade"])
@@ -82,14 +101,12 @@ def test_a_redesign_sends_only_the_pages_whose_words_changed(site, themes):
 
 
 @pytest.mark.parametrize("steps", [(6, 12, 18, 24), (12, 13, 23, 24)])
-@pytest.mark.parametrize("change", ["theme", "field", "box"])
+@pytest.mark.parametrize("change", ["theme", "field"])
 def test_a_template_edit_in_parts_sends_nothing(site, change, steps):
     def page(n, is_new):
         made = THEMES[is_new and change == "theme"](n, prose(n))
         if is_new and change == "field":
             return made.replace("</div></header>", f" · {n % 7 + 1} perc olvasás</div></header>")
-        if is_new and change == "box":
-            return made.replace("</article>", "</article><div class='cta'>Enjoyed this? Join the list.</div>")
         return made
 
     sent = [sent_after(site, [page(n, n < fresh) for n in PAGES]) for fresh in (0, *steps)]

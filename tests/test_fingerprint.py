@@ -95,7 +95,7 @@ def digest(body, head=""):
         ("<a href='/d'>Docs<span class='icon-sr-only'>new window</span></a>", "<a href='../d/'>Docs</a>"),
         ("<figure><img src=a.png alt=pic><figcaption>pic</figcaption></figure>", "<img src=a.png alt=pic>"),
         ("<img src=a.png alt='A title'>", "<img src=a.png alt=''>"),
-        ("<img src='/_astro/a.Bx1yZ9_q.webp'>", "<img src='/_astro/a.C0dE7-kk.webp'>"),
+        ("<img src='/_astro/a.Bx1yZ9_q.webp'>", "<img src='/_astro/a.Bx1yZ9_q_Z2dE7k.webp'>"),
         ("<img src='/_next/image?url=%2Fa.png&w=640'>", "<img src='/a.png'>"),
         ("<div style='display: none'>10:00:07</div>", "<div style='display: none'>10:00:09</div>"),
         ("<a href=/page/7/>7</a><a href=/page/7/>Last</a>", "<a href=/page/8/>8</a><a href=/page/8/>Last</a>"),

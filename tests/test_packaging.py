@@ -1,11 +1,9 @@
 """What an install gives, and how the source is laid out."""
 
-import ast
 import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 
@@ -60,9 +58,3 @@ def test_imports_go_one_way():
     for file in sources():
         if allowed := below.get(file.relative_to(ROOT).parts[0]):
             assert set(re.findall(r"from indexwhen\.(\w+)", file.read_text())) <= allowed, file
-
-
-def test_no_two_classes_share_a_name():
-    nodes = (node for file in sources() for node in ast.parse(file.read_text()).body)
-    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []

@@ -35,13 +35,12 @@ def site(rig):
     return rig
 
 
-def test_named_pages_are_checked_with_a_few_witnesses_and_nothing_else_is_concluded(site):
+def test_named_pages_are_checked_alone_and_nothing_else_is_concluded(site):
     assert site.run("--only", "/p1").sent == []
     assert {each.path for each in site.site.requests} == {"/robots.txt", "/", "/p1"}
     site.pages |= {"/p1": page("Now in green.", "Page 1"), "/p10": page("Sold out.", "Page 10"), "/p11": None}
     assert site.run("--only", "p1/", "--only", f"{site.url}/p3").sent == ["/p1"]
-    assert {"/p10", "/p11"} < asked(site)
-    assert len(asked(site)) <= 10
+    assert asked(site) == {"/p1", "/p3"}
     assert site.run().sent == ["/p10", "/p11"]
 
 

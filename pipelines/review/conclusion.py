@@ -9,7 +9,7 @@ from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.impostors import expose_impostors
 from indexwhen.pipelines.review.second_look import SecondLook
 from indexwhen.pipelines.review.weighing import Judge
-from indexwhen.pipelines.review.witnesses import Pages, gather_evidence
+from indexwhen.pipelines.review.witnesses import LiveSite, gather_evidence
 
 _IDENTICAL_PAGES = 5
 _MOST_REASONS = 10_000  # In the summary, which is held in memory. The log has them all.
@@ -25,7 +25,7 @@ class Conclusion:
         self.job, self.store = job, job.store
         self.watch = IncidentWatch(job)
 
-    async def weigh(self, site: Pages | None) -> None:
+    async def weigh(self, site: LiveSite | None) -> None:
         """What each candidate is. Without `site`, as for a build folder, nothing is fetched again."""
         job = self.job
         self.store.pages.withdraw_identical_baseline(_IDENTICAL_PAGES, Doubt.ALL_ALIKE())
@@ -33,7 +33,7 @@ class Conclusion:
             await self._review(site)
         apply_send_on(job)
 
-    async def _review(self, site: Pages | None) -> None:
+    async def _review(self, site: LiveSite | None) -> None:
         job, judge = self.job, Judge(self.job)
         await expose_impostors(job, site.look if site else None, self.store.pages.count_checked())
         judge.note_moves()

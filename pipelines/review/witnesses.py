@@ -11,7 +11,7 @@ from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.evidence import Edit
 
 
-class Pages(Protocol):
+class LiveSite(Protocol):
     """What the review may ask of the crawl."""
 
     async def look(self, page: Page) -> Visit:
@@ -24,7 +24,7 @@ class Pages(Protocol):
         """Read the sitemaps, if this run has not."""
 
 
-async def gather_evidence(judge: Judge, site: Pages) -> None:
+async def gather_evidence(judge: Judge, site: LiveSite) -> None:
     """First the sampled pages that are most like those in doubt. If any changed likewise, all the sample."""
     unheard = judge.store.pages.unchecked(judge.sample)
     if not unheard or not (doubts := _doubts(judge)):

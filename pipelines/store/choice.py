@@ -99,12 +99,13 @@ class Choice:
         order = f"({rate}) * (:now - checked_at) DESC"
         self._take(Role.LIKELY, f"{_KNOWN} AND {_FREE} ORDER BY {order} LIMIT :count", count=count)
 
-    def striking(self, most: int) -> list[str]:
-        """Some chosen pages that are newly in trouble."""
+    def striking(self, most: int, *, or_changed: bool) -> list[str]:
+        """Some chosen pages that are newly in trouble, or else seem to have changed."""
         rows = self.turn.execute(
             f"""SELECT pages.url FROM chosen CROSS JOIN pages ON id = chosen.page
-            WHERE role != 'witness' AND id IN (SELECT page FROM troubles WHERE was IS NULL AND is_recent)
-            ORDER BY {_SCATTERED} LIMIT :most""",
+            WHERE role != 'witness' AND (id IN (SELECT page FROM troubles WHERE was IS NULL AND is_recent)
+                OR ({or_changed:d} AND id IN (SELECT page FROM candidates WHERE outcome = 'changed')))
+            ORDER BY id NOT IN (SELECT page FROM troubles), {_SCATTERED} LIMIT :most""",
             most=most,
         )
         return [url for (url,) in rows]

@@ -1,14 +1,15 @@
 """Boxes of links. A listing's entries are its content; related, previous and next pages are not."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
 from turbohtml import Element
 
 from indexwhen.pipelines.reading.addresses import is_internal
-from indexwhen.pipelines.reading.blocks import name_of
-from indexwhen.pipelines.reading.thresholds import ENTRY, EVERYWHERE, HALF, KEPT_EDITS, LABEL, LINE, NEAR, PAIR
+from indexwhen.pipelines.reading.blocks import Block, name_of
+from indexwhen.pipelines.reading.thresholds import ENTRY, EVERYWHERE, HALF, KEPT_EDITS, LABEL, LINE, NEAR, PAIR, QUARTER
 from indexwhen.pipelines.reading.vocabulary import FURNITURE_NAME, NEIGHBOURS_NAME
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.difference import Difference
@@ -38,7 +39,7 @@ class Box:
         """Whether much of the site has these very links, in this very spot."""
         profile, links = self.page.profile, [part for part in self.parts if part.links]
         usual = [part for part in links if profile.is_everywhere(part)]
-        return len(usual) > len(links) * HALF and profile.count("trail", trail(usual[0])) >= EVERYWHERE
+        return len(usual) > len(links) * HALF and self._is_on_many(usual)
 
     @cached_property
     def is_shared(self) -> bool:
@@ -53,6 +54,12 @@ class Box:
         weight = self.layout.weight
         return self.is_aside or weight > LINE or weight > sum(len(part.text) for part in self.parts)
 
+    def _is_on_many(self, links: Iterable[Block]) -> bool:
+        profile = self.page.profile
+        return any(
+            profile.count("trail", trail(part)) >= max(EVERYWHERE, profile.share(QUARTER)) for part in islice(links, 1)
+        )
+
     @cached_property
     def neighbours(self) -> set[str]:
         """Its links to pages that have the same box. A listing's links lead to pages that do not."""
@@ -64,7 +71,7 @@ class Box:
             for link in part.links
             if is_internal(link) and page_of(link) != path  # Such as "add to cart".
         }
-        if self.is_aside:
+        if self.is_aside or (self.is_named_furniture and self.is_outweighed and self._is_on_many(links.values())):
             return {link for link in links if not link.startswith(below)}
         # Any two kinds of page have a plain list in common, and a listing's entries have the markup of posts.
         is_set_apart = ("." in self.name or "#" in self.name) and self.is_outweighed
@@ -83,10 +90,7 @@ class Box:
 
 
 def box_of(edit: Difference) -> Box:
-    if (box := edit.page.notes.get(edit.box)) is None:
-        box = edit.page.notes[edit.box] = Box(edit)
-    assert isinstance(box, Box)
-    return box
+    return edit.page.once(edit.box, lambda: Box(edit))
 
 
 def neighbour_claims(edit: Difference) -> list[Claim]:
@@ -113,10 +117,7 @@ def order_claims(edit: Difference) -> list[Claim]:
     """Whole entries swapped, as a generator sorts ties as it pleases. The order of steps and rows is the author's."""
     (before, removed), (after, added) = edit.spots
     lists = _list_around(before, removed), _list_around(after, added)
-    if (claims := edit.page.notes.get(lists)) is None:
-        claims = edit.page.notes[lists] = _order_claims(edit, *map(_entries, lists))
-    assert isinstance(claims, list)
-    return claims
+    return edit.page.once(lists, lambda: _order_claims(edit, *map(_entries, lists)))
 
 
 def _order_claims(edit: Difference, old: list[tuple[str, str]], new: list[tuple[str, str]]) -> list[Claim]:

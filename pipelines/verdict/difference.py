@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from typing import Any, TypeVar
 
 from turbohtml import Element
 
@@ -14,6 +15,8 @@ from indexwhen.pipelines.verdict.evidence import digest
 from indexwhen.pipelines.verdict.figures import form_of, without_dates
 from indexwhen.pipelines.verdict.layout import Layout, Zone
 from indexwhen.pipelines.verdict.profile import Profile
+
+Result = TypeVar("Result")
 
 NOTHING = Block("", "")  # The other side of a block that came or went.
 
@@ -33,10 +36,17 @@ class Versions:
         self.is_incomplete = False
         self._hunks = [*self._find_hunks()]
         self.removed, self.added = ({index for hunk in self._hunks for index in hunk[side]} for side in (0, 1))
-        self.notes: dict[Hashable, object] = {}  # What a rule has worked out for a whole box.
+        self._known: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """What a rule works out for a whole box or page is shared by all its edits, so that cost stays linear."""
+        if key not in self._known:
+            self._known[key] = work()
+        return self._known[key]  # type: ignore[no-any-return]
 
     def _find_hunks(self) -> Iterator[align.Hunk]:
-        for removed, added in align.hunks(*([*map(_aligned_by, side)] for side in (self.old, self.new)), self._differ):
+        old, new = ([*map(_aligned_by, side)] for side in (self.old, self.new))
+        for removed, added in align.hunks(old, new, self._differ):
             left, right = self.old[removed.start : removed.stop], self.new[added.start : added.stop]
             if any(part.tag == GAP for part in left + right):
                 self.is_incomplete |= any(part.tag == GAP for part in right)

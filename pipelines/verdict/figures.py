@@ -129,4 +129,4 @@ def dates_to_come(text: str, today: date) -> list[str]:
     if dates := figures_of(text).dates:
         return [each for each in dates if any(day > today for day in days_meant(each)) and not is_about(each, today)]
     days = _DAY_OF_ANY_YEAR.findall(text) if len(text) <= LINE else []
-    return [each for each in days if not is_about(f"{each} {today.year}", today)]
+    return [each for each in days if not (MONTHS.search(each) and is_about(f"{each} {today.year}", today))]

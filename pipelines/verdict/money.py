@@ -39,13 +39,13 @@ def _is_repriced(edit: Difference) -> bool:
 
 def _is_shown_elsewhere(edit: Difference, was: list[str], now: list[str]) -> bool:
     """A new theme may put an amount in another line."""
-    notes, page = edit.page.notes, edit.page
-    if "amounts" not in notes:
-        notes["amounts"] = [
-            {each for part in side for each in amounts(part.text[:LINE])} for side in (page.old, page.new)
-        ]
-    before, after = notes["amounts"]  # type: ignore[misc]
-    return {*was} <= after and {*now} <= before  # type: ignore[has-type]
+    page = edit.page
+    before, after = page.once("amounts", lambda: (_all_amounts(page.old), _all_amounts(page.new)))
+    return {*was} <= after and {*now} <= before
+
+
+def _all_amounts(parts: list[Block]) -> set[str]:
+    return {each for part in parts for each in amounts(part.text[:LINE])}
 
 
 def availability(part: Block) -> bool | None:

@@ -165,11 +165,10 @@ def _rewrite(edit: Difference, old: list[str], new: list[str]) -> list[Claim]:
     )
     key, had = digest("rewrite", one.partition(" ")[0], *lost, "→", *gained), profile.facts.get(source_of(one), 0)
     if lost == gained:  # Only a figure or a hash moved: that is a new file, unless those of most pages did.
+        source = source_of(one)
         sampled = max(profile.share(MOST, had), profile.share(HALF) * one.startswith("link "))
-        claim = Claim(
-            Excuse.ADDRESSES, digest(key, source_of(one)), profile.many, sampled, rival=digest("address", one, other)
-        )
-        return [claim] * (not _others_keep_theirs(edit.page, source_of(one)))
+        claim = Claim(Excuse.ADDRESSES, digest(key, source), profile.many, sampled, rival=digest("address", one, other))
+        return [] if edit.page.once(source, lambda: _others_keep_theirs(edit.page, source)) else [claim]
     is_parameter = one.partition("?")[0] == other.partition("?")[0]
     sampled, rival = (
         min(profile.share(SOME), profile.share(MOST, had)),
@@ -179,13 +178,11 @@ def _rewrite(edit: Difference, old: list[str], new: list[str]) -> list[Claim]:
 
 
 def _others_keep_theirs(page: Versions, source: int) -> bool:
-    """Whether most of the page's addresses of this sort are as they were."""
-    if source not in page.notes:
-        old, new = (
-            {ref for part in side for ref in part.refs if source_of(ref) == source} for side in (page.old, page.new)
-        )
-        page.notes[source] = len(old & new) > len(old - new) and all(ref.startswith("image ") for ref in old)
-    return bool(page.notes[source])
+    """Whether most of the page's pictures from this source are as they were."""
+    old, new = (
+        {ref for part in side for ref in part.refs if source_of(ref) == source} for side in (page.old, page.new)
+    )
+    return len(old & new) > len(old - new) and all(ref.startswith("image ") for ref in old)
 
 
 def _keeps_name(one: str, other: str) -> bool:

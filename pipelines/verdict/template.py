@@ -27,7 +27,7 @@ from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.difference import NOTHING, Difference, Versions
 from indexwhen.pipelines.verdict.evidence import Claim, digest
 from indexwhen.pipelines.verdict.figures import MASK, days_apart, figures_of, form_of
-from indexwhen.pipelines.verdict.layout import HEADINGS, Zone, is_paragraph
+from indexwhen.pipelines.verdict.layout import Zone, is_paragraph
 from indexwhen.pipelines.verdict.parts import SHEET, names_around
 from indexwhen.pipelines.verdict.profile import opening
 from indexwhen.pipelines.verdict.spelling import addresses, keeps_figures
@@ -55,6 +55,10 @@ def same_edit(edit: Difference) -> Iterator[Claim]:
     if _is_prose(edit) or _is_entry(edit):
         return
     is_content = not box.is_outweighed and edit.old is not NOTHING and not _is_label(edit) and bool(edit.part.element)
+    if _is_interface(edit):
+        yield _claim(
+            edit, Excuse.LANGUAGE, edit.exact, profile.share(MOST, profile.count(edit.old.key, edit.old.place))
+        )
     yield _claim(edit, Excuse.FURNITURE, edit.exact, _needed(edit), testifies=not is_content)
     if _is_furniture(edit):
         yield _claim(edit, Excuse.FURNITURE, as_furniture, _needed(edit), testifies=not is_content)
@@ -106,22 +110,22 @@ def _needed(edit: Difference) -> int:
     """How many of the sampled pages must show the edit."""
     profile, old, part, box = edit.profile, edit.old, edit.part, box_of(edit)
     is_words = not part.is_link and part.tag != "button" and bool(_WORD.search(str(old) + str(edit.new)))
-    had = _peers(edit) if old is NOTHING else profile.count(old.key, old.place)
-    if old is NOTHING and is_words and words.NOTICE_NAME.search(names_around(part)):
+    if is_words and words.NOTICE_NAME.search(names_around(part)):
         return profile.share(MOST)
+    had = _peers(edit) if old is NOTHING else profile.count(old.key, old.place)
     if _is_furniture(edit):
         if had >= profile.pages * HALF or old is NOTHING:  # A cache may let it through a part at a time.
             return profile.share(ROLL_OUT, had)
         is_marked = part.is_aside or box.is_named_furniture or not part.element
         return max(profile.share(HALF, had), 0 if is_marked else profile.share(SOME))
+    # Among the content, what changes on only a part of the pages that could show it says something about those.
+    peers = max(had, _peers(edit))
     if not is_words:
-        return max(profile.share(HALF, had), profile.share(SOME))
-    if old is NOTHING:  # On only a part of the pages that could show it, a notice says something about those.
-        return profile.share(MOST) if edit.zone == Zone.EDGE else max(profile.share(MOST, had), profile.share(QUARTER))
-    with_place = profile.count("place", old.place)
-    if had < with_place * HALF and edit.is_pair and not box.has_links and part.tag not in HEADINGS:
-        return profile.share(HALF, with_place)  # Each page has its own value here, such as a status.
-    return max(profile.share(MOST, had), profile.share(QUARTER if edit.zone == Zone.EDGE else SOME))
+        return max(profile.share(HALF, peers), profile.share(SOME))
+    if edit.zone == Zone.EDGE and not edit.is_pair:
+        return profile.share(MOST)
+    is_notice = not edit.is_pair or edit.zone == Zone.EDGE or is_paragraph(part)
+    return max(profile.share(MOST, peers), profile.share(QUARTER if is_notice else SOME))
 
 
 def _is_entry(edit: Difference) -> bool:
@@ -265,15 +269,15 @@ def _kinds(parts: list[Block]) -> tuple[str, str]:
 
 def _is_kept(page: Versions, part: Block, side: int) -> bool:
     """Whether the other version has all its words and addresses, wherever they stand."""
-    if (known := page.notes.get(("shown", side))) is None:
-        other = [each for each in (page.old if side else page.new) if each.element]
-        known = page.notes["shown", side] = _phrases(" ".join(each.text for each in other)) | {
-            ref for each in other for ref in each.refs
-        }
-    assert isinstance(known, set)
+    known = page.once(("shown", side), lambda: _shown(page.old if side else page.new))
     text = part.text.replace("...", "…")
     uncut = text.partition("…")[0].rpartition(" ")[0] if "…" in text else text
     return known.issuperset(part.refs) and known >= _phrases(uncut)
+
+
+def _shown(parts: list[Block]) -> set[object]:
+    body = [part for part in parts if part.element]
+    return _phrases(" ".join(part.text for part in body)) | {ref for part in body for ref in part.refs}
 
 
 def _phrases(text: str) -> set[object]:

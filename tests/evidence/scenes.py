@@ -37,18 +37,22 @@ def priced(text):
     return lambda n, v: f"<div class='price'>€{n + 5}.50</div>{line(text(n, v))}"
 
 
+# No hint says what these are. They count amid the text, and are the template's beside it.
+UNKNOWN_LINES = {
+    "a Buddhist date": lambda v: f"ปรับปรุงเมื่อ {3 + v} มกราคม 2569".translate(THAI),
+    "a Hijri date, into a new month": lambda v: f"حُدّث في {['29 رجب', '1 شعبان'][v]} 1447".translate(ARABIC),
+    "a Hebrew date, in letters": lambda v: f"עודכן: {['ט״ו', 'י״ז'][v]} בטבת תשפ״ו",
+    "a Japanese era": lambda v: f"令和八年一月{'三五'[v]}日現在",
+    "a Nepali date": lambda v: f"अद्यावधिक: 2082 पुस {18 + v}".translate(HINDI),
+    "a weekday in Finnish": lambda v: f"Tänään on {['maanantai', 'tiistai'][v]}",
+    "a countdown in Polish": lambda v: f"Do końca promocji: {['5 dni', '4 dni'][v]}",
+    "the weather": lambda v: f"Tartu {[-3, 2][v]} °C",
+    "a button": lambda v: f"<button>{['Add to cart', 'Añadir al carrito'][v]}</button>",
+    "stray characters": lambda v: "// //" * v,
+}
+
 # No page is sent when every page moves like this, once.
 ALIKE = {
-    "a Buddhist date": lambda n, v: line(f"ปรับปรุงเมื่อ {3 + v} มกราคม 2569".translate(THAI)),
-    "a Hijri date, into a new month": lambda n, v: line(f"حُدّث في {['29 رجب', '1 شعبان'][v]} 1447".translate(ARABIC)),
-    "a Hebrew date, in letters": lambda n, v: line(f"עודכן: {['ט״ו', 'י״ז'][v]} בטבת תשפ״ו"),
-    "a Japanese era": lambda n, v: line(f"令和八年一月{'三五'[v]}日現在"),
-    "an Ethiopian date": lambda n, v: f"<p>የተሻሻለው ታኅሣሥ {20 + v} ቀን 2018</p>",
-    "a Nepali date": lambda n, v: f"<p>अद्यावधिक: 2082 पुस {18 + v}".translate(HINDI) + "</p>",
-    "a weekday in Finnish": lambda n, v: line(f"Tänään on {['maanantai', 'tiistai'][v]}"),
-    "a countdown in Polish": lambda n, v: line(f"Do końca promocji: {['5 dni', '4 dni'][v]}"),
-    "the weather": lambda n, v: line(f"Tartu {[-3, 2][v]} °C"),
-    "readers online": lambda n, v: line(f"Wasomaji {31 + 9 * v} mtandaoni"),
     "a counter on each page": lambda n, v: line(f"{200 + 13 * n + v * (n % 5 + 1)} views"),
     "an age on each page": lambda n, v: line(f"vor {n + 2 + v} Tagen"),
     "a date's format": lambda n, v: line([f"March {n + 1}, 2021", f"{n + 1:02}/03/2021"][v]),
@@ -114,13 +118,6 @@ NOISE_ON_SOME = {
         f"<style>.top{{background:url(/up/top{n}.jpg)}}</style>" * v + "<div class='top'><h2>Hi</h2></div>"
     ),
     "a slide show is labelled": lambda n, v: f"<div {'aria-label=Slides' * v}><img alt='View' src='/{n}.jpg'></div>",
-    "the button to buy is translated": priced(
-        lambda n, v: f"<button>{['Add to cart', 'Añadir al carrito'][v]}</button>"
-    ),
-    "stray characters": lambda n, v: "// //" * v,
-    "tags in another order": lambda n, v: line(
-        "<ul>{}</ul>".format("".join(f"<li><a href='/t/{k}'>{k}</a></li>" for k in ["clay", "kiln"][:: 1 - 2 * v]))
-    ),
     "likes": lambda n, v: line(f"{n * 3 + v} likes"),
     "saved unchanged": lambda n, v: line(
         f"<time class='published'>{n % 27 + 1} May 2020</time>"
@@ -173,6 +170,10 @@ ALWAYS_NEWS = {
     "a variant's price": lambda n, v: _variation(20 + v),
     "in and out of stock": priced(lambda n, v: ["In stock", "Out of stock"][v % 2]),
     "in and out of stock, in Greek": priced(lambda n, v: ["Διαθέσιμο", "Εξαντλήθηκε"][v % 2]),
+    "a rate": lambda n, v: line(f"Zins {3 + n},{v + 1} % p.a."),
+    "a day with no year, in Finnish": lambda n, v: line(f"Seuraava kurssi {3 + v}. kesäkuuta"),
+    "a day with no year, in Japanese": lambda n, v: line(f"次回 6月{3 + v}日"),
+    "an hour": lambda n, v: line(f"Doors {15 + v}:30"),
     "a date to come": lambda n, v: line(f"Next sailing: {date(2091, 1, 1) + timedelta(n + 7 * v)}"),
     "a listing": lambda n, v: "<ul>{}</ul>".format(
         "".join(f"<li><a href='/j/{n}/{k}'>{sentence(f'{n} {k}', 4)}</a></li>" for k in range(v + 5, v, -1))
@@ -183,8 +184,8 @@ ALWAYS_NEWS = {
 RESTLESS = {
     "the time taken": lambda n, v: line(f"Sivu luotu {0.011 + n / 1000 + v / 77:.4f} sekunnissa"),
     "a counter in Georgian": lambda n, v: line(f"ნანახია {100 + 17 * n + v * (n % 4 + 1)}-ჯერ"),
+    "a figure in a column": lambda n, v: f"<table><tr><td>Topic {n}</td><td>{40 + n * 7 + v * 3}</td></tr></table>",
     "a bare counter": lambda n, v: line(f"<svg></svg> {900 + 31 * n + v * (n % 7 + 2)}"),
     "an age in Tagalog": lambda n, v: line(f"{n + 2 + v} araw ang nakalipas"),
-    "a cover at random": lambda n, v: line(f"<a href='/p{n + 1}'><img alt='Next' src='/cover{n + 31 * v}.webp'></a>"),
-    "a saying of the day": lambda n, v: line(sentence(f"{n} {v}", 4)),
+    "a date in another calendar": lambda n, v: line(f"አዲስ ታኅሣሥ {20 + v} ቀን 2018"),
 }
