@@ -2,22 +2,26 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from itertools import islice
 
 from indexwhen.crawler.choosing.named import NamedPages
 from indexwhen.crawler.choosing.sweep import Sweep, choose_landmarks
 from indexwhen.crawler.fetching.throttle import LONGEST_BAN
 from indexwhen.crawler.findings import report_findings
 from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.sitemaps.robots_txt import Robots
 from indexwhen.crawler.visiting import Visitor
 from indexwhen.pipelines.audit_log import timestamp
+from indexwhen.pipelines.deciding.closures import watch_robots_txt
+from indexwhen.pipelines.deciding.incidents import GRACE
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.thresholds import INCIDENT
 from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.conclusion import Conclusion
 from indexwhen.pipelines.store.choice import Role
 
-WITNESSES = 8  # For each of a few pages that are in trouble.
-_WITNESSED = 3
+_FOLLOWED, _NEIGHBOURS = 3, 8  # For each of a few pages that stand out, so many beside it are looked at.
+_SCATTERED = (40, 400)  # Pages from all over the site. The first find an accident on a tenth of it 98 times in 100.
 _WORTH_WORKERS = 500  # Pages. For more, the workers start while the sitemaps are read.
 _PRUNE_EVERY = 100  # Runs, on a site that has only named ones. Those must be quick.
 
@@ -44,7 +48,7 @@ class Crawl:
                 await self._crawl()
         finally:
             self.visitor.budget.remember()
-        self.conclusion.decide()
+        self.conclusion.decide(is_whole=self._is_whole)
         await self.publish()
         self.conclusion.commit()
         if self.sweep:
@@ -65,24 +69,37 @@ class Crawl:
             self.job.workers.start()
         has_new_rules = await self._read_sitemaps()
         self.visitor.prepare()
-        if duration and self.store.pages.any_live() and not (has_new_rules or self.conclusion.watch.is_due()):
+        if duration and self.store.pages.any_live() and not (has_new_rules or self._is_incident_due()):
             turn.is_partial = True
             if await self._sweep(duration):
                 return None
             turn.is_partial = False
             self.store.start_over()
         await self.visitor.visit_due()
+        await self._look_further()
         return await self._weigh()
+
+    @property
+    def _is_whole(self) -> bool:
+        turn = self.store.turn
+        return not (turn.is_partial or turn.is_incomplete) and self.visitor.done >= self.visitor.total
+
+    def _is_incident_due(self) -> bool:
+        """Whether one is old enough for a whole run to end it."""
+        return any(self.job.started - each.started >= GRACE for each in self.store.incidents.open())
 
     async def _read_sitemaps(self) -> bool:
         """Whether robots.txt has changed."""
         store = self.store
         await self.visitor.list_pages()
-        return store.signals.note_robots(store.memory.get("robots") or "")
+        before = store.signals.note_robots(store.memory.get("robots") or "")
+        if before is not None and self.job.policy.watches:
+            watch_robots_txt(self.job, Robots(before, self.job.site.url).closed_to, self.walk.robots.closed_to)
+        return before is not None
 
     async def _weigh(self) -> None:
         self.visitor.fetcher.resume()
-        await self.conclusion.weigh(None if self.task.build else self.visitor)
+        await self.conclusion.judge(None if self.task.build else self.visitor)
 
     async def _check_named(self, named: NamedPages) -> None:
         """The sitemaps are read only to find a page, or to tell a removal from an accident."""
@@ -103,19 +120,24 @@ class Crawl:
             await self.visitor.visit_due()
             if self.task.lenient:
                 named.choose_listings()
-        await self._call_witnesses(Role.WITNESS)
+        await self.visitor.visit_due()
+        await self._look_further()
         await self._weigh()
 
     async def _sweep(self, duration: float) -> bool:
         """False if what it sees looks site-wide, so that only the whole site can make it clear."""
-        store, watch = self.store, self.conclusion.watch
+        store = self.store
         sweep = Sweep(self.job, duration)
         sweep.choose()
         await self.visitor.visit_due()
         sweep.choose_more()
-        await self._call_witnesses(Role.SHARE)
+        await self.visitor.visit_due()
+        for url in store.choice.changed(_FOLLOWED):  # They show whether it is a wave.
+            store.choice.add(store.pages.unchecked(store.pages.neighbours(url, _NEIGHBOURS)), Role.SHARE)
+        await self.visitor.visit_due()
+        await self._look_further()
         await self._weigh()
-        if watch.starting() or store.incidents.has_moved():
+        if self._has_new_incident() or store.incidents.has_moved():
             return False
         changed, sample = store.choice.share_changed()
         if changed >= INCIDENT:
@@ -125,10 +147,18 @@ class Crawl:
         self.sweep = sweep
         return True
 
-    async def _call_witnesses(self, role: Role) -> None:
-        await self.visitor.visit_due()
-        self.conclusion.watch.starting()
-        if striking := self.store.choice.striking(_WITNESSED, or_changed=role == Role.SHARE):
-            for url in striking:
-                self.store.choice.add_neighbours(url, WITNESSES, role)
-            await self.visitor.visit_due()
+    def _has_new_incident(self) -> bool:
+        return any(not each.pages for each in self.conclusion.incidents().values())
+
+    async def _look_further(self) -> None:
+        """A run that has not seen every page asks whether a listed one that turned is alone in that."""
+        pages, found = self.store.pages, -1 if self.store.turn.is_incomplete and not self.named else 0
+        for count in () if self._is_whole or not self.job.policy.watches else _SCATTERED:
+            is_incident = self._has_new_incident()
+            troubled = [url for _, url in islice(self.store.incidents.troubled(new=True), INCIDENT)]
+            if is_incident or len(troubled) <= found or self.visitor.fetcher.halted:
+                return
+            found = len(troubled)
+            near = [page for url in troubled[:_FOLLOWED] for page in pages.neighbours(url, _NEIGHBOURS)]
+            scattered = [page for page, _ in pages.sample(count)]
+            await self.visitor.call_witnesses(pages.unchecked(dict.fromkeys(near + scattered)))

@@ -10,10 +10,11 @@ from time import monotonic
 from filelock import FileLock, Timeout
 
 from indexwhen.config.options import Config
+from indexwhen.pipelines.deciding.values import Policy
 from indexwhen.pipelines.errors import IndexwhenError, StoreError
 from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
 from indexwhen.pipelines.indexnow.protocol import Account
-from indexwhen.pipelines.job import Job, Policy
+from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.site import host_of, registrable_domain
 from indexwhen.pipelines.store import Store

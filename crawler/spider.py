@@ -138,7 +138,7 @@ class SiteSpider(Spider):
 
     async def _run(self, task: Task, publisher: Publisher) -> None:
         job, config, crawler = self.job, task.config, self.crawler
-        verdicts = job.store.verdicts
+        verdicts = job.store.findings
 
         async def publish() -> None:
             await publisher.publish(job, chain(verdicts.changes(), verdicts.others() if self._has_audience else ()))

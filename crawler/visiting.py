@@ -89,9 +89,11 @@ class Visitor:
         """They are asked whatever time is left, as second looks are."""
 
         async def call(number: int) -> None:
-            page = self.pages.get(number)
-            if not why_skipped(page.url, self.job.site, self.config, self.walk.robots):
-                self.job.store.choice.add([number], Role.WITNESS)
+            page = self.pages.get(number)._replace(listed=True)
+            self.job.store.choice.add([number], Role.WITNESS)
+            if reason := why_skipped(page.url, self.job.site, self.config, self.walk.robots):
+                self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
+            else:
                 self.compare.process_item(await self.look(page))
 
         await for_each(pages, call)
@@ -103,6 +105,7 @@ class Visitor:
             await self.walk.run()
             store.turn.listing = self.walk.listing
             store.turn.start = self.walk.start if self.walk.shows_departures else None
+            store.turn.is_incomplete = not self.job.summary.complete
             if self.walk.listing == self.job.run:
                 store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
 

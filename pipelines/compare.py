@@ -8,7 +8,7 @@ from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.review.staging import stage, version_of
 from indexwhen.pipelines.signals import changes_between, signals_of
 from indexwhen.pipelines.site import origin_of
-from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Life, Step, next_step
+from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Step, next_step
 
 
 class ComparePipeline(Pipeline):
@@ -16,9 +16,6 @@ class ComparePipeline(Pipeline):
         if isinstance(item, Visit):
             job = self.job
             step = next_step(item, job.seen.ignored_canonicals)
-            # Only version 0.1.0 kept no signals. It was the rules that changed, then, and not the page.
-            if step.outcome == Outcome.ADDED and item.seems_aside and not job.store.signals.of(item.page.id):
-                step = step._replace(outcome=Outcome.BASELINE, reason=Life.FIRST_SIGHT())
             job.summary.bytes_changed += job.seen.note(item, step.outcome, job.rules)
             self._follow(item, step)
             self._record(item, step, signals_moved=self._compare_signals(item, step))

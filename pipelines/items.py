@@ -32,6 +32,7 @@ class Signals(NamedTuple):
     description: str = ""
     hreflang: tuple[tuple[str, str], ...] = ()  # Each language, with its address.
     types: tuple[str, ...] = ()  # Of its structured data.
+    closed_to: str = ""  # The engines that have a noindex of their own.
 
 
 class Examination(NamedTuple):
@@ -65,11 +66,11 @@ class Visit:
     location: str | None = None
     noindex: bool = False
     robots: str = ""  # The rules of X-Robots-Tag that bind the engines.
+    closed_to: str = ""
     canonical: str | None = None  # From a Link header.
     etag: str | None = None
     modified: str | None = None
     missing: dict[str, str] | None = None  # Requests of its scripts that failed, each with a clause about it.
-    seems_aside: bool = False  # It was never live, and still shows a sign of why, which may bind no engine.
     rendered: bool = False  # The browser has had its turn.
     examined: Examination | None = None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from time import time
 
 from indexwhen.pipelines.audit_log import AuditLog, masked, printable, timestamp
+from indexwhen.pipelines.deciding.values import Policy
 from indexwhen.pipelines.indexnow.protocol import Account
 from indexwhen.pipelines.observations import Observations
 from indexwhen.pipelines.outcomes import Event
@@ -16,22 +17,6 @@ from indexwhen.pipelines.summary import Summary
 from indexwhen.pipelines.workers import Workers
 
 _MOST_MESSAGES = 20  # Of each kind, in a summary. The audit log has them all.
-
-
-@dataclass(frozen=True)
-class Policy:
-    """What is sent at once, and what waits for a person."""
-
-    hold: bool
-    share: float
-    least: int
-    most: int
-    watches: bool  # For incidents.
-    key_pages: tuple[str, ...]
-    send_on: tuple[str, ...]
-
-    def is_wave(self, changes: int, known: int) -> bool:
-        return changes > self.most or (changes >= self.least and changes > known * self.share)
 
 
 @dataclass

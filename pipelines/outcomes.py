@@ -20,6 +20,7 @@ class Outcome(StrEnum):
 
 
 SENT_OUTCOMES = (Outcome.ADDED, Outcome.CHANGED, Outcome.REMOVED)
+SUBMITTED = "submitted"  # In place of an outcome, for a URL that a person sends by hand.
 
 # What a page tells search engines, besides its text.
 SIGNALS = ("status", "robots", "canonical", "title", "description", "hreflang", "structured_data")
@@ -34,6 +35,28 @@ class State(StrEnum):
     REDIRECT = "redirect"
     NOINDEX = "noindex"
     CANONICAL = "canonical"
+
+
+class Fate(StrEnum):
+    """What became of a change."""
+
+    WAITING = "waiting"
+    HELD = "held"
+    SENT = "sent"
+    DISCARDED = "discarded"
+    IGNORED = "ignored"
+    REPLACED = "replaced"  # By a later change of its page.
+    UNDONE = "undone"  # The page went back first.
+
+
+class Decider(StrEnum):
+    """What gave a change its fate."""
+
+    RUN = "run"
+    COMMAND = "command"
+    CONSOLE = "console"
+    PIPELINE = "pipeline"
+    TIME = "time"
 
 
 class Event(StrEnum):

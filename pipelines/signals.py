@@ -14,7 +14,11 @@ def signals_of(visit: Visit, known: Mapping[str, str], *, is_page: bool) -> dict
     onward = visit.location if visit.status in PERMANENT_REDIRECTS else (visit.location or "").partition("?")[0]
     shown = {"status": f"{visit.status} to {onward}" if onward else str(visit.status)}
     if visit.examined and is_page:
-        shown |= {"robots_header": visit.robots, "canonical_header": visit.canonical or ""}
+        shown |= {
+            "robots_header": visit.robots,
+            "canonical_header": visit.canonical or "",
+            "closed_to_header": visit.closed_to,
+        }
         if markup := visit.examined.signals:
             shown |= {
                 "robots": markup.robots,
@@ -23,14 +27,17 @@ def signals_of(visit: Visit, known: Mapping[str, str], *, is_page: bool) -> dict
                 "description": markup.description,
                 "hreflang": ", ".join(f"{language} {url}" for language, url in markup.hreflang),
                 "structured_data": ", ".join(markup.types),
+                "closed_to": markup.closed_to,
                 "read": "yes",
+                "read_closed_to": "yes",
             }
     return {name: value[:_LONGEST] for name, value in {**known, **shown}.items() if value}
 
 
 def changes_between(old: Mapping[str, str], new: Mapping[str, str]) -> list[tuple[str, str, str]]:
     """Each signal's name, with its two values. What is read for the first time is no change."""
-    names = SIGNALS if "read" in old else ("status",) if old else ()
+    names: tuple[str, ...] = SIGNALS if "read" in old else ("status",) if old else ()
+    names += ("closed_to",) * ("read_closed_to" in old)
     pairs = ((name, _value(old, name), _value(new, name)) for name in names)
     return [each for each in pairs if each[1] != each[2]]
 

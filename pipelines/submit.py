@@ -14,7 +14,7 @@ class IndexNowPipeline(Pipeline):
     def process_item(self, item: Item) -> Item:
         fields = ItemAdapter(item) if ItemAdapter.is_item(item) else {}  # A user's pipeline may have made it a dict.
         if fields.get("outcome") in SENT_OUTCOMES:
-            self.job.store.candidates.queue(fields.get("url", ""), is_sent=self.job.account is not None)
+            self.job.store.candidates.pass_on(fields.get("url", ""))
         return item
 
     async def deliver(self) -> None:

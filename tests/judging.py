@@ -8,9 +8,10 @@ from types import SimpleNamespace
 from indexwhen.config.options import Config
 from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.compare import ComparePipeline
+from indexwhen.pipelines.deciding.values import Policy
 from indexwhen.pipelines.fingerprint import FingerprintPipeline
 from indexwhen.pipelines.items import Visit
-from indexwhen.pipelines.job import Job, Policy
+from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.review.conclusion import Conclusion
 from indexwhen.pipelines.site import Site
@@ -56,8 +57,8 @@ class Judged:
         for page in store.pages.due(None, by_hints=False)[1]:
             self.compare.process_item(await self.look(page))
         conclusion = Conclusion(job)
-        await conclusion.weigh(self)
-        conclusion.decide()
+        await conclusion.judge(self)
+        conclusion.decide(is_whole=not only)
         conclusion.commit()
 
     async def look(self, page):

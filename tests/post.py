@@ -8,7 +8,10 @@ from indexwhen.crawler.jobs import account_of
 from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
 from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.outcomes import Decider, Fate
 from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.store.plans import Planned
+from indexwhen.pipelines.store.record import NewChange
 from indexwhen.pipelines.summary import Summary
 from tests.rig import KEY, Reply
 
@@ -20,8 +23,9 @@ class Post:
         self.rig, self.store, self.now = rig, store, round(time()) + 60
         self.settings = {}
 
-    def queue(self, *paths, reason="changed: a word"):
-        self.store.outbox.add([self.rig.url + path for path in paths], reason, self.now)
+    def queue(self, *paths, outcome="changed"):
+        changes = (NewChange(self.rig.url + path, outcome, "a word") for path in paths)
+        self.store.plans.add((Planned(each, Fate.WAITING) for each in changes), Decider.RUN, self.now)
 
     def answer(self, status, body="", **headers):
         self.rig.endpoint_answer = lambda urls: Reply(body, status, headers)
@@ -47,4 +51,7 @@ class Post:
 
     @property
     def waiting(self):
-        return [url.removeprefix(self.rig.url) for (url,) in self.store.db.execute("SELECT url FROM outbox")]
+        return [
+            url.removeprefix(self.rig.url)
+            for (url,) in self.store.db.execute("SELECT url FROM outbox WHERE receiver = 'indexnow'")
+        ]

@@ -48,7 +48,10 @@ def test_only_a_run_with_real_changes_resubmits_the_top_sitemap(rig, google):
     result = rig.run(*flags)
     assert (result.sent, result.err, result.json["resubmitted"]) == (["/p1"], "", [f"{rig.url}/sitemap.xml"])
     assert (google.submitted, google.inspected) == ([(f"{rig.url}/", f"{rig.url}/sitemap.xml")], [f"{rig.url}/p1"])
-    assert (len(rig.events("resubmitted")), rig.sql("SELECT count(*) FROM announcements")) == (1, [(1,)])
+    assert (len(rig.events("resubmitted")), rig.sql("SELECT count(*) FROM deliveries WHERE is_announcement")) == (
+        1,
+        [(1,)],
+    )
     assert "No engine" not in rig.cli("why", "/p1", *rig.flags).out  # Google speaks only for itself.
     assert "Google is not known to have fetched" in rig.cli("report", "--out", "-", *rig.flags).out
     assert TOKEN not in json.dumps(rig.events())

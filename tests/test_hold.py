@@ -24,7 +24,7 @@ def test_held_changes_wait_until_approved(held):
 def test_a_later_edit_is_not_stuck_behind_a_hold(held):
     held.edit("/p1", "/p59")
     assert held.run(code=3).sent == ["/p1", "/p59"]
-    assert held.sql("SELECT count(*) FROM outbox WHERE held") == [(54,)]
+    assert held.cli("status", "--json", *held.flags).json["sites"][0]["held"] == 54
 
 
 def test_approve_and_discard_by_pattern(held):
@@ -64,4 +64,4 @@ def test_a_held_page_is_named_as_a_person_would_paste_it(held):
 def test_a_dry_run_lists_what_is_held(held):
     result = held.cli("approve", "/p54", "--dry-run", *held.flags)
     assert (result.sent, result.out.splitlines()[1:]) == ([], [f"  {held.url}/p54"])
-    assert held.sql("SELECT count(*) FROM outbox WHERE held") == [(55,)]
+    assert held.run("--json", code=3).json["held"] == 55

@@ -105,7 +105,7 @@ def test_furniture_sends_nothing_and_hides_no_edit(judged, kind, count):
     judged.pages["/p2"] = judged.pages["/p2"].replace(prose(2, 1), prose(2, 1).replace(".", " again."))
     assert judged.run() == ["/p2"]
     assert len(judged.summary.site_wide) == 1
-    assert [verdict["url"] for verdict in judged.store.verdicts.logged()] == [f"{judged.url}/p2"]
+    assert [verdict["url"] for verdict in judged.store.findings.logged()] == [f"{judged.url}/p2"]
 
 
 @pytest.mark.parametrize("count", [5, 24])

@@ -4,7 +4,7 @@ import pytest
 
 from tests import released
 from tests.builds import build, dates_in
-from tests.rig import Reply, page
+from tests.rig import page
 from tests.serving import Served
 
 HELD = ["/p2", "/p3", "/p4", "/p5"]
@@ -29,30 +29,6 @@ def test_the_history_the_outbox_and_the_hold_are_kept(old):
     assert old.run().sent == []
     dated = [path for path, date in dates_in(old.cli("sitemap", *old.flags).out, old.url).items() if date]
     assert sorted(dated) == ["/p0", "/p1", *HELD[:3], "/p8"]
-
-
-def test_pages_that_only_the_old_rules_set_aside_are_a_baseline(old):
-    def gate(request):
-        return (
-            page("In.") if "cookie" in request.headers else Reply("", 302, {"Location": "/gate", "Set-Cookie": "a=1"})
-        )
-
-    pages = {
-        "/one-engine": ("noindex", page("Not for Yandex.", head="<meta name=yandex content=noindex>")),
-        "/header": ("noindex", Reply(page("Not for Bing."), headers={"X-Robots-Tag": "bingbot: noindex"})),
-        "/pasted": ("canonical", page("<p>Pasted.</p><link rel=canonical href=/p1>")),
-        "/gate": ("redirect", gate),
-        "/published": ("noindex", page("No longer a draft.")),
-        "/its-own": ("canonical", page("Its own now.", head="<link rel=canonical href=/its-own>")),
-        "/back": ("redirect", page("Back.")),
-    }
-    for path, (state, answer) in pages.items():
-        old.pages[path] = answer
-        columns = "url, state, outcome, announce, start, listed, first_seen"
-        old.sql(f"INSERT INTO pages ({columns}) VALUES (?, ?, 'skipped', 0, 0, 1, 0)", old.url + path, state)
-    assert old.run(code=3).sent == ["/back", "/its-own", "/p1", "/published"]
-    old.edit("/one-engine")
-    assert old.run(code=3).sent == ["/one-engine"]
 
 
 def test_a_hold_is_approved_before_any_new_run(old):

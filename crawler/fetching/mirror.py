@@ -11,7 +11,6 @@ from scrapy.http import Response
 
 from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import Failure, FetchError
-from indexwhen.crawler.fetching.idle_signals import NOINDEX_TAG
 from indexwhen.crawler.middlewares.credentials import Credentials
 from indexwhen.crawler.sitemaps import robots_txt
 from indexwhen.crawler.sitemaps.compression import expand
@@ -21,6 +20,8 @@ from indexwhen.pipelines.site import Site, path_of
 from indexwhen.pipelines.verdict.life import REDIRECTS
 
 Download = Callable[[Request], Awaitable[Response]]
+
+_NOINDEX_TAG = re.compile(rb"<meta\s(?=[^<>]*(?:bot|yandex|yeti))(?=[^<>]*(?:noindex|none))[^<>]*+>", re.I)
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Mirror:
         if len(self.aliases) > 1 and not body.startswith(PDF):
             body = self._rename(self._opened(request.url, body))
         if self.ignores_noindex:
-            body = NOINDEX_TAG.sub(b"", body)
+            body = _NOINDEX_TAG.sub(b"", body)
         if response.status in REDIRECTS and (onward := replies.location(response)):
             response.headers["Location"] = self.show(onward)
         response.headers.pop("X-Robots-Tag", None)  # Hosts put it on every preview, and a folder has no headers.

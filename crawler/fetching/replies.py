@@ -11,11 +11,10 @@ from scrapy.http import Response
 
 from indexwhen.crawler.fetching.codings import GZIP
 from indexwhen.crawler.fetching.failures import Failure
-from indexwhen.crawler.fetching.idle_signals import still_seems
 from indexwhen.pipelines.dates import parse_date
 from indexwhen.pipelines.indexnow.protocol import retry_after
 from indexwhen.pipelines.items import Page, Visit
-from indexwhen.pipelines.reading.robots import binding_rules
+from indexwhen.pipelines.reading.robots import binding_rules, closed_to
 from indexwhen.pipelines.reading.source import PDF
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.site import resolve
@@ -110,14 +109,14 @@ def visit_of(page: Page, response: Response) -> Visit:
     if not names.isdisjoint(_CHALLENGES):
         return Visit(page, response.status, refusal(response))
     if b"X-Robots-Tag" in names:
-        rules = binding_rules(_lines(response, b"X-Robots-Tag"))
+        lines = _lines(response, b"X-Robots-Tag")
+        rules, visit.closed_to = binding_rules(lines), closed_to(lines)
         visit.robots, visit.noindex = ", ".join(rules), "noindex" in rules
     if response.status in (200, 203):
         visit.content_type = header(response, b"Content-Type") or ""
         if _is_binary_page(visit.content_type.lower(), response.body):
             return Visit(page, response.status, Failure.NOT_TEXT())
         visit.body = response.body
-        visit.seems_aside = page.fingerprint is None and still_seems(page.state, response)
         visit.etag, visit.modified = validators(response)
         if b"Link" in names and (named := _CANONICAL.search(",".join(_lines(response, b"Link")))):
             visit.canonical = resolve(response.url, named[1])

@@ -9,7 +9,7 @@ from indexwhen.pipelines.site import resolve
 
 MAX_BYTES = 500 * 1024  # As much as Google reads.
 
-_ENGINES = ("bingbot", "YandexBot", "SeznamBot", "Yeti")
+_ENGINES = ("Bingbot", "YandexBot", "SeznamBot", "Yeti")
 _SITEMAP = re.compile(r"^[ \t]*site-?map[ \t]*:[ \t]*([^\s#]+)", re.I | re.M)
 _DISALLOWS = re.compile(r"dis\w+[ \t]*:[ \t]*[^\s#]", re.I)
 
@@ -27,3 +27,9 @@ class Robots:
     def disallows(self, url: str) -> bool:
         """To every engine: while one may read the page, it is worth announcing."""
         return self._rules is not None and not any(self._rules.can_fetch(url, engine) for engine in _ENGINES)
+
+    def closed_to(self, url: str) -> set[str]:
+        """The engines that may not read it; none if that is all, which is an incident."""
+        if self._rules is None or self.disallows(url):
+            return set()
+        return {engine for engine in ("Googlebot", *_ENGINES) if not self._rules.can_fetch(url, engine)}

@@ -15,7 +15,6 @@ from indexwhen.config.loading import load_sites
 from indexwhen.lastmod.files import replace_all
 from indexwhen.lastmod.plan import read_plan
 from indexwhen.pipelines.errors import IndexwhenError, UsageError
-from indexwhen.pipelines.summary import EXIT_HELD
 
 _MOST_URLS = 1000  # A job's outputs may hold 1 MB.
 
@@ -42,7 +41,7 @@ class WorkflowStep:
         )
 
     def stamp(self, folder: str) -> Result:
-        result = self._command("stamp", "--", folder)
+        result = self._command("stamp", *["--discard"] * (self.held == "discard"), "--", folder)
         if not (result["exit_code"] or result["preview"]):
             config = load_sites({"url": result["site"]})[0]
             if config.key and not config.key_location:
@@ -62,9 +61,8 @@ class WorkflowStep:
         flags = ["--json", "--plan", str(self.plan), *(["--no-hold"] if self.held == "approve" else [])]
         command = [str(Path(sys.executable).with_name("indexwhen")), name, *flags, *words]
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=sys.stdout, check=False)
-        is_discarded = done.returncode == EXIT_HELD and self.held == "discard"
         result: Result = json.loads(done.stdout or "{}")
-        return result | {"exit_code": 0 if is_discarded else done.returncode}
+        return result | {"exit_code": done.returncode}
 
 
 def _append(variable: str, text: str) -> None:

@@ -79,6 +79,6 @@ def _show(log: "Log") -> None:
     if log.more:
         say(_CUT)
     for line in lines_of(log):
-        text = "  ".join(filter(None, (line.url, line.reason)))
+        text = "  ".join(filter(None, (line.url, line.reason, line.fate and f"({line.fate})")))
         text = text if line.kind == "run" else f"  {line.outcome:<9} {text}"
         say(f"{clock(line.at)}  {one_line(text)}", colour=_COLOURS.get(line.outcome))

@@ -14,7 +14,7 @@ from indexwhen.config.locations import address_on
 from indexwhen.config.options import Config
 from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.outcomes import Event
+from indexwhen.pipelines.outcomes import Decider, Event
 from indexwhen.pipelines.site import Site, check_pattern, matches
 from indexwhen.pipelines.summary import Summary
 
@@ -71,7 +71,7 @@ def answers(forget: str | None, **given: Any) -> None:
 
     Example: indexwhen answers --forget 1f3a9c07
     """
-    from indexwhen.pipelines.holds.answers import withdraw
+    from indexwhen.pipelines.deciding.answers import withdraw
     from indexwhen.state import stored_site, stored_sites
 
     config, sites = load(given)
@@ -96,7 +96,7 @@ def _release(
     event: Event, patterns: tuple[str, ...], causes: tuple[str, ...], always: bool, given: dict[str, Any]
 ) -> None:
     from indexwhen.explain.sites import Stored
-    from indexwhen.pipelines.holds.answers import answer
+    from indexwhen.pipelines.deciding.answers import answer
     from indexwhen.pipelines.store.journal import Journal
     from indexwhen.state import stored_site, stored_sites
 
@@ -114,7 +114,9 @@ def _release(
             stored = Stored(files, site, None, store, Journal(store.db))
             meant = {typed: pattern for typed in patterns if (pattern := _pattern_on(stored, typed))}
             for cause in own_causes if meant or not patterns else ():
-                urls += answer(store, log, event, cause=cause, patterns=list(meant.values()), always=always)
+                urls += answer(
+                    store, log, event, Decider.COMMAND, question=cause, patterns=list(meant.values()), always=always
+                )
             left += store.outbox.backlog().held
         for typed, pattern in meant.items():
             if any(matches(url, [pattern]) for url in urls):
@@ -128,7 +130,7 @@ def _release(
 
 def _causes_by_site(sites: list["SiteFiles"], typed: tuple[str, ...]) -> dict["SiteFiles", list["Question | None"]]:
     """None stands for all that is held. Every id is checked before any is answered."""
-    from indexwhen.pipelines.holds.answers import no_such_cause, questions
+    from indexwhen.pipelines.deciding.answers import no_such_cause, questions
 
     if not typed:
         return {files: [None] for files in sites}

@@ -30,6 +30,7 @@ start_today = click.option("--start-today", is_flag=True, help="Date the pages t
 @click.argument("folder", metavar="DIR")
 @click.option("--since-live", is_flag=True, help="Compare with the live site, and keep no state.")
 @click.option("--plan", metavar="FILE", help="Write what the deploy changes, for `submit`. Implies --since-live.")
+@click.option("--discard", is_flag=True, help="Drop the changes that would be held, and those of earlier deploys.")
 @start_today
 @flags(
     "url",
@@ -45,7 +46,7 @@ start_today = click.option("--start-today", is_flag=True, help="Date the pages t
     "dry_run",
     "quiet",
 )
-def stamp(folder: str, since_live: bool, plan: str | None, start_today: bool, **given: Any) -> None:
+def stamp(folder: str, since_live: bool, plan: str | None, discard: bool, start_today: bool, **given: Any) -> None:
     """Write honest dates into a build's sitemaps.
 
     Run it after the build and before the deploy. A page's date moves only when the page does. Nothing is sent.
@@ -58,6 +59,8 @@ def stamp(folder: str, since_live: bool, plan: str | None, start_today: bool, **
     from indexwhen.lastmod.stamping import StampResult
 
     build, since_live = build_folder(folder), since_live or bool(plan)
+    if discard and not plan:
+        raise UsageError("--discard needs --plan, without which nothing is held.")
     config = _config(build, given)
     preview = preview_sign(os.environ, config.branch) or ""
     file = Path(plan).expanduser() if plan and not config.dry_run else None
@@ -65,7 +68,7 @@ def stamp(folder: str, since_live: bool, plan: str | None, start_today: bool, **
         drop_plan(file)
     try:
         dry = replace(config, dry_run=True) if preview else config
-        result = _stamp(dry, build, since_live=since_live, start_today=start_today, plans=bool(plan))
+        result = _stamp(dry, build, since_live=since_live, start_today=start_today, plans=bool(plan), discard=discard)
     except IndexwhenError as error:
         if not preview:
             raise
@@ -87,14 +90,16 @@ def _config(build: Path, given: dict[str, Any]) -> Config:
     return load_sites(given | {"url": site.url})[0]
 
 
-def _stamp(config: Config, folder: Path, *, since_live: bool, start_today: bool, plans: bool) -> "StampResult":
+def _stamp(
+    config: Config, folder: Path, *, since_live: bool, start_today: bool, plans: bool, discard: bool
+) -> "StampResult":
     from indexwhen.lastmod.build import Build
     from indexwhen.lastmod.since_live import stamp_since_live
     from indexwhen.lastmod.stamping import stamp_from_ledger
 
     build = Build(folder, config.site)
     if since_live:
-        return stamp_since_live(config, build, start_today=start_today, plans=plans)
+        return stamp_since_live(config, build, start_today=start_today, plans=plans, discard=discard)
     return stamp_from_ledger(config, build, start_today=start_today)
 
 
@@ -115,11 +120,11 @@ def _report(result: "StampResult", config: Config, preview: str, *, is_first: bo
         say(f"This is a preview build ({preview}), so no date moves and nothing is sent.", err=True)
     complain([*_notices(result), *(result.summary.warnings if preview or not config.quiet else ())])
     if held:
-        causes = "; ".join(each["headline"] for each in result.summary.causes if each["state"] == "held")
+        causes = "; ".join(each.headline for each in result.plan.causes[:5]) if result.plan else ""
         say(
             f"{counted(len(held), 'change')} {'would be ' if preview else ''}held, because so many pages changed at once"
-            f"{causes and f' ({causes})'}. To date and send them, stamp a new build with --no-hold. "
-            "To deploy without that, accept exit code 3.",
+            f"{causes and f' ({causes})'}. Stamp with --no-hold to date and send them, or with --discard to drop them. "
+            "If you deploy as it is, they stay held until then, or until `indexwhen approve` or `discard` follows `submit`.",
             colour="yellow",
             err=True,
         )

@@ -103,7 +103,11 @@ def _report(config: Config, results: list[Sent], preview: str | None, **left: li
     for url in left.get("not_live", ()):
         say(f"  not live: {url}", err=True)
     if held := left.get("held"):
-        say(f"The plan holds {counted(len(held), 'URL')}: --no-hold sends them.", colour="yellow", err=True)
+        say(
+            f"The plan holds {counted(len(held), 'URL')}: send them with `indexwhen approve` or --no-hold, or drop them with `indexwhen discard`.",
+            colour="yellow",
+            err=True,
+        )
     if preview:
         say(f"This is a preview build ({preview}), so nothing is sent.", err=True)
     sys.exit(exit_code)

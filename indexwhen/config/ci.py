@@ -29,6 +29,19 @@ _PREVIEWS = {
 }
 _BRANCHES = ("CF_PAGES_BRANCH", "WORKERS_CI_BRANCH")  # Cloudflare tells only the branch, and previews all but one.
 
+# A variable that each CI sets, and how to keep the state folder there.
+_CACHES = {
+    "GITHUB_ACTIONS": "On GitHub, use indexwhen's Action, or give the folder of --state to actions/cache.",
+    "GITLAB_CI": "On GitLab, put the folder of --state inside the project, and name it under `cache: paths:`.",
+    "NETLIFY": "On Netlify, use indexwhen's plugin, or save the folder of --state with `utils.cache`.",
+    "VERCEL": "On Vercel, put the folder of --state under node_modules, which its build cache keeps.",
+}
+
+
+def how_to_keep_state(environment: Mapping[str, str]) -> str:
+    known = (advice for name, advice in _CACHES.items() if environment.get(name))
+    return next(known, "To send each once, keep the folder of --state between deploys, as in your CI's cache.")
+
 
 def deploy_id(environment: Mapping[str, str]) -> str | None:
     """The commit that is being built, or else the host's id of the deploy."""

@@ -11,9 +11,9 @@ from indexwhen.cli.output import counted
 from indexwhen.console.exchange import Asked, redirect
 from indexwhen.console.links import page_link, site_link
 from indexwhen.pipelines.audit_log import AuditLog
+from indexwhen.pipelines.deciding import answers
 from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.holds import answers
-from indexwhen.pipelines.outcomes import Event
+from indexwhen.pipelines.outcomes import Decider, Event
 from indexwhen.pipelines.store import Store
 
 if TYPE_CHECKING:
@@ -39,9 +39,10 @@ async def answer(asked: Asked) -> web.Response:
         raise UsageError("That is no answer: approve or discard.")
 
     def give(store: Store, log: AuditLog) -> str:
-        if all(each.id != asked["cause"] for each in answers.questions(store)):
+        shown = (each for each in answers.questions(store) if each.id == asked["cause"])
+        if not (question := next((each for each in shown if asked["state"] in ("", each.state)), None)):
             return _STALE
-        urls = counted(len(answers.answer(store, log, event, cause=asked["cause"], always=always)), "URL")
+        urls = counted(len(answers.answer(store, log, event, Decider.CONSOLE, question=question, always=always)), "URL")
         done = f"Approved: {urls} to be sent." if event == Event.APPROVED else f"Discarded on {urls}."
         return done + (" The answer is remembered." if always else "")
 

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from indexwhen.cli.output import counted
 from indexwhen.explain.changes import last_change
 from indexwhen.explain.edit_marks import Piece, word_diff
-from indexwhen.pipelines.holds.incidents import Trouble
+from indexwhen.pipelines.deciding import incidents
 from indexwhen.pipelines.site import path_of
 from indexwhen.pipelines.store.chronicle import CauseRow, PastIncident
 from indexwhen.pipelines.store.journal import Journal
 from indexwhen.pipelines.store.records import moment
 
 ENDINGS = {
-    "recovered": "The pages came back",
+    "recovered": "Its pages came back, or left the sitemap",
     "approved": "It was approved as meant, and engines were told",
     "discarded": "It was discarded, and engines were not told",
     "expired": "After three days it was taken as meant, and engines were told",
@@ -64,7 +63,7 @@ def _last_edit(journal: Journal, url: str) -> list[Piece]:
 def headline(incident: PastIncident) -> str:
     """Once it is over, it is as large as it got."""
     pages = incident.most_pages if incident.ended else incident.pages
-    return f"{counted(pages, 'listed page')} {Trouble[incident.kind.upper()].value}"
+    return incidents.headline(incident.kind, pages, is_exact=incident.is_exact)
 
 
 def with_examples(incident: PastIncident) -> str:

@@ -19,32 +19,25 @@ class PastChange:
     reason: str
     code: str | None
     deploy: str | None
-    fate: str  # sent, waiting, held or discarded
+    fate: str | None  # None in the ledger of `stamp`.
+    fated_at: datetime | None
+    fated_by: str | None
     edits: list[MarkedEdit]
     ignored: list[MarkedEdit]
 
 
 def last_change(journal: Journal, url: str) -> PastChange | None:
-    return next((_change(journal, *row) for row in journal.changes(ALWAYS, 1, url)), None)
+    return next((_change(*row) for row in journal.changes(ALWAYS, 1, url)), None)
 
 
 def latest_changes(journal: Journal, span: Span, most: int, depth: int = 0) -> list[PastChange]:
     """A wave that is held or discarded gets only a few examples, so that it buries nothing."""
     rows = journal.changes(span, most, withheld=False, depth=depth)
     rows += journal.changes(span, min(most - len(rows), _WITHHELD), withheld=True, depth=depth)
-    return [_change(journal, *row, _EDITS) for row in sorted(rows, key=lambda row: row[0].at, reverse=True)]
+    return [_change(*row, _EDITS) for row in sorted(rows, key=lambda row: row[0].at, reverse=True)]
 
 
-def _change(journal: Journal, verdict: PastVerdict, stored: str | None, most: int | None = None) -> PastChange:
+def _change(verdict: PastVerdict, stored: str | None, most: int | None = None) -> PastChange:
     edits = edits_of(stored, most)
     own, ignored = [each for each in edits if not each.ignored], [each for each in edits if each.ignored]
-    return PastChange(**vars(verdict), fate=_fate(journal, verdict.url, verdict.at), edits=own, ignored=ignored)
-
-
-def _fate(journal: Journal, url: str, at: datetime) -> str:
-    """A URL leaves the outbox only by being sent or discarded."""
-    if (delivery := journal.delivery(url)) and delivery.at >= at:
-        return "sent"
-    if queued := journal.queued(url):
-        return "held" if queued.held else "waiting"
-    return "discarded"
+    return PastChange(**vars(verdict), edits=own, ignored=ignored)

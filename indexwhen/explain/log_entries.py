@@ -32,6 +32,7 @@ class LogLine(NamedTuple):
     url: str | None
     code: str | None
     reason: str
+    fate: str | None = None  # Of a change.
 
 
 def logs_of(sites: list[Stored], span: Span, outcomes: Collection[str], page: str | None, limit: int) -> list[Log]:
@@ -69,7 +70,7 @@ def lines_of(log: Log) -> list[LogLine]:
         for kind, messages in (("warning", run.warnings), ("problem", run.problems)):
             lines += [LogLine(run.started, "message", kind, None, run.codes.get(each), each) for each in messages]
     for each in reversed(log.verdicts):
-        lines.append(LogLine(each.at, "verdict", each.outcome, each.url, each.code, each.reason))
+        lines.append(LogLine(each.at, "verdict", each.outcome, each.url, each.code, each.reason, each.fate))
     for post in reversed(log.submissions):
         what = f"{counted(post.urls, 'URL')} to {post.endpoint}{'' if post.run else ', outside a run'}"
         text = f"{what}: {post.status or 'no answer'} {post.reply}".rstrip()

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from hashlib import sha256
+from time import time
 from typing import NamedTuple
 
 from indexwhen.cli.output import counted
@@ -14,6 +15,7 @@ from indexwhen.config.options import Config
 from indexwhen.console.links import site_link
 from indexwhen.crawler.findings import Remark
 from indexwhen.explain.cause_facts import ENDINGS, headline, how_to_answer, incident_advice, with_examples
+from indexwhen.pipelines.deciding.closures import recent_closures
 from indexwhen.pipelines.errors import StoreError
 from indexwhen.pipelines.store.chronicle import Chronicle, HeldCause, PastIncident
 from indexwhen.pipelines.store.viewing import read_store
@@ -25,6 +27,7 @@ SUBJECTS = {
     "started": ("an incident has started", "failure"),
     "changed": ("an incident has changed", "failure"),
     "fault": ("a run failed", "failure"),
+    "closed": ("the site has closed itself to an engine", "failure"),
     "held": ("changes are held", "warning"),
     "ended": ("an incident is over", "success"),
 }
@@ -61,6 +64,13 @@ def news_for(config: Config, summary: Summary, told: Mapping[str, str]) -> tuple
                 incidents, held = chronicle.open_incidents(), chronicle.held_causes()
                 now = {f"incident {each.id}": str(each.pages) for each in incidents}
                 now |= {f"held {each.since}": "" for each in held}
+                closures = recent_closures(opened, time())
+                now |= {f"closed {name}": str(at) for name, (at, _) in closures.items()}
+                news += [
+                    Item("closed", message + _link(config))
+                    for name, (at, message) in closures.items()
+                    if told.get(f"closed {name}") != str(at)
+                ]
                 news += _of_ended(config, chronicle, [topic for topic in told if topic not in now])
             news += [*_of_incidents(config, incidents, told), *_of_held(config, held, told)]
             after = {topic: version for topic, version in after.items() if topic.startswith("fault ")} | now

@@ -129,7 +129,7 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
             for run, event in events[:_LISTED]
         ],
         len(events),
-        journal.outbox(_LISTED, held=True),
+        journal.held(_LISTED),
         _problems(runs),
         journal.dead()[:_LISTED],
         _false_dates(stored),

@@ -45,7 +45,7 @@ class RobotsChange:
 
 
 def label_of(name: str) -> str:
-    return "robots rules" if name == "robots" else name.replace("_", " ")
+    return {"robots": "robots rules", "closed_to": "noindex for one engine"}.get(name, name.replace("_", " "))
 
 
 def signal_changes(rows: list[SignalRow]) -> list[SignalChange]:

@@ -10,9 +10,10 @@ from indexwhen.cli.output import counted
 from indexwhen.explain.cause_facts import ShownCause, headline, incident_advice, shown, with_examples
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import lasting, sentence
+from indexwhen.pipelines.deciding.closures import recent_closures
 from indexwhen.pipelines.store.chronicle import PastIncident
-from indexwhen.pipelines.store.queues import Backlog
-from indexwhen.pipelines.store.receipts import LAST_PLAN
+from indexwhen.pipelines.store.outbox import Backlog
+from indexwhen.pipelines.store.plans import LAST_PLAN, PLANNED_PAGES
 from indexwhen.pipelines.store.records import ALWAYS, Group, Post, Run, maybe
 
 CONDITIONS = ("incident", "failing", "held", "attention", "ok")  # The most urgent first.
@@ -94,6 +95,7 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
         *(_schedule_faults(runs) if runs or not has_plans else ()),
         *_delivery_faults(backlog, problems),
     ]
+    faults += [message for _, message in recent_closures(stored.store, time()).values()]
     seconds = journal.last_sweep() or (stored.config.sweep if stored.config else None)
     pages, overdue = journal.census(time() - seconds if seconds else 0)
     sweep = Promise(seconds, not overdue, overdue) if seconds else None
@@ -107,7 +109,7 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
         last_run=runs[0] if runs else None,
         last_success=journal.last_success(),
         last_sent=next(iter(journal.posts(most=1, accepted=True)), None),
-        pages=pages,
+        pages=pages or int(stored.store.memory.time(PLANNED_PAGES)),
         waiting=backlog.waiting,
         waiting_since=maybe(backlog.oldest),
         held=backlog.held,

@@ -9,7 +9,7 @@ from indexwhen.explain.log_entries import Log, lines_of
 from indexwhen.explain.words import one_line
 from indexwhen.pipelines.audit_log import printable
 
-_COLUMNS = ("time", "site", "kind", "outcome", "url", "code", "reason")
+_COLUMNS = ("time", "site", "kind", "outcome", "url", "code", "reason", "fate")
 # Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell there too, even amid quotes.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t]))(?=[\s"]*[=+\-@＝＋－＠])|^(?=\t)""")
 

@@ -15,7 +15,6 @@ from indexwhen.explain.stamped import Stamped, stamped_in
 from indexwhen.explain.story_answer import answer_for
 from indexwhen.pipelines.signals import values_of
 from indexwhen.pipelines.store.chronicle import PastIncident
-from indexwhen.pipelines.store.receipts import Receipts
 from indexwhen.pipelines.store.records import ALWAYS, PastVerdict, Post, Queued
 
 _HISTORY = 20
@@ -79,7 +78,7 @@ def story_of(stored: Stored, url: str) -> Story:
         url,
         stored.site.url,
         last_change=change,
-        deploy=Receipts(stored.store.db).deploy_of(url) or (change.deploy if change else None),
+        deploy=change.deploy if change else None,
         outbox=journal.queued(url),
         last_sent=delivery.at if delivery else None,
         reply=delivery.post if delivery else None,

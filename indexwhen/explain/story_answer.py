@@ -1,5 +1,6 @@
 """The sentence that sums up a page's story: sent, not sent, waiting or held, and why."""
 
+from collections import defaultdict
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,8 @@ from indexwhen.explain.cause_facts import ShownCause, headline, how_to_answer, i
 from indexwhen.explain.engine_visits import who_came
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import clock, sentence, when
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
+from indexwhen.pipelines.indexnow.protocol import Receiver
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Decider, Fate, Outcome
 from indexwhen.pipelines.receivers.codes import Notice
 from indexwhen.pipelines.store.records import LastDelivery, Queued
 
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
     from indexwhen.explain.story import Story
 
 _NO_KEY = (Notice.NO_KEY.id, Notice.KEY_LOST.id)
+_DROPPED: dict[str, str] = defaultdict(
+    lambda: "with `indexwhen discard`", {Decider.CONSOLE: "in the console", Decider.PIPELINE: "by an item pipeline"}
+)
 
 _NOT_SENT: dict[str, str] = {
     Outcome.BASELINE: "Not sent: this was its baseline, and only changes from here on are sent.",
@@ -30,18 +35,22 @@ def answer_for(stored: Stored, story: "Story", delivery: LastDelivery | None, fa
     """`fate` is the page's in its incident."""
     if story.incident and fate == "held":
         return f"Held: it is in an incident, in which {headline(story.incident)}. {incident_advice(story.incident)}"
+    if story.outbox and fate in ("watched", "dropped"):
+        return "Waiting: its change is sent once the page answers as it should."
     if story.outbox and story.outbox.held:
         return _why_held(story.causes)
     if story.outbox:
         return _why_queued(stored, story.outbox, story.last_sent)
     change = story.last_change
     is_quiet = story.outcome in (None, Outcome.UNCHANGED, *SENT_OUTCOMES) and not _was_excused(story)
-    if change and change.fate == "discarded" and is_quiet:
-        return f"Not sent: its change of {clock(change.at)} was dropped with `indexwhen discard`."
+    is_last = change and not (delivery and delivery.at >= change.at)
+    if change and is_last and change.fate == Fate.DISCARDED and is_quiet:
+        return f"Not sent: its change of {clock(change.at)} was dropped {_DROPPED[change.fated_by or Decider.COMMAND]}."
+    if change and is_last and change.fate == Fate.UNDONE and is_quiet:
+        return f"Not sent: its change of {clock(change.at)} was undone, since the page went back before that was sent."
     if delivery and (is_quiet or story.checked is None or delivery.at >= story.checked):
         since = story.checked and story.checked > delivery.at
-        outcome, _, reason = delivery.reason.partition(": ")
-        cause = f"it changed: {reason}" if outcome == Outcome.CHANGED else reason or outcome
+        cause = f"it changed: {delivery.reason}" if delivery.outcome == Outcome.CHANGED else delivery.reason
         sent = sentence(f"Sent {when(delivery.at)}, because {cause}")
         came = who_came(stored.store.visits, story.url, delivery.at)
         return " ".join(filter(None, (sent, came, "It has not changed since." if since else "")))
@@ -75,7 +84,7 @@ def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:
     if row.error:
         later = f"after {clock(row.not_before)}" if row.not_before and row.not_before > now else "by the next run"
         return f"{sentence(f'{waiting}: {row.error}')} It is tried again {later}."
-    if (until := stored.store.outbox.paused_until(now.timestamp())) > now.timestamp():
+    if (until := stored.store.outbox.queues[Receiver.INDEXNOW].paused_until(now.timestamp())) > now.timestamp():
         return f"{waiting}: delivery is deferred until {clock(datetime.fromtimestamp(until, UTC))}."
     if any(code in _NO_KEY for run in stored.journal.runs(most=1) for code in run.codes.values()):
         return f"{waiting}: the last run had no key. `indexwhen init` makes one."

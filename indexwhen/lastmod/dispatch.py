@@ -9,12 +9,12 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task, send_outbox
-from indexwhen.lastmod.plan import Plan, PlannedChange
+from indexwhen.lastmod.plan import Plan, PlannedChange, to_record
 from indexwhen.lastmod.versions import Watch
 from indexwhen.pipelines.dating.moments import moment_of
 from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Event
-from indexwhen.pipelines.store.receipts import LAST_PLAN, Receipts
+from indexwhen.pipelines.outcomes import Decider, Event, Fate
+from indexwhen.pipelines.store.plans import LAST_PLAN, PLANNED_PAGES
 from indexwhen.pipelines.summary import Summary
 
 _SCOUTS = 10  # While none of these is live, the rest are not asked for.
@@ -41,8 +41,8 @@ class _Sender:
     def __init__(self, task: Task, plan: Plan) -> None:
         self.task, self.plan = task, plan
         self.result = Dispatch(Summary(plan.site, dry_run=task.config.dry_run))
-        self.result.held = [each.url for each in plan.changes if each.held and task.config.hold]
-        self.owed = {each.url: each for each in plan.changes if not (each.held and task.config.hold)}
+        self.causes = {each.id: each for each in plan.causes}
+        self.owed = {(each.url, each.at): each for each in plan.changes}  # Each is recorded once it is live.
 
     def send(self, deadline: float) -> Dispatch:
         summary, pause = self._deliver([]), _FIRST_PAUSE
@@ -80,23 +80,29 @@ class _Sender:
         return summary
 
     def _queue(self, changes: list[PlannedChange], job: Job) -> None:
-        plan, receipts, memory = self.plan, Receipts(job.store.db), job.store.memory
-        memory.set(LAST_PLAN, max(plan.at, memory.time(LAST_PLAN)))
-        for url, receipt in receipts.each().items():
-            if url in self.owed and receipt.at == self.owed[url].at:
-                del self.owed[url]
-        changes = [each for each in changes if self.owed.pop(each.url, None)]
-        for each in changes:
-            reason, revision = f"{each.outcome}: {each.reason}", f"{each.after[:16] or 'gone'}-{each.at:.0f}"
-            job.store.outbox.add([each.url], reason, job.clock(), revision)
-            job.log.write(Event.QUEUED, urls=[each.url], reason=reason, deploy=plan.deploy or None)
-        receipts.add(((each.url, each.at) for each in changes), plan.at, plan.deploy)
-        self.result.queued += [each.url for each in changes]
+        plan, store, hold = self.plan, job.store, self.task.config.hold
+        store.memory.set(LAST_PLAN, max(plan.at, store.memory.time(LAST_PLAN)))
+        store.memory.set(PLANNED_PAGES, plan.pages or store.memory.time(PLANNED_PAGES))
+        for key, fate in store.plans.fates().items():
+            if key in self.owed and (fate != Fate.HELD or (hold and self.owed[key].held)):
+                del self.owed[key]
+        changes = [each for each in changes if self.owed.pop((each.url, each.at), None)]
+        if not self.owed:  # With the last of its changes, the deploy is live.
+            changes += plan.closed
+        planned = [to_record(each, self.causes, plan.deploy, hold=hold) for each in changes]
+        for change, fate, _ in planned:
+            if fate == Fate.WAITING:
+                reason = f"{change.outcome}: {change.reason}"
+                job.log.write(Event.QUEUED, urls=[change.url], reason=reason, deploy=change.deploy)
+                self.result.queued.append(change.url)
+        store.plans.add(planned, Decider.COMMAND, job.clock())
+        fates = store.plans.fates()
+        self.result.held = sorted({each.url for each in plan.changes if fates.get((each.url, each.at)) == Fate.HELD})
 
     def _finish(self, last: Summary) -> Dispatch:
         result, summary = self.result, self.result.summary
         summary.warnings, summary.problems, summary.waiting = last.warnings, last.problems, last.waiting
-        result.not_live = sorted(self.owed)
+        result.not_live = sorted({url for url, _ in self.owed})
         again = "Run this again, or the next deploy's plan will have them."
         if result.not_live:
             count = len(result.not_live)

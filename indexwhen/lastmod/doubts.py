@@ -49,6 +49,7 @@ class Mismatch(Code):
         "The live site is older than the deploy that was sent at {at}: it was rolled back, or a cache keeps it. "
         "What differs between them is dated now and sent again: {pages}, such as {url}."
     )
+    NO_RECEIPTS = "There are no receipts of `submit`, so the last deploy's changes are planned again: {changes}, such as {urls}. {cure}"
     REVERTED = (
         "This build takes {pages} back to the version before the last deploy, such as {url}. That moves the date."
     )

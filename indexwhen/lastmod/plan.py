@@ -1,22 +1,32 @@
 """The file in which `stamp` tells `submit` what a deploy adds, changes and removes."""
 
 import json
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
+from functools import cache
 from math import isfinite
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 from w3lib.encoding import html_to_unicode
 
 from indexwhen.lastmod.files import replace_all
 from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Fate, Outcome
 from indexwhen.pipelines.reading.rules import Selectors, compile_selector
 from indexwhen.pipelines.site import Site, normal_url
+from indexwhen.pipelines.store.plans import Planned
+from indexwhen.pipelines.store.record import NewChange
+from indexwhen.pipelines.verdict.wording import Cause
 
 FORMAT = 1
 MAX_BYTES = 500 * 2**20
+
+Item = TypeVar("Item")
+
+_hints = cache(get_type_hints)
+_OPTIONAL: dict[str, object] = {"drift": 0, "causes": "", "fate": "", "pages": 0}
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,19 @@ class PlannedChange:
     before: str = ""  # The page's version on the live site,
     after: str = ""  # and in the build.
     marks: str = ""  # Digests of text that only the build's version has.
+    drift: float = 0  # With that of its reversal, it adds up to 0.
+    causes: str = ""  # The ids of those for which it is held.
+    fate: str = ""  # Undone or discarded, among those that are closed.
+
+
+@dataclass(frozen=True)
+class PlannedCause:
+    id: str
+    headline: str
+    place: str
+    old: str
+    new: str
+    is_broad: bool
 
 
 @dataclass(frozen=True)
@@ -41,6 +64,19 @@ class Plan:
     sitemap: str = ""  # It holds the deploy's record.
     selectors: tuple[Selectors, ...] = ()  # By which the versions were read.
     changes: list[PlannedChange] = field(default_factory=list)
+    closed: list[PlannedChange] = field(default_factory=list)  # They were held, and are not to be sent.
+    causes: list[PlannedCause] = field(default_factory=list)
+    pages: float = 0  # In the build.
+
+
+def to_record(change: PlannedChange, causes: Mapping[str, PlannedCause], deploy: str = "", *, hold: bool) -> Planned:
+    """As the store keeps it."""
+    revision = f"{change.after[:16] or 'gone'}-{change.at:.0f}"
+    before = None if change.outcome == Outcome.ADDED else ""
+    facts = None, revision, deploy or None, change.at, int(change.drift), before
+    fate = Fate(change.fate) if change.fate else Fate.HELD if change.held and hold else Fate.WAITING
+    own = (Cause(**vars(causes[name])) for name in change.causes.split() if name in causes)
+    return Planned(NewChange(change.url, change.outcome, change.reason, *facts), fate, tuple(own))
 
 
 def write_plan(plan: Plan, file: Path) -> None:
@@ -71,10 +107,15 @@ def _plan(data: object) -> Plan:
         raise ValueError("it is not a plan of indexwhen's")
     if data["indexwhen_plan"] != FORMAT:
         raise ValueError("another version of indexwhen wrote it")
-    changes = [PlannedChange(**_plain_fields(PlannedChange, each)) for each in _list(data, "changes")]
+    data = {"closed": [], "causes": []} | data
     plan = Plan(
-        **_plain_fields(Plan, data), selectors=tuple(map(_selectors, _list(data, "selectors"))), changes=changes
+        **_plain_fields(Plan, data),
+        selectors=tuple(map(_selectors, _list(data, "selectors"))),
+        changes=records_in(PlannedChange, _list(data, "changes")),
+        closed=records_in(PlannedChange, _list(data, "closed")),
+        causes=records_in(PlannedCause, _list(data, "causes")),
     )
+    changes = plan.changes + plan.closed
     if normal_url(plan.site) != plan.site:
         raise ValueError("its site is no address")
     site = Site(plan.site)
@@ -83,15 +124,21 @@ def _plan(data: object) -> Plan:
             raise ValueError(f"{url[:200]} is not on {plan.site}")
     if odd := next((each for each in changes if each.outcome not in SENT_OUTCOMES), None):
         raise ValueError(f"{odd.url} is neither added, changed nor removed")
+    if odd := next((each for each in changes if each.fate not in ("", Fate.UNDONE, Fate.DISCARDED)), None):
+        raise ValueError(f"the fate of {odd.url} is unknown")
     return plan
+
+
+def records_in(kind: type[Item], data: Iterable[object]) -> list[Item]:
+    return [kind(**_plain_fields(kind, each)) for each in data]
 
 
 def _plain_fields(kind: type, data: object) -> dict[str, Any]:
     """Those that hold text, a number or a switch, each checked against its declared type."""
-    hints = get_type_hints(kind)
+    hints = _hints(kind)
     found = {}
     for name in (each.name for each in fields(kind) if hints[each.name] in (str, float, bool)):
-        value = data.get(name) if isinstance(data, dict) else None
+        value = (_OPTIONAL | data).get(name) if isinstance(data, dict) else None
         found[name] = value = float(value) if type(value) is int else value
         if not isinstance(value, hints[name]) or (isinstance(value, float) and not isfinite(value)):
             raise ValueError(f"`{name}` is missing or wrong")

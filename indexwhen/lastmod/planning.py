@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from indexwhen.config.options import Config
 from indexwhen.lastmod.live import LiveSite
-from indexwhen.lastmod.plan import PlannedChange
+from indexwhen.lastmod.plan import PlannedCause, PlannedChange, to_record
 from indexwhen.lastmod.record import Record
 from indexwhen.lastmod.versions import page_version
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.outcomes import Decider, Fate, Outcome
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.store.answers import Question
 from indexwhen.pipelines.store.ledger import Ledger
-from indexwhen.pipelines.store.receipts import LAST_PLAN, Receipt, Receipts
+from indexwhen.pipelines.store.plans import LAST_PLAN
 from indexwhen.state import SiteFiles
 
 _LONGEST_OWED = 30 * DAY  # Signs of failure that last longer show only that `submit` has other state or settings.
@@ -21,10 +22,11 @@ _LONGEST_OWED = 30 * DAY  # Signs of failure that last longer show only that `su
 
 @dataclass
 class PastSubmits:
-    """What `submit` has left in the state folder, where that is kept between deploys."""
+    """What `submit` and people's answers have left in the state folder, where that is kept between deploys."""
 
     last_plan: float = 0
-    receipts: dict[str, Receipt] = field(default_factory=dict)
+    fates: dict[tuple[str, float], Fate] = field(default_factory=dict)  # These are its receipts.
+    answers: list[tuple[Question, str | None]] = field(default_factory=list)
 
     @classmethod
     def of(cls, config: Config) -> "PastSubmits":
@@ -33,11 +35,63 @@ class PastSubmits:
         if not files.store.exists():
             return cls()
         with files.open(dry_run=config.dry_run) as store:
-            return cls(store.memory.time(LAST_PLAN), Receipts(store.db).each())
+            return cls(store.memory.time(LAST_PLAN), store.plans.fates(), store.answers.standing())
 
     def sent_since(self, record: Record | None) -> list[str]:
         """The pages of deploys that came after the one that is live."""
-        return [url for url, each in self.receipts.items() if record and each.at > record.at]
+        told = (key for key, fate in self.fates.items() if fate in (Fate.SENT, Fate.WAITING))
+        return list(dict.fromkeys(url for url, at in told if record and at > record.at))
+
+    def reach(self, record: Record) -> bool:
+        return self.last_plan > record.at - _LONGEST_OWED
+
+
+@dataclass
+class Holds:
+    """What earlier deploys held, by what has become of it since."""
+
+    open: list[PlannedChange] = field(default_factory=list)
+    approved: list[PlannedChange] = field(default_factory=list)
+    causes: dict[str, PlannedCause] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, record: Record | None, past: PastSubmits, *, hold: bool) -> "Holds":
+        holds = cls(causes={each.id: each for each in record.causes} if record else {})
+        for each in record.held if record else ():
+            fate = past.fates.get((each.url, each.at), Fate.HELD)
+            if fate == Fate.HELD and hold:
+                holds.open.append(each)
+            elif fate in (Fate.HELD, Fate.WAITING, Fate.SENT):
+                holds.approved.append(replace(each, held=False, causes=""))
+        return holds
+
+    def put_into(self, store: Store, past: PastSubmits, now: float) -> None:
+        """The build is then decided as a run's pages are."""
+        store.plans.add((to_record(each, self.causes, hold=True) for each in self.open), Decider.RUN, now)
+        store.answers.adopt(past.answers)
+
+    def decided(self, store: Store, own: list[PlannedChange]) -> tuple[list[PlannedChange], list[PlannedChange]]:
+        """The build's own changes with those that are still held; and those that the build undoes."""
+        found = {(each.change.url, each.change.planned): each for each in store.plans.each()}
+        changes, undone = [], []
+        for change in own:
+            if (planned := found.get((change.url, None))) and change.held:
+                for each in planned.causes:
+                    self.causes[each.id] = PlannedCause(each.id, each.headline, each.place, each.old, each.new, each.is_broad)
+                change = replace(
+                    change, causes=" ".join(each.id for each in planned.causes), drift=planned.change.drift
+                )
+            changes.append(change)
+        for change in self.open:
+            if (planned := found.get((change.url, change.at))) and planned.fate == Fate.UNDONE:
+                undone.append(replace(change, fate=Fate.UNDONE))
+            elif planned:
+                changes.append(change)
+        return changes, undone
+
+    def causes_of(self, changes: Iterable[PlannedChange]) -> list[PlannedCause]:
+        names = {name for each in changes for name in each.causes.split()}
+        return [cause for name, cause in sorted(self.causes.items()) if name in names]
 
 
 def own_changes(reasons: Mapping[str, str], held: set[str], at: float) -> Iterator[PlannedChange]:
@@ -59,10 +113,10 @@ def owed_changes(live: LiveSite, past: PastSubmits) -> Iterator[PlannedChange]:
     record = live.record
     if record is None:
         return
-    has_receipts = past.last_plan > record.at - _LONGEST_OWED
+    has_receipts = past.reach(record)
+    closed = {url: at for (url, at), fate in sorted(past.fates.items()) if fate not in (Fate.WAITING, Fate.HELD)}
     for url, each in record.unsent.items():
-        receipt = past.receipts.get(url)
-        is_sent = receipt is not None and receipt.at >= each.at and receipt.is_sent
+        is_sent = closed.get(url, 0) >= each.at
         has_failed = live.lacks_key_file and each.at > record.at - _LONGEST_OWED
         if not is_sent and (has_receipts or each.at == record.at or has_failed):
             reason = "it is from an earlier deploy, and is not known to have been sent"
@@ -71,6 +125,8 @@ def owed_changes(live: LiveSite, past: PastSubmits) -> Iterator[PlannedChange]:
 
 def merged(own: Iterable[PlannedChange], owed: Iterable[PlannedChange]) -> list[PlannedChange]:
     """A page that is owed anyway is not held, and waits for its newest version."""
-    changes = {each.url: each for each in owed}
-    changes |= {each.url: replace(each, held=False) if each.url in changes else each for each in own}
-    return sorted(changes.values(), key=lambda each: (each.is_live, each.outcome == Outcome.REMOVED, each.url))
+    going = {each.url: each for each in owed}
+    own = [replace(each, held=False, causes="") if each.url in going else each for each in own]
+    going |= {each.url: each for each in sorted(own, key=lambda each: each.at) if not each.held}
+    changes = [*going.values(), *(each for each in own if each.held)]
+    return sorted(changes, key=lambda each: (each.is_live, each.outcome == Outcome.REMOVED, each.url))

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from indexwhen.crawler.sitemaps.compression import expand
 from indexwhen.lastmod.files import compressed
-from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.lastmod.plan import PlannedCause, PlannedChange, records_in
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.pipelines.site import Site, normal_url
 
 RECORD = re.compile(rb"\s?<!-- Deployed with indexwhen ([A-Za-z0-9+/=]*) -->")
@@ -41,6 +42,8 @@ class Record:
     versions: set[str] = field(default_factory=set)  # A token for each page of the build.
     unsent: dict[str, Unsent] = field(default_factory=dict)
     elsewhere: set[str] = field(default_factory=set)  # Listed pages that a server renders, so the folder lacks them.
+    held: list[PlannedChange] = field(default_factory=list)  # They outlive later deploys, until they are answered.
+    causes: list[PlannedCause] = field(default_factory=list)
 
     def outdated(self, tokens: Mapping[str, str]) -> list[str]:
         """The URLs of which another version was deployed."""
@@ -49,7 +52,8 @@ class Record:
 
     def comment(self) -> bytes:
         parts = (self.at, self.rules, "".join(sorted(self.versions)), self.unsent, sorted(self.elsewhere))
-        packed = compressed(json.dumps(parts, sort_keys=True).encode(), ".gz")
+        holds = ([*map(vars, self.held)], [*map(vars, self.causes)]) if self.held else ()
+        packed = compressed(json.dumps((*parts, *holds), sort_keys=True).encode(), ".gz")
         return b"\n<!-- Deployed with indexwhen %s -->" % b64encode(packed)
 
 
@@ -64,6 +68,8 @@ def record_in(bodies: Iterable[bytes], site: Site) -> Record | None:
             newest.versions |= each.versions
             newest.unsent |= each.unsent
             newest.elsewhere |= each.elsewhere
+            newest.held += each.held
+            newest.causes += each.causes
     return newest
 
 
@@ -72,7 +78,8 @@ def _read(body: bytes, site: Site) -> Record | None:
     if not found:
         return None
     try:
-        at, rules, versions, unsent, elsewhere = json.loads(expand(b64decode(found[1])).data)
+        at, rules, versions, unsent, elsewhere, *holds = json.loads(expand(b64decode(found[1])).data)
+        held, causes = holds or ([], [])
         return Record(
             float(at),
             str(rules),
@@ -83,6 +90,15 @@ def _read(body: bytes, site: Site) -> Record | None:
                 if normal_url(url) == url and site.has_page(url)
             },
             set(map(str, elsewhere)),
+            [
+                each
+                for each in records_in(PlannedChange, held)
+                if normal_url(each.url) == each.url
+                and site.has_page(each.url)
+                and each.outcome in SENT_OUTCOMES
+                and not each.fate
+            ],
+            records_in(PlannedCause, causes),
         )
     except (ValueError, TypeError, RecursionError, OverflowError):
         return None

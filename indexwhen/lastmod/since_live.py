@@ -6,7 +6,7 @@ from functools import partial
 from time import time
 
 from indexwhen.cli.output import counted
-from indexwhen.config.ci import deploy_id
+from indexwhen.config.ci import deploy_id, how_to_keep_state
 from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task
@@ -17,34 +17,37 @@ from indexwhen.lastmod.doubts import Mismatch, Written, check_seal, check_versio
 from indexwhen.lastmod.headers_file import closed_by_accident
 from indexwhen.lastmod.live import LiveSite, learn_from_live
 from indexwhen.lastmod.plan import Plan, PlannedChange
-from indexwhen.lastmod.planning import PastSubmits, merged, owed_changes, own_changes, with_versions
+from indexwhen.lastmod.planning import Holds, PastSubmits, merged, owed_changes, own_changes, with_versions
 from indexwhen.lastmod.record import Record, Unsent, token
 from indexwhen.lastmod.settling import moved, rules_of
 from indexwhen.lastmod.sitemaps import BuildSitemaps
 from indexwhen.lastmod.stamping import StampResult, read_build, refusal, take_dates
 from indexwhen.lastmod.versions import Watch
 from indexwhen.pipelines.audit_log import timestamp
-from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.outcomes import Fate, Outcome
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.ledger import Ledger
 
 _FEW = 5  # New pages that are looked for on the live site, to tell whether its sitemap is behind.
 
 
-def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: bool) -> StampResult:
+def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: bool, discard: bool) -> StampResult:
     past = PastSubmits.of(config)
     with scratch() as ledger:
-        live = learn_from_live(config, build, ledger, may_be_new=not (config.expect_state or past.receipts))
+        live = learn_from_live(config, build, ledger, may_be_new=not (config.expect_state or past.fates))
         known = [*live.sealed, *live.unsealed] if live else []
+        holds = Holds.of(live.record if live else None, past, hold=config.hold)
+        with ledger.open() as store:
+            holds.put_into(store, past, time())
         with scratch(ledger) as earlier:
             result = StampResult(read_build(config, build, ledger, build.stand_ins(known), holds=plans))
             with earlier.open() as before, ledger.open() as after:
-                comparison = _LiveComparison(config, build, live or LiveSite(), past, result)
+                comparison = _LiveComparison(config, build, live or LiveSite(), past, holds, result)
                 sitemaps = comparison.date(after, is_first=live is None, start_today=start_today)
                 if plans and config.hold:
                     comparison.check_headers()
                 record = comparison.record(sitemaps, after)
-                comparison.plan(record, sitemaps.first, before, after, plans=plans)
+                comparison.plan(record, sitemaps.first, before, after, plans=plans, discard=discard)
     result.written = files.replace_all(
         sitemaps.rewritten(result.dates, record, comparison.built), dry_run=config.dry_run
     )
@@ -52,7 +55,10 @@ def stamp_since_live(config: Config, build: Build, *, start_today: bool, plans: 
 
 
 class _LiveComparison:
-    def __init__(self, config: Config, build: Build, live: LiveSite, past: PastSubmits, result: StampResult) -> None:
+    def __init__(
+        self, config: Config, build: Build, live: LiveSite, past: PastSubmits, holds: Holds, result: StampResult
+    ) -> None:
+        self.holds = holds
         self.config, self.build, self.live, self.past, self.result = config, build, live, past, result
         self.now, self.reasons = round(time(), 3), result.summary.changed
         self.built: dict[str, str] = {}  # The token of each page of the build.
@@ -96,6 +102,10 @@ class _LiveComparison:
         for url in self.missed.keys() & result.dates.keys() - result.moved.keys():
             result.dates[url] = moved(result.dates[url], self.now, stamped.get(url))
             result.moved[url] = f"changed: {self.missed[url]}"
+        for each in self.holds.approved:
+            if each.url in self.built and each.url not in result.moved:
+                result.dates[each.url] = moved(result.dates.get(each.url), each.at, None)
+                result.moved[each.url] = f"{each.outcome}: {each.reason}, which was approved"
 
     def check_headers(self) -> None:
         staying = (url for url in self.result.dates if url in self.live.tokens)
@@ -112,7 +122,7 @@ class _LiveComparison:
         elsewhere = {row.url for row in Ledger(store.db).listed() if not (row.is_live or self.build.file(row.url))}
         return Record(at, rules_of(self.config).digest, elsewhere=elsewhere)
 
-    def plan(self, record: Record, sitemap: str, before: Store, after: Store, *, plans: bool) -> None:
+    def plan(self, record: Record, sitemap: str, before: Store, after: Store, *, plans: bool, discard: bool) -> None:
         """`before` holds the live pages, and `after` the build's."""
         config, live = self.config, self.live
         plan = Plan(
@@ -126,13 +136,26 @@ class _LiveComparison:
         listed = set(map(spelling_of, live.sealed)) if new else set()
         self._check_arrivals(plan, [versioned(each) for each in new[:_FEW] if spelling_of(each.url) not in listed])
         if not plans:
+            record.held, record.causes = self.holds.open, self.holds.causes_of(self.holds.open)
             return
         missed = (
             PlannedChange(url, Outcome.CHANGED if url in self.built else Outcome.REMOVED, why, plan.at, is_live=True)
             for url, why in self.missed.items()
         )
-        changes = list(map(versioned, merged(own, [*owed_changes(live, self.past), *missed])))
-        self.result.plan = replace(plan, changes=changes)
+        owed = [*owed_changes(live, self.past)]
+        if owed and live.record and not self.past.reach(live.record):
+            repeated = {"changes": counted(len(owed), "change"), "urls": ", ".join(each.url for each in owed[:_FEW])}
+            self.result.notices.append(Mismatch.NO_RECEIPTS(**repeated, cure=how_to_keep_state(os.environ)))
+        approved = [each for each in self.holds.approved if self.past.fates.get((each.url, each.at)) != Fate.SENT]
+        own, closed = self.holds.decided(after, own)
+        changes = list(map(versioned, merged(own, [*owed, *approved, *missed])))
+        if discard:
+            closed += [replace(each, fate=Fate.DISCARDED) for each in changes if each.held]
+            changes = [each for each in changes if not each.held]
+        causes = self.holds.causes_of(changes)
+        self.result.plan = replace(plan, changes=changes, closed=closed, causes=causes, pages=len(self.built))
+        record.held = [replace(each, is_live=True, before="", marks="") for each in changes if each.held]
+        record.causes = causes
         record.unsent = {
             each.url: Unsent(Outcome(each.outcome), each.at, "" if each.is_live else live.tokens.get(each.url, ""))
             for each in changes

@@ -13,8 +13,9 @@ from indexwhen.pipelines.receivers.courier import Round
 def enlist_receivers(job: Job) -> None:
     """Called before a job queues anything. A new receiver gets the changes from here on."""
     if job.account is not None:
-        for receiver, copies in job.store.outbox.copies.items():
-            (copies.enlist if receiver in job.account.receivers else copies.drop_if_abandoned)(job.clock())
+        for receiver in (Receiver.ON_CHANGE, Receiver.GOOGLE):
+            queue = job.store.outbox.queues[receiver]
+            (queue.enlist if receiver in job.account.receivers else queue.drop_if_abandoned)(job.clock())
 
 
 def deliver(job: Job, is_stopped: Callable[[], bool] = bool) -> None:
@@ -46,5 +47,5 @@ def _serve_other_program(this_round: Round) -> None:
             from indexwhen.pipelines.receivers.on_change import OnChangeCourier
 
             OnChangeCourier(this_round).run()
-        elif waiting := job.store.outbox.copies[Receiver.ON_CHANGE].own_backlog().waiting:
+        elif waiting := job.store.outbox.queues[Receiver.ON_CHANGE].backlog().waiting:
             job.warn(Notice.HOOK_UNSET(waiting=waiting))

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from indexwhen.pipelines.indexnow.protocol import BATCH_LIMIT
+from indexwhen.pipelines.indexnow.protocol import BATCH_LIMIT, Receiver
 from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.receivers.codes import Notice, Setback
 from indexwhen.pipelines.receivers.courier import STUCK_AFTER, Courier, Round
 from indexwhen.pipelines.site import origin_of
-from indexwhen.pipelines.store.outbox import Submission
+from indexwhen.pipelines.store.outbox import Due, Submission
 
 if TYPE_CHECKING:  # It imports requests, which a run with nothing to send does without.
     from indexwhen.pipelines.indexnow.client import EngineAnswer, KeyFault
@@ -24,8 +24,7 @@ class IndexNowCourier(Courier):
     cure = "Run `indexwhen doctor`, try a new key or another --endpoint, or drop a URL with `indexwhen discard URL`."
 
     def __init__(self, this_round: Round) -> None:
-        self.outbox = this_round.job.store.outbox
-        super().__init__(this_round, self.outbox)
+        super().__init__(this_round, Receiver.INDEXNOW)
         self.key_files: dict[str, KeyFault | None] = {}
         self.refusals = 0  # Replies that blamed the URLs.
         self.refused: dict[str, EngineAnswer] = {}  # The URLs to blame.
@@ -48,7 +47,7 @@ class IndexNowCourier(Courier):
 
     def _report_no_key(self) -> None:
         """A site may never have a key, for its dates or its other receivers. One that has lost its key must say so."""
-        backlog = self.outbox.own_backlog()
+        backlog = self.queue.backlog()
         if backlog.oldest is None:
             return
         if self.job.store.memory.get("account"):
@@ -57,18 +56,18 @@ class IndexNowCourier(Courier):
         elif not self.account.receivers:
             self.say(Notice.NO_KEY(waiting=backlog.waiting))
 
-    def _batches(self) -> Iterator[dict[str, int]]:
-        """URLs of one origin, each with its failed attempts."""
+    def _batches(self) -> Iterator[dict[str, Due]]:
+        """The changes of one origin, by URL."""
         last = ""
-        while rows := self.outbox.due(self.job.clock(), self.account.resend_after, last, BATCH_LIMIT):
-            _, batch = next(groupby(rows, lambda row: origin_of(row[0])))
-            urls = dict(batch)
+        while rows := self.queue.due(self.job.clock(), BATCH_LIMIT, after=last, resend_after=self.account.resend_after):
+            _, batch = next(groupby(rows, lambda row: origin_of(row.url)))
+            urls = {each.url: each for each in batch}
             last = max(urls)
             if self.halted or self.round.is_stopped():
                 return
             yield urls
 
-    def _vouched(self, batch: dict[str, int]) -> dict[str, int]:
+    def _vouched(self, batch: dict[str, Due]) -> dict[str, Due]:
         """The URLs that a good key file covers. The rest stay in the outbox, and are tried again at the next run."""
         from indexwhen.pipelines.indexnow.client import check_key_file
 
@@ -77,7 +76,7 @@ class IndexNowCourier(Courier):
         if outside := [url for url in batch if not self.account.covers(url)]:
             self.defer(outside, Setback.OUTSIDE_KEY_FOLDER())
             self.say(Notice.KEY_FOLDER_TOO_NARROW(key_url=key_url, url=outside[0]), needs_a_person=True)
-        inside = {url: attempts for url, attempts in batch.items() if self.account.covers(url)}
+        inside = {url: change for url, change in batch.items() if self.account.covers(url)}
         if inside and key_url not in self.key_files:
             with self.round.away():
                 self.key_files[key_url] = check_key_file(self.account, first)
@@ -87,16 +86,16 @@ class IndexNowCourier(Courier):
             return {}
         return inside
 
-    def _send(self, batch: dict[str, int]) -> None:
+    def _send(self, batch: dict[str, Due]) -> None:
         # URLs that have failed most go last, so that one which is always refused soon travels alone.
-        pending = deque([sorted(batch, key=batch.__getitem__)] if batch else [])
+        pending = deque([sorted(batch, key=lambda url: batch[url].attempts)] if batch else [])
         while pending and not (self.halted or self.round.is_stopped()):
             urls = pending.popleft()
-            reply = self._submit(urls)
+            reply = self._submit([batch[url] for url in urls])
             if reply.is_success:
                 self.job.summary.sent += urls
                 continue
-            until = self.next_try(min(batch[url] for url in urls), reply)
+            until = self.next_try(min(batch[url].attempts for url in urls), reply)
             if reply.status not in (400, 413, 422):
                 self._halt(urls, reply, until)
                 continue
@@ -108,9 +107,11 @@ class IndexNowCourier(Courier):
                 self.defer(urls, self.setback(reply, needs_a_person=False), until)
                 self.refused |= dict.fromkeys(urls, reply)
 
-    def _submit(self, urls: list[str]) -> "EngineAnswer":
+    def _submit(self, changes: list[Due]) -> "EngineAnswer":
         from indexwhen.pipelines.indexnow.client import submit
 
+        urls = [each.url for each in changes]
+        self.queue.offer(changes)
         with self.round.away():
             reply = submit(self.account, urls)
         status, text = reply.status, "pending validation of the key" if reply.status == 202 else reply.text
@@ -118,7 +119,10 @@ class IndexNowCourier(Courier):
             status, text = None, f"from an engine, but {reply}"
         job, endpoint, text = self.job, self.shown(self.account.endpoint), self.shown(text)[:300]
         submission = Submission(job.run or None, job.clock(), endpoint, status, text)
-        self.outbox.record(submission, urls, self.account, accepted=reply.is_success)
+        if reply.is_success:
+            self.queue.accept(changes, submission.at, self.account, submission)
+        else:
+            self.queue.note_refusal(changes, submission)
         job.log.write(
             Event.SUBMISSION, endpoint=endpoint, status=status, reply=text, accepted=reply.is_success, urls=urls
         )
@@ -130,7 +134,7 @@ class IndexNowCourier(Courier):
         is_unverified = reply.status == 403 and reply.error_code == _UNVERIFIED
         self.defer(urls, self.setback(reply, needs_a_person=not (is_unverified or reply.is_passing)), until)
         if reply.status != 403:
-            self.outbox.pause(until)
+            self.queue.pause(until)
         if is_unverified:
             self.say(Notice.KEY_UNVERIFIED(reply=reply))
         elif reply.is_passing:

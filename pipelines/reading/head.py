@@ -9,7 +9,7 @@ from turbohtml import Document, Element
 
 from indexwhen.pipelines.items import Signals
 from indexwhen.pipelines.reading.offers import load_json, offers_in, spelt
-from indexwhen.pipelines.reading.robots import CRAWLERS, binding_rules
+from indexwhen.pipelines.reading.robots import CRAWLERS, binding_rules, closed_to
 from indexwhen.pipelines.reading.thresholds import REDIRECT_DELAY
 from indexwhen.pipelines.reading.vocabulary import OFFER_KEY
 from indexwhen.pipelines.site import normal_url
@@ -56,6 +56,7 @@ def read_head(document: Document, url: str) -> Head:
         description,
         tuple(sorted({((tag.attr("hreflang") or "").lower(), _absolute(base, tag)) for tag in alternates})),
         tuple(sorted(types - {""})),
+        closed_to(robots),
     )
     return Head(base, signals, tuple(offers), _absolute(base, canonical) if canonical else None, refresh)
 

@@ -3,24 +3,32 @@
 from collections.abc import Iterable, Iterator
 
 EVERYONE = "robots"
-# The engines that take part in IndexNow, each with the names that it answers to.
-_ENGINES = (
-    {"bingbot", "msnbot"},
-    {"yandex", "yandexbot"},
-    {"seznambot"},
-    {"yeti"},
-    {"yepbot", "ahrefsbot"},
-    {"amazonbot"},
-)
-CRAWLERS = {EVERYONE}.union(*_ENGINES)
+# Each engine's crawler, with the names that it answers to.
+ENGINES = {
+    "Bingbot": {"bingbot", "msnbot"},
+    "YandexBot": {"yandex", "yandexbot"},
+    "SeznamBot": {"seznambot"},
+    "Yeti": {"yeti"},
+    "YepBot": {"yepbot", "ahrefsbot"},
+    "Amazonbot": {"amazonbot"},
+    "Googlebot": {"googlebot"},
+}
+IN_INDEXNOW = [engine for engine in ENGINES if engine != "Googlebot"]
+CRAWLERS = {EVERYONE}.union(*ENGINES.values())
 _RULES_WITH_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 
 
 def binding_rules(lines: Iterable[str]) -> list[str]:
-    """The rules that hold for every engine, sorted. A line is a header's, or a meta tag as `name: content`."""
+    """The rules that hold for every engine of IndexNow's, sorted. A line is a header's, or a meta tag as `name: content`."""
     given = [rule for line in lines for rule in _rules(line)]
-    for_each = ({rule for name, rule in given if name == EVERYONE or name in names} for names in _ENGINES)
+    for_each = ({rule for name, rule in given if name == EVERYONE or name in ENGINES[engine]} for engine in IN_INDEXNOW)
     return sorted(set.intersection(*for_each)) if given else []
+
+
+def closed_to(lines: Iterable[str]) -> str:
+    """The engines that are told `noindex` by name."""
+    names = {name for line in lines for name, rule in _rules(line) if rule == "noindex"}
+    return ", ".join(engine for engine, own in ENGINES.items() if own & names)
 
 
 def _rules(line: str) -> Iterator[tuple[str, str]]:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from indexwhen.pipelines.audit_log import masked, printable, timestamp
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.indexnow.protocol import Account, retry_after
+from indexwhen.pipelines.indexnow.protocol import Account, Receiver, retry_after
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.receivers.codes import Notice, Setback
-from indexwhen.pipelines.store.queues import LONGEST_WAIT, Backlog, ReceiverQueue
+from indexwhen.pipelines.store.outbox import LONGEST_WAIT, Backlog
 
 if TYPE_CHECKING:
     from indexwhen.pipelines.receivers.web import Answer
@@ -46,8 +46,9 @@ class Courier:
     receiver: str  # As a sentence names it.
     cure: str  # For a stuck outbox.
 
-    def __init__(self, this_round: Round, queue: ReceiverQueue) -> None:
-        self.round, self.job, self.account, self.queue = this_round, this_round.job, this_round.account, queue
+    def __init__(self, this_round: Round, receiver: Receiver) -> None:
+        self.round, self.job, self.account = this_round, this_round.job, this_round.account
+        self.queue = self.job.store.outbox.queues[receiver]
         self.has_spoken = False  # Of a failure in this round.
 
     def run(self) -> None:
@@ -94,7 +95,7 @@ class Courier:
         self.say(Notice.DELIVERY_DEFERRED(until=timestamp(until), receiver=self.receiver, reply=answer))
 
     def report_backlog(self) -> None:
-        backlog = self.queue.own_backlog()
+        backlog = self.queue.backlog()
         error = (backlog.error or "").rstrip(".")
         if backlog.failing_since and self.job.clock() - backlog.failing_since > STUCK_AFTER:
             self.job.fail(Notice.OUTBOX_STUCK(since=timestamp(backlog.failing_since), error=error, cure=self.cure))

@@ -11,7 +11,7 @@ from indexwhen.pipelines.receivers.codes import Notice, Setback
 from indexwhen.pipelines.receivers.courier import Courier, Round
 from indexwhen.pipelines.receivers.search_console import GoogleError, SearchConsole
 from indexwhen.pipelines.site import Site
-from indexwhen.pipelines.store.queues import Backlog, Copy
+from indexwhen.pipelines.store.outbox import Backlog, Due
 from indexwhen.pipelines.store.visits import GOOGLEBOT, Announcement
 
 RESUBMIT_AFTER = 3600
@@ -38,17 +38,17 @@ class GoogleCourier(Courier):
     cure = "`indexwhen doctor` checks the access to Search Console."
 
     def __init__(self, this_round: Round, key_file: Path) -> None:
-        self.copies, self.records = this_round.job.store.outbox.copies[Receiver.GOOGLE], this_round.job.store.google
-        super().__init__(this_round, self.copies)
+        super().__init__(this_round, Receiver.GOOGLE)
+        self.records = self.job.store.google
         self._key_file = key_file
         self._console: SearchConsole | None = None
 
     def run(self) -> None:
         self.prepare("google_account", self.account.google_endpoint, str(self._key_file))
-        if not (self.is_paused or self.round.is_stopped()) and (changes := self.copies.due(self.job.clock())):
+        if not (self.is_paused or self.round.is_stopped()) and (changes := self.queue.due(self.job.clock())):
             self._resubmit(changes)
         has_rested = abs(self.job.clock() - self.job.store.memory.time(_INSPECTION_FAILED)) >= _REST_AFTER_FAILURE
-        if has_rested and not (self.has_spoken or self.copies.own_backlog().error):
+        if has_rested and not (self.has_spoken or self.queue.backlog().error):
             try:
                 self._inspect()
             except GoogleError as error:
@@ -67,17 +67,17 @@ class GoogleCourier(Courier):
                 self._console = SearchConsole(self.account.google_endpoint, self._key_file, page)
         return self._console
 
-    def _resubmit(self, changes: list[Copy]) -> None:
+    def _resubmit(self, changes: list[Due]) -> None:
         job = self.job
         try:
             console = self._open(changes[0].url)
             sitemaps = self._sitemaps(console)
             if abs(job.clock() - (last := max(sitemaps.values()))) < RESUBMIT_AFTER:
-                self.copies.pause(last + RESUBMIT_AFTER)
+                self.queue.pause(last + RESUBMIT_AFTER)
                 return
             for sitemap in list(sitemaps)[:MOST_SITEMAPS]:
                 # First, so that the hour also holds after a kill, or an answer that was lost.
-                self.copies.pause(job.clock() + RESUBMIT_AFTER)
+                self.queue.pause(job.clock() + RESUBMIT_AFTER)
                 with self.round.away():
                     console.submit(sitemap)
                 job.log.write(Event.RESUBMITTED, sitemap=sitemap, property=console.property, changes=len(changes))
@@ -85,11 +85,10 @@ class GoogleCourier(Courier):
         except GoogleError as error:
             until = self.next_try(max(each.attempts for each in changes), error.answer)
             self.defer((each.url for each in changes), error.setback, until)
-            self.copies.pause(max(until, self.copies.paused_until(job.clock())))
+            self.queue.pause(max(until, self.queue.paused_until(job.clock())))
             self.say(Notice.GOOGLE_FAILED(error=error.setback))
         else:
-            self.records.announce(changes, job.clock())
-            self.copies.remove(changes)
+            self.queue.accept(changes, job.clock(), self.account)
 
     def _sitemaps(self, console: SearchConsole) -> dict[str, float]:
         """A build's plan has no crawl to show them, and no state to keep the hour. Google knows both."""

@@ -13,7 +13,7 @@ from indexwhen.pipelines.outcomes import Event
 from indexwhen.pipelines.receivers.codes import Notice, Setback
 from indexwhen.pipelines.receivers.courier import Courier, Round
 from indexwhen.pipelines.receivers.web import Answer, WebClient
-from indexwhen.pipelines.store.queues import Copy
+from indexwhen.pipelines.store.outbox import Due
 
 MOST_CHANGES = 1000  # In one post.
 
@@ -23,8 +23,7 @@ class OnChangeCourier(Courier):
     cure = "Check `on_change` and its secret, or drop a URL with `indexwhen discard URL`."
 
     def __init__(self, this_round: Round) -> None:
-        self.copies = this_round.job.store.outbox.copies[Receiver.ON_CHANGE]
-        super().__init__(this_round, self.copies)
+        super().__init__(this_round, Receiver.ON_CHANGE)
 
     def run(self) -> None:
         secret = self.account.on_change_secret
@@ -40,10 +39,13 @@ class OnChangeCourier(Courier):
 
     def _send_due(self, signer: Webhook | None) -> None:
         most = MOST_CHANGES
-        while not self.round.is_stopped() and (changes := self.copies.due(self.job.clock(), most)):
+        while not self.round.is_stopped() and (changes := self.queue.due(self.job.clock(), most)):
+            self.queue.offer(changes)
             answer = self._post(changes, signer)
+            if answer.status and not answer.is_success:
+                self.queue.offer(changes, is_refused=True)
             if answer.is_success:
-                self.copies.remove(changes)
+                self.queue.accept(changes, self.job.clock(), self.account)
                 self.job.summary.posted += len(changes)
             elif answer.status == 413 and len(changes) > 1:
                 most = len(changes) // 2
@@ -51,12 +53,12 @@ class OnChangeCourier(Courier):
                 self._halt(changes, answer)
                 return
 
-    def _post(self, changes: Sequence[Copy], signer: Webhook | None) -> Answer:
+    def _post(self, changes: Sequence[Due], signer: Webhook | None) -> Answer:
         latest = timestamp(max(each.changed for each in changes))
         content = {"type": "pages.changed", "timestamp": latest, "site": self.job.site.url}
         body = json.dumps(content | {"changes": list(map(self._described, changes))})
         # The same changes keep their id when they are posted again, so that the receiver can tell a repeat.
-        post_id = f"msg_{sha256(repr((body, [each.changed for each in changes])).encode()).hexdigest()[:32]}"
+        post_id = f"msg_{sha256(repr((body, [each.change for each in changes])).encode()).hexdigest()[:32]}"
         now = datetime.fromtimestamp(int(self.job.clock()), UTC)
         headers = {"Content-Type": "application/json", "webhook-id": post_id}
         headers["webhook-timestamp"] = f"{now.timestamp():.0f}"
@@ -68,15 +70,15 @@ class OnChangeCourier(Courier):
         self.job.log.write(Event.ON_CHANGE, id=post_id, status=answer.status, accepted=answer.is_success, urls=urls)
         return answer
 
-    def _described(self, change: Copy) -> dict[str, str | None]:
-        outcome, _, reason = masked(change.reason, self.job.secrets).partition(": ")
-        return {"url": change.url, "outcome": outcome, "reason": reason, "revision": change.revision}
+    def _described(self, change: Due) -> dict[str, str | None]:
+        reason = masked(change.reason, self.job.secrets)
+        return {"url": change.url, "outcome": change.outcome, "reason": reason, "revision": change.revision}
 
-    def _halt(self, changes: Sequence[Copy], answer: Answer) -> None:
+    def _halt(self, changes: Sequence[Due], answer: Answer) -> None:
         until = self.next_try(max(each.attempts for each in changes), answer)
         error = self.setback(answer, needs_a_person=not answer.is_passing)
         self.defer((each.url for each in changes), error, until)
-        self.copies.pause(until)
+        self.queue.pause(until)
         if answer.is_passing:
             self.say_deferred(answer, until)
         else:

@@ -129,6 +129,7 @@ class Judge:
             accept=outcome != Outcome.VOLATILE,
             edits=json.dumps(kept, ensure_ascii=False),
             causes=wording.causes_of(own, ignored, self.witnesses, self.shapes_at),
+            drift=sum(edit.drift for edit in own),
         )
 
     def _remember(self, ignored: list[tuple[Edit, Claim]]) -> None:

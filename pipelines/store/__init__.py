@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from indexwhen.pipelines.store import causes, evidence, incidents, signals, verdicts
+from indexwhen.pipelines.store import evidence, incidents, signals
 from indexwhen.pipelines.store.answers import Answers
 from indexwhen.pipelines.store.candidates import Candidates
 from indexwhen.pipelines.store.canonicals import Canonicals
 from indexwhen.pipelines.store.choice import Choice
 from indexwhen.pipelines.store.database import connect, explained
+from indexwhen.pipelines.store.findings import Findings
 from indexwhen.pipelines.store.google import GoogleRecords
 from indexwhen.pipelines.store.history import History
 from indexwhen.pipelines.store.listing import Listing
 from indexwhen.pipelines.store.memory import Memory
 from indexwhen.pipelines.store.outbox import Outbox
 from indexwhen.pipelines.store.pages import Pages
+from indexwhen.pipelines.store.plans import Plans
 from indexwhen.pipelines.store.schema import WORKING_TABLES
 from indexwhen.pipelines.store.turn import Turn
 from indexwhen.pipelines.store.visits import Visits
@@ -33,14 +35,14 @@ class Store:
         self.choice = Choice(turn)
         self.canonicals = Canonicals(turn)
         self.candidates = Candidates(turn)
-        self.verdicts = verdicts.Verdicts(turn)
-        self.causes = causes.Causes(turn)
+        self.findings = Findings(turn)
         self.incidents = incidents.Incidents(turn)
         self.signals = signals.SignalHistory(turn)
         self.answers = Answers(db)
         self.memory = Memory(db)
         self.evidence = evidence.Evidence(turn)
         self.outbox = Outbox(db)
+        self.plans = Plans(db)
         self.google = GoogleRecords(db)
         self.visits = Visits(db)
         self.history = History(turn)
@@ -57,10 +59,11 @@ class Store:
         self.db.executescript(WORKING_TABLES)
 
     @contextmanager
-    def committing(self) -> Iterator[None]:
-        """One transaction for each page's fingerprint, validators, verdict and outbox row, and for the block."""
+    def committing(self, *, has_fates: bool) -> Iterator[None]:
+        """One transaction for each page's fingerprint, validators, change and outbox rows, and for the block."""
         with self.db:
-            for statement in (*verdicts.COMMIT, *causes.COMMIT, *incidents.COMMIT, *signals.COMMIT, *evidence.COMMIT):
+            self.findings.commit(has_fates=has_fates)
+            for statement in (*incidents.COMMIT, *signals.COMMIT, *evidence.COMMIT):
                 self.turn.execute(statement)
             yield
 

@@ -1,10 +1,14 @@
 """What waits for a person's answer, and what that answer does."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
+from itertools import chain
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from indexwhen.pipelines.store.verdicts import new_revision
+from indexwhen.pipelines.outcomes import SUBMITTED, Decider, Fate
+from indexwhen.pipelines.store.record import NewChange, Record
+
+INCIDENT = "incident"  # The state of a question that is one.
 
 
 class Question(NamedTuple):
@@ -31,36 +35,9 @@ class Remembered(NamedTuple):
 
 
 _CAUSES = """SELECT id, state, headline, pages, place, url, old, new, excuse, evidence, is_broad FROM causes JOIN (
-    SELECT cause, state, count(*) AS pages FROM {} GROUP BY state, cause) ON cause = id
+    SELECT cause, state, count(DISTINCT page) AS pages FROM {} GROUP BY state, cause) ON cause = id
     ORDER BY state, pages DESC, id LIMIT ?"""
 _URL = "(SELECT url FROM pages WHERE id = page)"
-_PAGE = "(SELECT id FROM pages WHERE url = :url)"
-_UNSENT = f"page = {_PAGE} AND +state IN ('held', 'ignored')"
-_LAST_RUN = "(SELECT max(id) FROM runs)"
-
-# The page's date becomes that of its change, and not of the answer.
-_APPROVE = (
-    f"""INSERT INTO outbox (url, reason, queued)
-    SELECT :url, 'removed: ' || reason, :now FROM incident_pages WHERE page = {_PAGE} AND fate = 'held' AND :whole
-    UNION ALL SELECT :url, :overruled, :now WHERE :overruled NOTNULL
-    ON CONFLICT (url) DO UPDATE SET reason = excluded.reason""",
-    f"""INSERT INTO verdicts (run, at, url, outcome, reason, code, old_fingerprint)
-    SELECT {_LAST_RUN}, :now, url, substr(o.reason, 1, 7), substr(o.reason, 10), 'approved', fingerprint
-    FROM outbox o JOIN pages USING (url) WHERE url = :url AND NOT held""",
-    "UPDATE outbox SET held = 0, queued = :now WHERE url = :url AND held",
-    f"""UPDATE pages SET changed = run, changed_at = at, dated = min(dated, run - 1), liveliness = liveliness + 1,
-        revision = {new_revision("fingerprint", "run")}
-    FROM (SELECT coalesce(max(run), {_LAST_RUN}) AS run, coalesce(max(at), :now) AS at FROM cause_pages WHERE {_UNSENT})
-    WHERE url = :url""",
-    f"UPDATE cause_pages SET state = 'sent' WHERE {_UNSENT}",
-    f"UPDATE incident_pages SET fate = 'sent' WHERE page = {_PAGE} AND fate = 'held' AND :whole",
-)
-_DISCARD = (
-    f"UPDATE cause_pages SET state = 'discarded' WHERE {_UNSENT} AND coalesce(cause = :id, state = 'held')",
-    f"""DELETE FROM outbox WHERE url = :url AND held
-    AND NOT EXISTS (SELECT 1 FROM cause_pages WHERE page = {_PAGE} AND +state = 'held')""",
-    f"UPDATE incident_pages SET fate = 'dropped' WHERE page = {_PAGE} AND fate = 'held' AND :whole",
-)
 
 
 def _question(row: tuple[object, ...]) -> Question:
@@ -69,7 +46,7 @@ def _question(row: tuple[object, ...]) -> Question:
 
 class Answers:
     def __init__(self, db: Connection) -> None:
-        self.db = db
+        self.db, self.record = db, Record(db)
 
     def open_causes(self, most: int = -1) -> list[Question]:
         """Those that are held, and then those that were ignored."""
@@ -78,37 +55,126 @@ class Answers:
 
     def causes_of_run(self, most: int) -> list[Question]:
         """After its commit: those that are held, from any run, and those that it ignored or sent."""
-        rows = """(SELECT cause, state FROM cause_pages WHERE state = 'held' UNION ALL
-            SELECT cause, state FROM new_cause_pages CROSS JOIN cause_pages USING (page, cause)
+        rows = """(SELECT cause, state, page FROM cause_pages WHERE state = 'held' UNION ALL
+            SELECT cause, state, page FROM new_cause_pages CROSS JOIN cause_pages USING (page, cause)
             WHERE +state = 'ignored' OR (+state = 'sent' AND counts))"""
         found = map(_question, self.db.execute(_CAUSES.format(rows), (most,)))
         first: dict[str, Question] = {}
         return [each for each in found if first.setdefault(each.id, each) is each]
 
-    def held_urls(self) -> list[str]:
-        query = f"SELECT url FROM outbox WHERE held UNION SELECT {_URL} FROM incident_pages WHERE fate = 'held'"
-        return [url for (url,) in self.db.execute(query)]
-
-    def urls_of(self, question: Question) -> list[str]:
+    def standing(self) -> list[tuple[Question, str | None]]:
+        """Each cause that is held or has an answer for good, with that answer."""
         rows = self.db.execute(
-            f"""SELECT {_URL} FROM cause_pages WHERE state = ?2 AND cause = ?1
-            UNION SELECT {_URL} FROM incident_pages WHERE fate = 'held' AND incident = ?1""",
-            question[:2],
+            """SELECT answer, id, iif(EXISTS (SELECT 1 FROM cause_pages WHERE state = 'held' AND cause = id), 'held', '') AS now,
+                headline, 0, place, url, old, new, excuse, evidence, is_broad FROM causes WHERE answer NOTNULL OR now = 'held'"""
         )
-        return [url for (url,) in rows]
+        return [(_question(row[1:]), row[0]) for row in rows]
 
-    def settle(self, urls: Sequence[str], cause: Question | None, now: float, *, approve: bool) -> None:
-        """Without a `cause`, all that is held of these pages."""
-        overruled = f"changed: {cause.headline}, which was approved" if cause and cause.state == "ignored" else None
-        values = {"id": cause and cause.id, "whole": cause is None, "now": now, "overruled": overruled}
+    def adopt(self, answered: Iterable[tuple[Question, str | None]]) -> None:
+        """Take over another store's answers."""
         with self.db:
-            before = self._holding_incidents()
-            for statement in _APPROVE if approve else _DISCARD:
-                self.db.executemany(statement, (values | {"url": url} for url in urls))
             self.db.executemany(
-                "UPDATE incidents SET ended = ?, ending = ? WHERE id = ?",
-                ((now, "approved" if approve else "discarded", each) for each in before - self._holding_incidents()),
+                """INSERT INTO causes (id, headline, place, url, old, new, evidence, is_broad, first_seen, seen, answer)
+                VALUES (:id, :headline, :place, :url, :old, :new, '', :is_broad, 0, 9e999, :answer)
+                ON CONFLICT (id) DO UPDATE SET answer = :answer""",
+                (question._asdict() | {"answer": answer} for question, answer in answered if answer),
             )
+
+    def urls_of(self, question: Question | None) -> list[str]:
+        """Without one, all that are held."""
+        rows = (*self._changes(question), *self._in_incidents(question))
+        return list(dict.fromkeys(url for url, _ in sorted(rows)))
+
+    def failing_urls(self) -> list[str]:
+        return [url for (url,) in self.db.execute("SELECT DISTINCT url FROM outbox WHERE error NOTNULL")]
+
+    def _changes(self, question: Question | None) -> list[tuple[str, int]]:
+        if question is None:
+            return self.db.execute(
+                "SELECT url, id FROM verdicts WHERE fate IN ('waiting', 'held') AND fate = 'held'"
+            ).fetchall()
+        query = f"SELECT {_URL}, change FROM cause_pages WHERE state = ?2 AND cause = ?1"
+        return self.db.execute(query, question[:2]).fetchall()
+
+    def _in_incidents(self, question: Question | None) -> list[tuple[str, int]]:
+        query = f"SELECT {_URL}, page FROM incident_pages WHERE fate = 'held' AND incident = coalesce(?, incident)"
+        return self.db.execute(query, (question and question.id,)).fetchall()
+
+    def approve(self, urls: Collection[str], question: Question | None, by: Decider, now: float) -> None:
+        """Only the changes of these URLs that `question` is about. Others of the same pages stay as they are."""
+        wanted, record = set(urls), self.record
+        with self.db:
+            self.db.execute("BEGIN IMMEDIATE")
+            ids = [change for url, change in self._changes(question) if url in wanted]
+            if question and question.state == Fate.IGNORED:
+                self.db.execute(
+                    f"""UPDATE verdicts SET outcome = 'changed', reason = ?, code = 'approved', is_firm = 1
+                    WHERE id IN ({record.choose(ids)})""",
+                    (f"{question.headline}, which was approved",),
+                )
+            for url, reason in self._answer_incidents(wanted, question, "sent", now):
+                ids.append(record.add(NewChange(url, "removed", reason, "approved"), by, now))
+                self.db.execute("UPDATE verdicts SET is_firm = 1 WHERE id = ?", ids[-1:])
+            record.release(changes := record.choose(ids), by, now)
+            record.move_dates(changes)
+
+    def discard(
+        self, urls: Collection[str], failing: Collection[str], question: Question | None, by: Decider, now: float
+    ) -> None:
+        """A change that is held for several causes stays so until each is discarded."""
+        wanted, record = set(urls), self.record
+        with self.db:
+            self.db.execute("BEGIN IMMEDIATE")
+            changes = record.choose([change for url, change in self._changes(question) if url in wanted])
+            self.db.execute(
+                f"UPDATE cause_pages SET state = 'discarded' WHERE change IN ({changes}) AND cause = coalesce(?, cause)",
+                (question and question.id,),
+            )
+            unheld = f"{changes} WHERE NOT EXISTS (SELECT 1 FROM cause_pages c WHERE c.change = answered.change AND +state = 'held')"
+            record.close(unheld, Fate.DISCARDED, by, now)
+            self._answer_incidents(wanted, question, "dropped", now)
+            self._give_up(failing, by, now)
+
+    def _give_up(self, urls: Collection[str], by: Decider, now: float) -> None:
+        """For each receiver that has failed to take them. The others still get their change."""
+        query = "SELECT change FROM outbox WHERE url = ? AND error NOTNULL"
+        changes = self.record.choose([change for url in urls for (change,) in self.db.execute(query, (url,))])
+        self.db.executemany("DELETE FROM outbox WHERE url = ? AND error NOTNULL", zip(urls))
+        self.db.execute(
+            f"""UPDATE verdicts SET fate = 'discarded', fated_at = ?, fated_by = ? WHERE id IN ({changes}) AND fate = 'waiting'
+            AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = verdicts.url AND receiver = 'indexnow')""",
+            (now, by),
+        )
+
+    def _answer_incidents(
+        self, urls: set[str], question: Question | None, fate: str, now: float
+    ) -> list[tuple[str, str]]:
+        """Each page that was answered for, with its trouble. An incident ends with its last page."""
+        before, pages = self._holding_incidents(), [each for each in self._in_incidents(question) if each[0] in urls]
+        self.db.executemany("UPDATE incident_pages SET fate = ? WHERE page = ?", ((fate, page) for _, page in pages))
+        self.db.executemany(
+            "UPDATE incidents SET ended = ?, ending = ? WHERE id = ?",
+            ((now, "approved" if fate == "sent" else "discarded", each) for each in before - self._holding_incidents()),
+        )
+        query = "SELECT reason FROM incident_pages WHERE page = ?"
+        return [(url, self.db.execute(query, (page,)).fetchone()[0]) for url, page in pages]
+
+    def submit(self, urls: Iterable[str], reason: str, now: float) -> None:
+        """By hand. What is held or waits of a URL goes in its stead."""
+        with self.db:
+            query = "SELECT id FROM verdicts WHERE url = ? AND fate IN ('waiting', 'held')"
+            unsent = {url: [each for (each,) in self.db.execute(query, (url,))] for url in urls}
+            self.record.move_dates(
+                f"SELECT id FROM verdicts WHERE fate = 'held' AND id IN ({self.record.choose([*chain(*unsent.values())])})"
+            )
+            new = (
+                self.record.add(NewChange(url, SUBMITTED, reason), Decider.COMMAND, now)
+                for url in unsent
+                if not unsent[url]
+            )
+            changes = self.record.choose([*chain(*unsent.values(), new)])
+            self.db.execute(f"UPDATE verdicts SET is_firm = is_firm + 1 WHERE id IN ({changes})")
+            self.record.release(changes, Decider.COMMAND, now)
 
     def _holding_incidents(self) -> set[str]:
         return {name for (name,) in self.db.execute("SELECT DISTINCT incident FROM incident_pages WHERE fate = 'held'")}

@@ -1,11 +1,11 @@
 """Pages that may have changed. They wait in working tables until the verdict commits them."""
 
 from collections.abc import Iterator, Sequence
+from sqlite3 import Connection
 from typing import NamedTuple
 
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reasons import Reason, code_of
-from indexwhen.pipelines.store.causes import note_causes
 from indexwhen.pipelines.store.pages import CAME_OR_WENT, Version
 from indexwhen.pipelines.store.turn import Turn
 from indexwhen.pipelines.verdict.wording import Cause
@@ -24,6 +24,19 @@ class Candidate(NamedTuple):
 
 def _among(outcomes: Sequence[Outcome]) -> str:
     return f"outcome IN ({','.join(repr(outcome.value) for outcome in outcomes)})"
+
+
+def note_causes(db: Connection, page: int, causes: Sequence[Cause]) -> None:
+    for each in causes:
+        excuse = str(each.excuse) if each.excuse else None
+        db.execute(
+            "INSERT OR IGNORE INTO new_causes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (each.id, each.headline, each.place, each.old, each.new, excuse, each.evidence, each.is_broad, page),
+        )
+        db.execute(
+            "INSERT INTO new_cause_pages VALUES (?, ?, ?3) ON CONFLICT (page, cause) DO UPDATE SET counts = counts OR ?3",
+            (page, each.id, excuse is None),
+        )
 
 
 class Candidates:
@@ -89,12 +102,13 @@ class Candidates:
         accept: bool,
         edits: str | None = None,
         causes: Sequence[Cause] = (),
+        drift: int = 0,
     ) -> None:
         """Without `accept`, what is stored of the page stays, and the next run compares with it again."""
         with self.db:
             self.db.execute(
-                "UPDATE candidates SET outcome = ?, reason = ?, code = ?, accept = ?, edits = ? WHERE page = ?",
-                (outcome, str(reason), code_of(reason), accept, edits, page),
+                "UPDATE candidates SET outcome = ?, reason = ?, code = ?, accept = ?, edits = ?, drift = ? WHERE page = ?",
+                (outcome, str(reason), code_of(reason), accept, edits, drift, page),
             )
             self.db.execute("DELETE FROM new_cause_pages WHERE page = ?", (page,))
             note_causes(self.db, page, causes)
@@ -121,39 +135,26 @@ class Candidates:
                 (fewest, str(reason), reason.code.id),
             )
 
-    def queue(self, url: str, *, is_sent: bool) -> None:
-        """The change has reached the end of the pipelines. The commit puts it in the outbox, if it is held or sent."""
-        self._mark(url, f"queued = held OR {is_sent:d}")
+    def pass_on(self, url: str) -> None:
+        """The change has reached the end of the pipelines."""
+        self._mark(url, "is_published = 1")
 
     def drop(self, url: str) -> None:
         """Accept the change, and neither send nor hold it."""
-        self._mark(url, "queued = 0, held = 0")
+        self._mark(url, "is_published = 1, fate = 'discarded', fated_by = 'pipeline'")
 
     def _mark(self, url: str, marks: str) -> None:
         with self.db:
             self.db.execute(f"UPDATE candidates SET {marks} WHERE page = (SELECT id FROM pages WHERE url = ?)", (url,))
 
     def withdraw_strays(self, reason: Reason) -> int:
-        """Leave the changes that were neither queued nor dropped for the next run to find."""
+        """Leave the changes that were neither passed on nor dropped for the next run to find."""
         with self.db:
             return self.db.execute(
-                f"""UPDATE candidates SET outcome = 'unknown', reason = ?, code = ?, accept = 0, held = 0
-                WHERE {_among(SENT_OUTCOMES)} AND queued IS NULL""",
+                f"""UPDATE candidates SET outcome = 'unknown', reason = ?, code = ?, accept = 0, fate = NULL
+                WHERE {_among(SENT_OUTCOMES)} AND NOT is_published""",
                 (str(reason), reason.code.id),
             ).rowcount
-
-    def excuse_turns(self, states: Sequence[State], reason: Reason) -> None:
-        """Send no page for entering or leaving one of these states."""
-        with self.db:
-            self.turn.execute(
-                """UPDATE candidates SET outcome = iif(outcome = 'added', 'baseline', 'skipped'),
-                    reason = reason || ', and ' || :reason, code = :code
-                WHERE (outcome = 'removed' AND instr(:states, state))
-                    OR (outcome = 'added' AND instr(:states, (SELECT state FROM pages WHERE id = page)))""",
-                states=" ".join(states),
-                reason=str(reason),
-                code=reason.code.id,
-            )
 
     def count_as_changed(self, page: int, reason: Reason, cause: Cause) -> None:
         with self.db:

@@ -99,28 +99,17 @@ class Choice:
         order = f"({rate}) * (:now - checked_at) DESC"
         self._take(Role.LIKELY, f"{_KNOWN} AND {_FREE} ORDER BY {order} LIMIT :count", count=count)
 
-    def striking(self, most: int, *, or_changed: bool) -> list[str]:
-        """Some chosen pages that are newly in trouble, or else seem to have changed."""
-        rows = self.turn.execute(
-            f"""SELECT pages.url FROM chosen CROSS JOIN pages ON id = chosen.page
-            WHERE role != 'witness' AND (id IN (SELECT page FROM troubles WHERE was IS NULL AND is_recent)
-                OR ({or_changed:d} AND id IN (SELECT page FROM candidates WHERE outcome = 'changed')))
-            ORDER BY id NOT IN (SELECT page FROM troubles), {_SCATTERED} LIMIT :most""",
-            most=most,
+    def changed(self, most: int) -> list[str]:
+        """Some chosen pages that seem to have changed."""
+        query = (
+            f"SELECT url FROM candidates WHERE outcome = 'changed' ORDER BY {_SCATTERED.replace('id', 'page')} LIMIT ?"
         )
-        return [url for (url,) in rows]
+        return [url for (url,) in self.db.execute(query, (most,))]
 
     def moved(self, most: int) -> list[tuple[int, str]]:
         """Some pages that came or went."""
         query = "SELECT page, url FROM candidates WHERE outcome IN ('added', 'removed') LIMIT ?"
         return self.db.execute(query, (most,)).fetchall()
-
-    def add_neighbours(self, url: str, count: int, role: Role) -> None:
-        """Pages whose addresses are nearest, as they are likeliest to share its template."""
-        free = f"{_KNOWN} AND {_FREE}"
-        count -= self._take(role, f"url < :url AND {free} ORDER BY url DESC LIMIT :count", url=url, count=count // 2)
-        count -= self._take(role, f"url > :url AND {free} ORDER BY url LIMIT :count", url=url, count=count)
-        self._take(role, f"url < :url AND {free} ORDER BY url DESC LIMIT :count", url=url, count=count)
 
     def share_changed(self) -> tuple[int, int]:
         """Of the fair sample: how many pages would be sent, and how many there are."""
@@ -129,11 +118,3 @@ class Choice:
             WHERE role = 'share' AND page NOT IN (SELECT page FROM troubles)"""
         ).fetchone()
         return int(changed), sample
-
-    def dismiss_witnesses(self) -> None:
-        """Leave their changes for a later run, unless they are part of an incident."""
-        dismissed = """page IN (SELECT page FROM chosen WHERE role = 'witness'
-            EXCEPT SELECT page FROM troubles WHERE fate NOTNULL)"""
-        with self.db:
-            for table in ("candidates", "new_cause_pages", "new_signals", "new_signal_changes", "recovered", "chosen"):
-                self.db.execute(f"DELETE FROM {table} WHERE {dismissed}")

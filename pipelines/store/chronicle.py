@@ -24,6 +24,7 @@ class PastIncident:
     held: int  # The pages that an answer would decide.
     examples: list[str]
     reason: str  # Of the first example.
+    is_exact: bool  # False while only a part of the site has been looked at.
 
 
 class CauseRow(NamedTuple):
@@ -83,13 +84,25 @@ class Chronicle:
     def _incidents(self, where: str, values: dict[str, float] | dict[str, str], most: int = -1) -> list[PastIncident]:
         rows = self.db.execute(
             f"""SELECT id, kind, started, ended, ending, pages, most_pages,
-                (SELECT count(*) FROM incident_pages WHERE fate = 'held' AND incident = id), examples, reason
+                (SELECT count(*) FROM incident_pages WHERE fate = 'held' AND incident = id), examples, reason, is_exact
             FROM incidents WHERE {where} ORDER BY started DESC LIMIT {most:d}""",
             values,
         )
         return [
-            PastIncident(name, kind, moment(began), maybe(ended), ending, pages, peak, held, json.loads(urls), reason)
-            for name, kind, began, ended, ending, pages, peak, held, urls, reason in rows
+            PastIncident(
+                name,
+                kind,
+                moment(began),
+                maybe(ended),
+                ending,
+                pages,
+                peak,
+                held,
+                json.loads(urls),
+                reason,
+                bool(exact),
+            )
+            for name, kind, began, ended, ending, pages, peak, held, urls, reason, exact in rows
         ]
 
     def causes(self, state: str, span: Span, most: int) -> list[CauseRow]:
@@ -108,7 +121,7 @@ class Chronicle:
         rows = self.db.execute(
             f"""SELECT {_CAUSE} FROM (SELECT *,
                 (SELECT count(*) FROM cause_pages WHERE state = own.state AND cause = own.cause) AS pages
-                FROM (SELECT * FROM cause_pages WHERE page = ? AND +state != 'sent'
+                FROM (SELECT * FROM cause_pages WHERE page = ? AND +state IN ('held', 'ignored', 'discarded')
                     ORDER BY state != 'held', at DESC LIMIT {most:d}) own)
             JOIN causes ON id = cause ORDER BY state != 'held', at DESC""",
             (page,),
@@ -122,9 +135,8 @@ class Chronicle:
         """A wave that follows an answer is held since a later time, though its cause is the same."""
         rows = self.db.execute(
             """SELECT cause, headline, held.pages, since FROM (
-                SELECT cause, count(*) AS pages, coalesce(min(queued), 0) AS since
-                FROM cause_pages CROSS JOIN pages ON pages.id = page LEFT JOIN outbox USING (url)
-                WHERE cause_pages.state = 'held' GROUP BY cause) held
+                SELECT cause, count(*) AS pages, min(at) AS since FROM cause_pages
+                WHERE state = 'held' GROUP BY cause) held
             JOIN causes ON id = cause ORDER BY 3 DESC, 1"""
         )
         return list(map(HeldCause._make, rows))

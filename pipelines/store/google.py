@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.store.queues import Copy, believable
-from indexwhen.pipelines.store.visits import GOOGLEBOT, Announcement, Visits
+from indexwhen.pipelines.store.outbox import believable
+from indexwhen.pipelines.store.visits import GOOGLEBOT, Announcement
 
 QUOTAS = {DAY: 2000, 60: 600}  # Of URL Inspection, for one property, in so many seconds.
 INSPECT_FOR = 30 * DAY
@@ -24,13 +24,6 @@ class GoogleRecords:
     def sitemaps(self) -> list[str]:
         return [url for (url,) in self.db.execute("SELECT url FROM top_sitemaps ORDER BY url")]
 
-    def announce(self, changes: Sequence[Copy], now: float) -> None:
-        """The sitemap has told of these. One that IndexNow has had since it changed keeps that earlier time."""
-        told = "SELECT 1 FROM announcements WHERE url = ? AND announced >= ? - 0.001"
-        with self.db:
-            untold = [each for each in changes if not self.db.execute(told, (each.url, each.changed)).fetchone()]
-            Visits(self.db).announce(((each.url, each.reason) for each in untold), now)
-
     def to_inspect(self, now: float, most: int) -> list[Announcement]:
         """Changed pages that Google is not known to have fetched since, as far as the quota goes.
 
@@ -39,8 +32,9 @@ class GoogleRecords:
         used = "SELECT count(*) FROM inspections WHERE at > ?1 - ?2 AND at <= ?1 + ?2"
         left = [quota - self.db.execute(used, (now, span)).fetchone()[0] for span, quota in QUOTAS.items()]
         rows = self.db.execute(
-            f"""SELECT id, url, announced, 1 FROM announcements WHERE latest AND outcome IN ('added', 'changed')
-            AND announced > :now - {INSPECT_FOR} AND {believable("inspect_after")} <= :now
+            f"""SELECT id, url, at, 1 FROM deliveries d WHERE is_announcement AND outcome IN ('added', 'changed')
+            AND NOT EXISTS (SELECT 1 FROM deliveries WHERE url = d.url AND id > d.id AND is_announcement)
+            AND at > :now - {INSPECT_FOR} AND {believable("inspect_after")} <= :now
             AND NOT EXISTS (SELECT 1 FROM visits WHERE announcement = id AND engine = '{GOOGLEBOT}')
             ORDER BY inspect_after, id LIMIT :most""",
             {"now": now, "most": max(0, min(most, *left))},
@@ -53,6 +47,6 @@ class GoogleRecords:
             self.db.execute(f"DELETE FROM inspections WHERE abs(? - at) > {DAY}", (now,))
             self.db.executemany("INSERT INTO inspections VALUES (?)", [(now,)] * len(pages))
             self.db.executemany(
-                f"UPDATE announcements SET inspect_after = ?1 + min(?1 - announced, {DAY}) WHERE id = ?2",
+                f"UPDATE deliveries SET inspect_after = ?1 + min(?1 - at, {DAY}) WHERE id = ?2",
                 ((now, each.id) for each in pages),
             )

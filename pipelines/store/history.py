@@ -53,8 +53,8 @@ class History:
         """Add to a page's history that it has just become unknown, skipped, delisted or volatile."""
         with self.db:
             self.turn.execute(
-                f"""INSERT INTO verdicts (run, at, url, outcome, reason, code, old_fingerprint)
-                SELECT :run, :now, url, outcome, reason, code, fingerprint FROM pages
+                f"""INSERT INTO verdicts (run, at, url, outcome, reason, code, old_fingerprint, deploy)
+                SELECT :run, :now, url, outcome, reason, code, fingerprint, (SELECT deploy FROM runs WHERE id = :run) FROM pages
                 WHERE checked = :run AND since >= :now - 0.001 AND {self.turn.mine}
                 AND outcome IN ('unknown', 'skipped', 'delisted', 'volatile') AND fingerprint IS NOT NULL LIMIT 1000"""
             )
@@ -62,18 +62,19 @@ class History:
     def prune(self) -> None:
         left = f"""start = :start AND listed < :listing AND coalesce(since, first_seen) < :now - {KEEP_UNLISTED}
             AND (state != 'live' OR outcome IN ('delisted', 'skipped', 'unknown'))
-            AND url NOT IN (SELECT url FROM outbox WHERE held)"""
+            AND url NOT IN (SELECT url FROM verdicts WHERE fate IN ('waiting', 'held'))"""
+        surplus = f"SELECT id FROM verdicts WHERE fate IS NOT 'ignored' ORDER BY id DESC LIMIT 1 OFFSET {KEEP_VERDICTS}"
         statements = (
             f"DELETE FROM submissions WHERE at < :old OR id <= (SELECT max(id) FROM submissions) - {KEEP_RUNS}",
             "DELETE FROM deliveries WHERE at < :old",
-            "DELETE FROM announcements WHERE announced < :old",
-            f"DELETE FROM verdicts WHERE at < :old OR (id <= (SELECT max(id) FROM verdicts) - {KEEP_VERDICTS} AND run < :run)",
+            f"""DELETE FROM verdicts WHERE coalesce(fate, '') NOT IN ('waiting', 'held') AND id NOT IN (SELECT change FROM outbox)
+            AND (at < iif(fate IS 'ignored', :now - {KEEP_CAUSES}, :old) OR (run < :run AND fate IS NOT 'ignored' AND id <= ({surplus})))""",
             f"DELETE FROM proofs WHERE at < :now - {KEEP_PROOFS}",
             f"DELETE FROM faded WHERE at < :now - {KEEP_PROOFS}",
             f"DELETE FROM moves WHERE at < :now - {KEEP_MOVES}",
             f"DELETE FROM volatile WHERE moved < :run - {STILL_RUNS}",
             f"DELETE FROM sitemaps WHERE listed <= :run - {KEEP_RUNS}",
-            f"DELETE FROM cause_pages WHERE state IN ('sent', 'ignored', 'discarded') AND at < :now - {KEEP_CAUSES}",
+            f"DELETE FROM cause_pages WHERE state != 'held' AND at < :now - {KEEP_CAUSES}",
             f"""DELETE FROM causes WHERE seen < :now - {KEEP_CAUSES} AND answer IS NULL
             AND NOT EXISTS (SELECT 1 FROM cause_pages WHERE state = 'held' AND cause = id)""",
             "DELETE FROM incidents WHERE ended < :old",

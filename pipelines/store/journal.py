@@ -28,11 +28,15 @@ from indexwhen.pipelines.store.records import (
 from indexwhen.pipelines.store.spellings import as_stored
 
 _WITHIN = "BETWEEN :since AND :until"
-_DEPLOY = "(SELECT deploy FROM runs WHERE runs.id = run)"
-# A page's `changed` moves only when its change is let out.
-_WITHHELD = "coalesce((SELECT coalesce(changed, 0) < run FROM pages WHERE url = verdicts.url), false)"
+_NOTABLE = "fate IS NOT 'ignored'"
+_COLUMNS = "at, url, outcome, reason, code, deploy, fate, fated_at, fated_by"
 _TRACKED = "state = 'live' AND outcome NOT IN ('skipped', 'delisted')"
 _LISTED = "listed >= (SELECT max(listed) FROM pages)"
+
+
+def _verdict(row: tuple[Any, ...]) -> PastVerdict:
+    at, url, outcome, reason, code, deploy, fate, fated_at, by, _ = row
+    return PastVerdict(moment(at), url, outcome, reason, code, deploy, fate, maybe(fate and fated_at), fate and by)
 
 
 class Journal:
@@ -77,19 +81,17 @@ class Journal:
         where = ["url = :url"] if url else [self._matching(pattern)] if pattern else []
         if outcomes:
             where.append("outcome IN (SELECT value FROM json_each(:outcomes))")
-        query = f"""SELECT * FROM (SELECT at, url, outcome, reason, code, run FROM verdicts
-            WHERE {" AND ".join([f"at {_WITHIN}", *where])} ORDER BY id DESC LIMIT :most)"""
+        query = f"""SELECT * FROM (SELECT {_COLUMNS}, id FROM verdicts
+            WHERE {" AND ".join([f"at {_WITHIN}", _NOTABLE, *where])} ORDER BY id DESC LIMIT :most)"""
         if where and not (outcomes and {*outcomes} <= {*SENT_OUTCOMES}):
-            query += f""" UNION ALL SELECT * FROM (SELECT since, url, outcome, reason, code, NULL FROM pages
-                WHERE {" AND ".join([f"since {_WITHIN}", *where])} AND outcome NOT IN ('added', 'changed', 'removed')
+            query += f""" UNION ALL SELECT * FROM (SELECT since, url, outcome, reason, code, NULL, NULL, NULL, NULL, NULL
+                FROM pages WHERE {" AND ".join([f"since {_WITHIN}", *where])} AND outcome NOT IN ('added', 'changed', 'removed')
                 ORDER BY since DESC LIMIT :most)"""
         values = span.bounds | {"url": url, "outcomes": json.dumps([*outcomes]), "most": most}
         rows = self.db.execute(
-            f"""SELECT at, url, outcome, reason, max(code), max({_DEPLOY}) FROM ({query})
-            GROUP BY 1, 2, 3, 4 ORDER BY 1 DESC, 2 DESC LIMIT :most""",
-            values,
+            f"SELECT {_COLUMNS}, max(id) FROM ({query}) GROUP BY 1, 2, 3, 4 ORDER BY 1 DESC, 2 DESC LIMIT :most", values
         )
-        return [PastVerdict(moment(at), *rest) for at, *rest in rows]
+        return [_verdict(row) for row in rows]
 
     def _matching(self, pattern: str) -> str:
         """A condition on `url`. Python sees only the rows that have the pattern's longest plain stretch."""
@@ -100,25 +102,25 @@ class Journal:
     def changes(
         self, span: Span, most: int, url: str = "", *, withheld: bool | None = None, depth: int = 0
     ) -> list[tuple[PastVerdict, str | None]]:
-        """The verdicts that call for sending, each with its edits as JSON.
+        """Each with its edits as JSON. Ignored ones are left out.
 
-        `withheld` ones are held or discarded. With `depth`, only so many of the latest verdicts are searched.
+        `withheld` ones are held, discarded or undone. With `depth`, only so many of the latest verdicts are searched.
         """
-        among = "true" if withheld is None else f"{_WITHHELD} = {withheld:d}"
+        among = "true" if withheld is None else f"coalesce(fate IN ('held', 'discarded', 'undone'), 0) = {withheld:d}"
         if depth:
             among += f" AND id > (SELECT max(id) FROM verdicts) - {depth:d}"
         rows = self.db.execute(
-            f"""SELECT at, url, outcome, reason, code, {_DEPLOY}, edits FROM verdicts WHERE {"url = :url AND" if url else ""}
-            at {_WITHIN} AND outcome IN ('added', 'changed', 'removed') AND {among} ORDER BY id DESC LIMIT {most:d}""",
+            f"""SELECT {_COLUMNS}, edits FROM verdicts WHERE {"url = :url AND" if url else ""} at {_WITHIN} AND {_NOTABLE}
+            AND outcome IN ('added', 'changed', 'removed') AND {among} ORDER BY id DESC LIMIT {most:d}""",
             span.bounds | {"url": url},
         )
-        return [(PastVerdict(moment(at), *rest), edits) for at, *rest, edits in rows]
+        return [(_verdict(row), row[-1]) for row in rows]
 
     def spelling(self, url: str) -> str:
         return as_stored(self.db, url)
 
     def knows(self, url: str) -> bool:
-        tables = ("pages", "verdicts", "outbox", "deliveries")
+        tables = ("pages", "verdicts", "deliveries")
         query = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE url = ?1" for table in tables)
         return bool(self.db.execute(query, (url,)).fetchone())
 
@@ -146,20 +148,26 @@ class Journal:
 
     def delivery(self, url: str) -> LastDelivery | None:
         row = self.db.execute(
-            "SELECT at, coalesce(reason, ''), submission FROM deliveries WHERE url = ?", (url,)
+            """SELECT d.at, d.outcome, coalesce(reason, d.outcome), submission FROM deliveries d LEFT JOIN verdicts v ON v.id = change
+            WHERE d.url = ? AND latest ORDER BY receiver != 'indexnow', d.id DESC""",
+            (url,),
         ).fetchone()
         if row is None:
             return None
-        return LastDelivery(moment(row[0]), row[1], next(iter(self._posts("id = :id", {"id": row[2]}, 1)), None))
+        at, outcome, reason, submission = row
+        post = next(iter(self._posts("id = :id", {"id": submission}, 1)), None)
+        return LastDelivery(moment(at), outcome, reason, post)
 
     def queued(self, url: str) -> Queued | None:
-        return next(iter(self._queued("url = ?", url, 1)), None)
+        return next(iter(self._queued("v.url = ? ORDER BY fate DESC, id DESC", url, 1)), None)
 
-    def outbox(self, most: int, *, held: bool) -> list[Queued]:
-        return self._queued("held = ?", held, most)
+    def held(self, most: int) -> list[Queued]:
+        return self._queued("fate = ?", "held", most)
 
     def _queued(self, where: str, value: object, most: int) -> list[Queued]:
-        query = f"SELECT url, reason, queued, held, not_before, error FROM outbox WHERE {where} LIMIT ?"
+        query = f"""SELECT v.url, outcome || ': ' || reason, coalesce(queued, at), fate = 'held', not_before, error
+            FROM verdicts v LEFT JOIN outbox o ON o.url = v.url AND change = id AND receiver = 'indexnow'
+            WHERE fate IN ('waiting', 'held') AND {where} LIMIT ?"""
         return [
             Queued(url, reason, moment(queued), bool(held), maybe(not_before or None), error)
             for url, reason, queued, held, not_before, error in self.db.execute(query, (value, most))

@@ -95,9 +95,10 @@ class Ledger:
         """Pages that changed, or were added, since their date was set."""
         rows = self.db.execute(
             """SELECT id, url, date, changed_at, lastmod,
-                coalesce((SELECT outcome = 'added' FROM verdicts v WHERE v.url = pages.url ORDER BY id DESC LIMIT 1),
+                coalesce((SELECT outcome = 'added' FROM verdicts v WHERE v.url = pages.url AND fate IS NOT 'ignored' AND outcome != 'submitted'
+                    ORDER BY id DESC LIMIT 1),
                     first_seen >= (SELECT started - 0.001 FROM runs WHERE id = changed)),
-                dated IS NULL AND (SELECT count(*) FROM verdicts v WHERE v.url = pages.url) <= 1
+                dated IS NULL AND (SELECT count(*) FROM verdicts v WHERE v.url = pages.url AND fate IS NOT 'ignored' AND outcome != 'submitted') <= 1
             FROM pages WHERE state = 'live' AND changed > coalesce(dated, 0)"""
         )
         return list(map(UndatedChange._make, rows))

@@ -1,22 +1,48 @@
-"""URLs that wait to be sent. A row leaves only when its receiver accepts it, or a person discards it."""
+"""What waits for each receiver, and until when. A row refers to its change, and leaves when that has had its fate."""
 
-from collections.abc import Collection, Sequence
+import json
+from collections.abc import Collection, Iterable, Sequence
 from math import inf
 from sqlite3 import Connection
 from time import time
 from typing import NamedTuple
 
+from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.indexnow.protocol import Account, Receiver
-from indexwhen.pipelines.site import matches
-from indexwhen.pipelines.store.queues import IN_INCIDENT, Backlog, Copies, ReceiverQueue, believable
-from indexwhen.pipelines.store.visits import Visits
 
-_DELIVERED = "LEFT JOIN deliveries USING (url)"
+LONGEST_WAIT = DAY  # No longer one is ever set, so a later time comes from a clock that ran fast.
+KEEP_UNSET = 7 * DAY  # One run by hand without a receiver's setting must not lose its changes.
+KEEP_SUPERSEDED = 100_000  # Deliveries of URLs that have had a later one.
+
+# To send a page while it is broken would be to announce the accident.
+_NOT_BROKEN = """NOT EXISTS (SELECT 1 FROM pages p CROSS JOIN incident_pages i ON i.page = p.id
+    WHERE p.url = outbox.url AND i.fate != 'sent'
+    AND (i.fate = 'held' OR (SELECT outcome FROM verdicts WHERE id = outbox.change) != 'submitted'))"""
+# A site that has only ever had other receivers keeps IndexNow's rows for a later key, but nothing waits for them.
+_HAS_INDEXNOW = "(EXISTS (SELECT 1 FROM meta WHERE name = 'account') OR NOT EXISTS (SELECT 1 FROM receivers))"
 # A page that is back after its removal was sent never rests, or engines would drop it meanwhile.
-_RESTS = "at <= :now AND NOT (deliveries.reason GLOB 'removed:*' AND outbox.reason GLOB 'added:*')"
-# A site that has only ever had other receivers keeps its rows for a later key, but nothing waits for them.
-AWAITED = "NOT held AND (EXISTS (SELECT 1 FROM meta WHERE name = 'account') OR NOT EXISTS (SELECT 1 FROM receivers))"
-_DUE_AT = f"max({believable('not_before')}, iif({_RESTS} AND rest, at + min(rest, :resend_after), 0))"
+_RESTS_UNTIL = """coalesce((SELECT at + min(rest, :resend_after) FROM deliveries d
+    WHERE d.url = outbox.url AND latest AND d.receiver = 'indexnow' AND outbox.receiver = 'indexnow' AND at <= :now AND rest
+    AND NOT (d.outcome = 'removed' AND (SELECT outcome FROM verdicts WHERE id = outbox.change) = 'added')), 0)"""
+
+
+class Backlog(NamedTuple):
+    waiting: int
+    held: int
+    oldest: float | None  # When the row that has waited longest was queued.
+    failing_since: float | None
+    error: str | None  # Of the row that has failed for longest.
+    error_code: str | None
+
+
+class Due(NamedTuple):
+    url: str
+    attempts: int
+    change: int
+    outcome: str
+    reason: str
+    changed: float
+    revision: str | None
 
 
 class Submission(NamedTuple):
@@ -27,89 +53,156 @@ class Submission(NamedTuple):
     reply: str
 
 
-class Outbox(ReceiverQueue):
-    """Every change comes in here, and is held here. What is not held waits for IndexNow, and is copied for the rest."""
+def believable(column: str) -> str:
+    """SQL for the end of a wait, given `:now`."""
+    return f"iif({column} <= :now + {LONGEST_WAIT}, {column}, 0)"
 
-    def __init__(self, db: Connection) -> None:
-        super().__init__(db, "outbox", f"NOT held AND url NOT IN ({IN_INCIDENT})", "endpoint_not_before")
-        self.copies = {receiver: Copies(db, receiver) for receiver in (Receiver.ON_CHANGE, Receiver.GOOGLE)}
 
-    def add(self, urls: Collection[str], reason: str, now: float, revision: str | None = None) -> None:
-        """A `reason` that starts with its outcome, as `changed: ...` does, is a change, and goes to every receiver."""
+_DUE_AT = f"max({believable('not_before')}, {_RESTS_UNTIL})"
+
+
+class Queue:
+    """One receiver's part of the outbox."""
+
+    def __init__(self, db: Connection, receiver: Receiver) -> None:
+        self.db, self.receiver = db, receiver
+        self._rows = f"receiver = '{receiver}' AND {_NOT_BROKEN}"
+        self._pause = f"{'endpoint' if receiver == Receiver.INDEXNOW else receiver}_not_before"  # Its name in `meta`.
+
+    def enlist(self, now: float) -> None:
+        """It gets the changes from here on."""
         with self.db:
-            self.db.executemany(
-                """INSERT INTO outbox (url, reason, queued) VALUES (?1, ?2, ?3) ON CONFLICT (url)
-                DO UPDATE SET held = 0, reason = iif(instr(?2, ':'), ?2, reason) WHERE held OR instr(?2, ':')""",
-                ((url, reason, now) for url in urls),
-            )
-            self.db.executemany(
-                "UPDATE outbox_copies SET revision = ? WHERE receiver = ? AND url = ?",
-                ((revision, Receiver.ON_CHANGE, url) for url in urls if revision),
+            self.db.execute("INSERT OR REPLACE INTO receivers VALUES (?, ?)", (self.receiver, now))
+
+    def drop_if_abandoned(self, now: float) -> None:
+        query = "SELECT 1 FROM receivers WHERE name = ? AND abs(? - seen) > ?"
+        if self.db.execute(query, (self.receiver, now, KEEP_UNSET)).fetchone():
+            with self.db:
+                self.db.execute("DELETE FROM receivers WHERE name = ?", (self.receiver,))
+                self.db.execute("DELETE FROM outbox WHERE receiver = ?", (self.receiver,))
+
+    def due(self, now: float, most: int = -1, *, after: str = "", resend_after: float = 0) -> list[Due]:
+        """What may be sent now, in the order of the URLs and past `after`."""
+        rows = self.db.execute(
+            f"""SELECT outbox.url, attempts, change, outcome, reason, verdicts.at, revision
+            FROM outbox CROSS JOIN verdicts ON id = change
+            WHERE outbox.url > :after AND {self._rows} AND {_DUE_AT} <= :now ORDER BY outbox.url LIMIT :most""",
+            {"after": after, "now": now, "resend_after": resend_after, "most": most},
+        )
+        return list(map(Due._make, rows))
+
+    def next_due(self, now: float, resend_after: float) -> float | None:
+        query = f"SELECT min({_DUE_AT}) FROM outbox WHERE {self._rows}"
+        first = self.db.execute(query, {"now": now, "resend_after": resend_after}).fetchone()[0]
+        return None if first is None else max(float(first), self.paused_until(now))
+
+    def backlog(self) -> Backlog:
+        return _backlog(self.db, self._rows)
+
+    def offer(self, changes: Iterable[Due], *, is_refused: bool = False) -> None:
+        """Before they are sent. Until the receiver is known to have refused them, it may have heard of them."""
+        with self.db:
+            step = -1 if is_refused else 1
+            statement = "UPDATE verdicts SET is_firm = is_firm + ? WHERE id = ?"
+            self.db.executemany(statement, ((step, each.change) for each in changes))
+
+    def note_refusal(self, changes: Sequence[Due], submission: Submission) -> None:
+        """A gateway's error may hide that the receiver took them."""
+        with self.db:
+            self._note(submission, len(changes))
+        if submission.status not in (None, 502, 504):
+            self.offer(changes, is_refused=True)
+
+    def _note(self, submission: Submission, urls: int) -> int | None:
+        statement = "INSERT INTO submissions (run, at, endpoint, status, reply, urls) VALUES (?, ?, ?, ?, ?, ?)"
+        return self.db.execute(statement, (*submission, urls)).lastrowid
+
+    def accept(self, changes: Sequence[Due], now: float, account: Account, reply: Submission | None = None) -> None:
+        with self.db:
+            self._deliver(changes, now, account, self._note(reply, len(changes)) if reply else None)
+
+    def _deliver(self, changes: Sequence[Due], now: float, account: Account, submission: int | None) -> None:
+        """With `follow_up`, a URL earns a send in each `resend_after` and saves up two: a fix, but no stream."""
+        shared = {"now": now, "submission": submission, "receiver": self.receiver, "gap": account.resend_after}
+        rows = [each._asdict() | shared | {"least": 0 if account.follow_up else inf} for each in changes]
+        rest = """max(:least, coalesce((SELECT iif(at > :now, 0, min(:gap, at + min(rest, :gap) + :gap - :now))
+            FROM deliveries WHERE url = :url AND receiver = :receiver AND latest), 0))"""
+        # Engines' visits are counted from the first time that any of them was told of a change.
+        is_news = """:receiver = 'indexnow' OR (:receiver = 'google'
+            AND NOT EXISTS (SELECT 1 FROM deliveries WHERE url = :url AND is_announcement AND at >= :changed))"""
+        for statement in (
+            f"""INSERT INTO deliveries (url, receiver, change, at, submission, outcome, rest, is_announcement)
+            VALUES (:url, :receiver, :change, :now, :submission, :outcome, {rest}, {is_news})""",
+            """UPDATE deliveries SET latest = 0 WHERE url = :url AND receiver = :receiver AND latest
+            AND id < (SELECT max(id) FROM deliveries WHERE url = :url AND receiver = :receiver)""",
+            f"""UPDATE verdicts SET fate = 'sent', fated_at = :now WHERE id = :change AND fate != 'sent'
+            AND (:receiver = 'indexnow' OR NOT {_HAS_INDEXNOW})""",
+            "DELETE FROM outbox WHERE url = :url AND receiver = :receiver AND change = :change",
+        ):
+            self.db.executemany(statement, rows)
+        self.db.execute(
+            """DELETE FROM deliveries WHERE NOT latest
+            AND id <= (SELECT id FROM deliveries WHERE NOT latest ORDER BY id DESC LIMIT 1 OFFSET ?)""",
+            (KEEP_SUPERSEDED,),
+        )
+
+    def defer(self, urls: Iterable[str], error: str, code: str, now: float, until: float, *, tried: bool) -> None:
+        """Only what was `tried` on the receiver counts as an attempt, and so lengthens the back-off."""
+        with self.db:
+            self.db.execute(
+                """UPDATE outbox SET error = ?, error_code = ?, not_before = ?, attempts = attempts + ?,
+                failing_since = coalesce(failing_since, ?) WHERE receiver = ? AND url IN (SELECT value FROM json_each(?))""",
+                (error, code, until, tried, now, self.receiver, json.dumps(list(urls))),
             )
 
-    def due(self, now: float, resend_after: float, after: str, most: int) -> list[tuple[str, int]]:
-        """URLs that may be sent now, in order and past `after`, each with its number of failed attempts."""
-        return self.db.execute(
-            f"""SELECT url, attempts FROM outbox {_DELIVERED}
-            WHERE url > :after AND {self._rows} AND {_DUE_AT} <= :now ORDER BY url LIMIT :most""",
-            {"after": after, "now": now, "resend_after": resend_after, "most": most},
-        ).fetchall()
+    def pause(self, until: float) -> None:
+        with self.db:
+            self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (self._pause, str(until)))
+
+    def paused_until(self, now: float) -> float:
+        query = f"SELECT total({believable('CAST(value AS REAL)')}) FROM meta WHERE name = :name"
+        return float(self.db.execute(query, {"now": now, "name": self._pause}).fetchone()[0])
+
+    def forget_waits(self) -> None:
+        with self.db:
+            statement = "UPDATE outbox SET not_before = 0, attempts = 0 WHERE receiver = ? AND not_before"
+            self.db.execute(statement, (self.receiver,))
+            self.db.execute("DELETE FROM meta WHERE name = ?", (self._pause,))
+
+    def mend_times(self, now: float) -> None:
+        """Undo what a fast clock wrote, before the true time comes near enough to believe it."""
+        with self.db:
+            self.db.execute(
+                f"""UPDATE outbox SET not_before = {believable("not_before")}, queued = min(queued, :now),
+                failing_since = min(failing_since, :now) WHERE receiver = :receiver
+                AND (not_before > :now + {LONGEST_WAIT} OR queued > :now OR failing_since > :now)""",
+                {"now": now, "receiver": self.receiver},
+            )
+            if not self.paused_until(now):
+                self.db.execute("DELETE FROM meta WHERE name = ?", (self._pause,))
+
+
+class Outbox:
+    def __init__(self, db: Connection) -> None:
+        self.db = db
+        self.queues = {receiver: Queue(db, receiver) for receiver in Receiver}
 
     def next_due(
         self, resend_after: float, receivers: Collection[Receiver] = tuple(Receiver), now: float | None = None
     ) -> float | None:
         """When the next row of these receivers falls due; None if nothing waits for them."""
-        now = now or time()
-        times = [copies.next_due(now) for receiver, copies in self.copies.items() if receiver in receivers]
-        if Receiver.INDEXNOW in receivers:
-            times.append(self._first_due(now, _DUE_AT, _DELIVERED, resend_after=resend_after))
+        times = (self.queues[each].next_due(now or time(), resend_after) for each in receivers)
         return min((each for each in times if each is not None), default=None)
 
     def backlog(self) -> Backlog:
-        """For IndexNow or the other program. Google's copies are left out: they wait for the hour, with no fault."""
-        columns = "queued, failing_since, error, error_code"
-        rows = f"""(SELECT {columns} FROM outbox WHERE {AWAITED} UNION ALL SELECT {columns} FROM outbox_copies c
-            WHERE receiver = '{Receiver.ON_CHANGE}' AND NOT EXISTS (SELECT 1 FROM outbox WHERE url = c.url AND {AWAITED}))"""
-        held = self.db.execute(
-            f"""SELECT (SELECT count(*) FROM outbox WHERE held) + count(*) FROM ({IN_INCIDENT}) troubled
-            WHERE NOT EXISTS (SELECT 1 FROM outbox WHERE url = troubled.url AND held)"""
-        ).fetchone()[0]
-        return self._backlog(rows)._replace(held=held)
+        """For IndexNow or the other program. Google is left out: it waits for the hour, with no fault."""
+        held = """SELECT count(*) FROM (SELECT url FROM verdicts WHERE fate IN ('waiting', 'held') AND fate = 'held'
+            UNION SELECT url FROM incident_pages CROSS JOIN pages ON id = page WHERE fate = 'held')"""
+        awaited = f"(receiver = 'on_change' OR (receiver = 'indexnow' AND {_HAS_INDEXNOW})) AND {_NOT_BROKEN}"
+        return _backlog(self.db, awaited)._replace(held=self.db.execute(held).fetchone()[0])
 
-    def record(self, submission: Submission, urls: Sequence[str], account: Account, *, accepted: bool) -> None:
-        """IndexNow's reply."""
-        with self.db:
-            row = self.db.execute(
-                "INSERT INTO submissions (run, at, endpoint, status, reply, urls) VALUES (?, ?, ?, ?, ?, ?)",
-                (*submission, len(urls)),
-            ).lastrowid
-            if accepted:
-                reason = "SELECT max(reason) FROM outbox WHERE url = ?"
-                changes = [(url, self.db.execute(reason, (url,)).fetchone()[0]) for url in urls]
-                self._note_deliveries(changes, submission.at, row, account)
-                Visits(self.db).announce(changes, submission.at)
-                self.db.executemany("DELETE FROM outbox WHERE url = ? AND NOT held", zip(urls, strict=True))
 
-    def _note_deliveries(self, changes: list[tuple[str, str]], now: float, row: int | None, account: Account) -> None:
-        """With `follow_up`, a URL earns a send in each `resend_after` and saves up two: a fix, but no stream."""
-        values = {"now": now, "row": row, "gap": account.resend_after, "least": 0 if account.follow_up else inf}
-        self.db.executemany(
-            """INSERT INTO deliveries (url, at, submission, reason, rest) VALUES (:url, :now, :row, :reason, :least)
-            ON CONFLICT (url) DO UPDATE SET at = :now, submission = :row, reason = :reason,
-                rest = max(:least, iif(at > :now, 0, min(:gap, at + min(rest, :gap) + :gap - :now)))""",
-            (values | {"url": url, "reason": reason} for url, reason in changes),
-        )
-
-    def discard_failing(self, patterns: Sequence[str]) -> list[str]:
-        """Drop the URLs that match, for each receiver that has failed to take them."""
-        failing = ("outbox WHERE NOT held AND error NOTNULL", "outbox_copies WHERE error NOTNULL") if patterns else ()
-        return list(dict.fromkeys(url for rows in failing for url in self._drop(rows, patterns)))
-
-    def _drop(self, rows: str, patterns: Sequence[str]) -> list[str]:
-        with self.db:
-            urls = self._matching(rows, patterns)
-            self.db.executemany(f"DELETE FROM {rows} AND url = ?", zip(urls, strict=True))
-        return urls
-
-    def _matching(self, rows: str, patterns: Sequence[str]) -> list[str]:
-        return [url for (url,) in self.db.execute(f"SELECT url FROM {rows}") if not patterns or matches(url, patterns)]
+def _backlog(db: Connection, rows: str) -> Backlog:
+    waiting, oldest = db.execute(f"SELECT count(DISTINCT url), min(queued) FROM outbox WHERE {rows}").fetchone()
+    failing = db.execute(f"SELECT min(failing_since), error, error_code FROM outbox WHERE {rows}").fetchone()
+    return Backlog(waiting, 0, oldest, *failing)

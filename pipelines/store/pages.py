@@ -15,6 +15,9 @@ LIKELY_CHANGED = "(coalesce(redated, 0) > checked OR (listed < :listing AND list
 # It entered or left the sitemap since it was checked.
 CAME_OR_WENT = "((state = 'new' AND announce AND NOT checked) OR (listed < :listing AND listed >= checked))"
 TRACKED = "(listed >= :listing OR (start = :start AND state = 'live'))"
+# A page that a failed sitemap lacks has not left it.
+STILL_LISTED = """(listed >= :listing
+    OR (:is_incomplete AND (start < 0 OR :start IS NULL) AND outcome NOT IN ('delisted', 'skipped')))"""
 
 _COLUMNS = "id, url, state, announce, listed >= :listing, fingerprint, quick, checksum, etag, modified, target"
 _DUE = f"checked < :resume AND {TRACKED} AND NOT {IS_CANDIDATE}"
@@ -73,6 +76,12 @@ class Pages:
         query = f"""SELECT queue.rowid, {_COLUMNS}, conditional FROM queue CROSS JOIN pages ON id = page
             WHERE queue.rowid > :last"""
         return count, map(_page, self.turn.rows(query))
+
+    def neighbours(self, url: str, count: int) -> list[int]:
+        """Live pages whose addresses are nearest, as they are likeliest to share its template or its fault."""
+        query = "SELECT id FROM pages WHERE url {} :url AND state = 'live' ORDER BY url {} LIMIT :count"
+        sides = (query.format("<", "DESC"), query.format(">", "ASC"))
+        return [page for side in sides for (page,) in self.turn.execute(side, url=url, count=count // 2)]
 
     def count_likely_changed(self) -> int:
         return self.turn.number(f"SELECT count(*) FROM pages WHERE {_DUE} AND {LIKELY_CHANGED} AND {self.turn.mine}")
@@ -181,7 +190,7 @@ class Pages:
     def unchecked(self, pages: Iterable[int]) -> list[int]:
         """Those of some pages that this run has not asked for."""
         self.flush()
-        query = f"SELECT count(*) FROM pages WHERE id = :page AND {_DUE}"
+        query = f"SELECT count(*) FROM pages WHERE id = :page AND checked < :resume AND NOT {IS_CANDIDATE} AND {STILL_LISTED}"
         return [page for page in pages if self.turn.number(query, page=page)]
 
     def tally(self) -> Counter[Outcome]:

@@ -52,6 +52,9 @@ class PastVerdict:
     reason: str
     code: str | None = None
     deploy: str | None = None
+    fate: str | None = None  # Of a change.
+    fated_at: datetime | None = None
+    fated_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Post:
 
 @dataclass(frozen=True)
 class Queued:
-    """A row of the outbox."""
+    """A change that waits or is held."""
 
     url: str
     reason: str
@@ -104,6 +107,7 @@ class PageRecord(NamedTuple):
 
 class LastDelivery(NamedTuple):
     at: datetime
+    outcome: str
     reason: str
     post: Post | None  # Submissions are pruned sooner than deliveries.
 

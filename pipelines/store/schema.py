@@ -27,9 +27,13 @@ WORKING_TABLES = """
         likeness INTEGER,
         accept INTEGER NOT NULL DEFAULT 1,
         edits TEXT,
-        answered INTEGER NOT NULL DEFAULT 0,
-        held INTEGER NOT NULL DEFAULT 0,
-        queued INTEGER
+        drift INTEGER NOT NULL DEFAULT 0,
+        fate TEXT,
+        fated_by TEXT,
+        incident TEXT,
+        stance TEXT,
+        is_accepted INTEGER,
+        is_published INTEGER NOT NULL DEFAULT 0
     );
     CREATE INDEX temp.alike ON candidates (likeness);
     CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
@@ -41,14 +45,16 @@ WORKING_TABLES = """
     CREATE TEMP TABLE new_moves (page INTEGER, line INTEGER);
     CREATE TEMP TABLE new_causes (
         id TEXT PRIMARY KEY, headline TEXT, place TEXT, old TEXT, new TEXT, excuse TEXT, evidence TEXT,
-        is_broad INTEGER, page INTEGER, held INTEGER NOT NULL DEFAULT 0
+        is_broad INTEGER, page INTEGER
     ) WITHOUT ROWID;
     CREATE TEMP TABLE new_cause_pages (page INTEGER, cause TEXT, counts INTEGER, PRIMARY KEY (page, cause)) WITHOUT ROWID;
     CREATE TEMP TABLE new_signals (page INTEGER PRIMARY KEY, signals TEXT NOT NULL);
     CREATE TEMP TABLE new_signal_changes (page INTEGER, name TEXT, old TEXT, new TEXT, PRIMARY KEY (page, name));
     CREATE TEMP TABLE troubles (
-        page INTEGER PRIMARY KEY, url TEXT, kind TEXT, reason TEXT, likeness INTEGER, is_recent INTEGER,
-        incident TEXT, was TEXT, fate TEXT
+        page INTEGER PRIMARY KEY, url TEXT, kind TEXT, reason TEXT, likeness INTEGER, target TEXT,
+        is_fresh INTEGER, is_open INTEGER
     );
-    CREATE TEMP TABLE recovered (page INTEGER PRIMARY KEY);
+    CREATE INDEX temp.leading ON troubles (target) WHERE target NOTNULL;
+    CREATE TEMP TABLE undone (change INTEGER PRIMARY KEY, page INTEGER, fate TEXT);
+    CREATE TEMP TABLE outdated (change INTEGER);
 """

@@ -1,7 +1,7 @@
 """What each page tells search engines, what it told them before, and each version of robots.txt."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from indexwhen.pipelines.store.turn import Turn
 
@@ -40,17 +40,23 @@ class SignalHistory:
             (" ".join(names),),
         ).fetchall()
 
-    def note_robots(self, text: str) -> bool:
-        """Whether its rules differ from the last version's. A comment may bear a date."""
+    def since(self, name: str, time: float) -> Iterator[tuple[str, str, str]]:
+        """Each URL on which a signal has changed since then, with its old and new value."""
+        query = """SELECT url, old, new FROM signal_changes s CROSS JOIN pages ON pages.id = page
+            WHERE s.id > coalesce((SELECT max(id) FROM signal_changes WHERE at < ?1 - 0.001), 0) AND name = ?2"""
+        return self.db.execute(query, (time, name))
+
+    def note_robots(self, text: str) -> str | None:
+        """The last version, if its rules differ from these. A comment may bear a date."""
         row = self.db.execute("SELECT text FROM robots_versions ORDER BY id DESC LIMIT 1").fetchone()
         if row and _rules(row[0]) == _rules(text):
-            return False
+            return None
         with self.db:
             last = self.turn.execute(
                 "INSERT INTO robots_versions VALUES (NULL, :run, :now, :text)", text=text
             ).lastrowid
             self.db.execute("DELETE FROM robots_versions WHERE id <= ? - ?", (last, KEEP_ROBOTS))
-        return bool(row)
+        return row[0] if row else None
 
 
 def _rules(text: str) -> list[str]:

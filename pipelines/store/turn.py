@@ -18,6 +18,7 @@ class Turn:
     start: int | None = None  # The start address whose sitemaps were read whole, and so show which pages have left.
     resume: int = 0  # Pages that were checked in this run or since are not due.
     is_partial: bool = False
+    is_incomplete: bool = False  # A sitemap could not be read.
 
     @property
     def mine(self) -> str:

@@ -5,12 +5,11 @@ from math import inf
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-KEEP_SUPERSEDED = 100_000  # Announcements of URLs that have had a later one.
 GOOGLEBOT = "Googlebot"
 
 Witness = Literal["logs", "google"]  # Google knows only of its own visits.
 
-_IN_PERIOD = "announced >= :since AND announced < :until"
+_IN_PERIOD = "is_announcement AND at >= :since AND at < :until"
 
 
 class Announcement(NamedTuple):
@@ -49,8 +48,8 @@ class Visits:
     def of(self, url: str) -> list[FirstFetch]:
         """Since the URL's last announcement, the soonest first."""
         rows = self.db.execute(
-            """SELECT engine, announced + delay, delay FROM announcements JOIN visits ON announcement = id
-            WHERE url = ? AND latest ORDER BY delay, engine""",
+            """SELECT engine, told + delay, delay FROM visits
+            WHERE announcement = (SELECT max(id) FROM deliveries WHERE url = ? AND is_announcement) ORDER BY delay, engine""",
             (url,),
         )
         return list(map(FirstFetch._make, rows))
@@ -63,7 +62,7 @@ class Visits:
     def uptake(self, since: float = 0, until: float = inf, most: int = 100) -> Uptake:
         """A page counts once, however often it was announced. The median is of all its first fetches."""
         values = {"since": since, "until": until, "most": most}
-        pages = f"FROM announcements INDEXED BY announcements_by_url WHERE {_IN_PERIOD} GROUP BY url"
+        pages = f"FROM deliveries INDEXED BY deliveries_by_url WHERE {_IN_PERIOD} GROUP BY url"
         came = self.db.execute(
             f"""SELECT engines, count(*) FROM (SELECT group_concat(
                 (SELECT group_concat(engine) FROM visits WHERE announcement = id)) AS engines {pages}) GROUP BY 1""",
@@ -95,23 +94,10 @@ class Visits:
         middle = f"SELECT delay {rows} ORDER BY delay LIMIT {2 - count % 2} OFFSET {(count - 1) // 2}"
         return float(self.db.execute(f"SELECT avg(delay) FROM ({middle})", values).fetchone()[0])
 
-    def announce(self, changes: Iterable[tuple[str, str | None]], now: float) -> None:
-        """Each URL comes with the outbox's reason. This is part of the caller's transaction."""
-        self.db.executemany(
-            """INSERT INTO announcements (url, announced, outcome)
-            VALUES (?1, ?3, nullif(substr(?2, 1, max(0, instr(?2, ':') - 1)), ''))""",
-            ((url, reason, now) for url, reason in changes),
-        )
-        self.db.execute(
-            """DELETE FROM announcements WHERE NOT latest
-            AND id <= (SELECT id FROM announcements WHERE NOT latest ORDER BY id DESC LIMIT 1 OFFSET ?)""",
-            (KEEP_SUPERSEDED,),
-        )
-
     def announcements(self) -> Iterator[Announcement]:
         """By URL, the earliest first."""
         rows = self.db.execute(
-            "SELECT id, url, announced, outcome IN ('added', 'changed') IS 1 FROM announcements ORDER BY url, announced"
+            "SELECT id, url, at, outcome IN ('added', 'changed') FROM deliveries WHERE is_announcement ORDER BY url, at"
         )
         return map(Announcement._make, rows)
 
@@ -121,7 +107,7 @@ class Visits:
         with self.db:
             before = self.db.execute(count).fetchone()[0]
             self.db.executemany(
-                """INSERT INTO visits SELECT id, ?, announced, max(0, ? - announced) FROM announcements WHERE id = ?
+                """INSERT INTO visits SELECT id, ?, at, max(0, ? - at) FROM deliveries WHERE id = ?
                 ON CONFLICT (announcement, engine) DO UPDATE SET delay = excluded.delay WHERE excluded.delay < delay""",
                 ((engine, at, told.id) for told, engine, at in fetches),
             )

@@ -4,18 +4,18 @@ from collections.abc import Collection
 from os.path import commonprefix
 
 from indexwhen.pipelines.reading.addresses import target
-from indexwhen.pipelines.reading.blocks import essence
+from indexwhen.pipelines.reading.blocks import Block, essence
 from indexwhen.pipelines.reading.page import Reading
 from indexwhen.pipelines.reading.thresholds import MOST, QUARTER, SHOWN, SOME
 from indexwhen.pipelines.verdict import boxes, money, spelling, template, ticking
 from indexwhen.pipelines.verdict.codes import Excuse
-from indexwhen.pipelines.verdict.difference import Difference, Versions
+from indexwhen.pipelines.verdict.difference import NOTHING, Difference, Versions
 from indexwhen.pipelines.verdict.evidence import Claim, Comparison, Edit, Topic, digest, moved_key
-from indexwhen.pipelines.verdict.figures import form_of
 from indexwhen.pipelines.verdict.layout import Zone
 from indexwhen.pipelines.verdict.parts import DESCRIPTION, OFFER, TITLE, parts_of
 from indexwhen.pipelines.verdict.profile import Profile, fact
 from indexwhen.pipelines.verdict.volatile import Mark, leave_out
+from indexwhen.pipelines.verdict.wording import shape_of
 
 
 def compare(was: Reading, now: Reading, profile: Profile, marks: Collection[Mark] = ()) -> Comparison:
@@ -42,8 +42,6 @@ def _edit(edit: Difference) -> Edit:
     line = ticking.restless_line(edit) if edit.is_pair and topic is None else 0
     was, now = str(edit.old), str(edit.new)
     skip = max(0, len(commonprefix([was, now])) - int(SHOWN * QUARTER)) if max(len(was), len(now)) > SHOWN else 0
-    is_figure = form_of(edit.was) == form_of(edit.now) and edit.was != edit.now  # It means nothing without its words.
-    shape = digest("shape", edit.place, *(edit.delta if any(edit.delta) and not is_figure else (was, now)))
     in_text = edit.zone <= Zone.EDGE or (edit.place == TITLE and edit.profile.copies(edit.old) > 0 < len(edit.was))
     box = edit.place if in_text else edit.box_name or edit.place
     topic = topic if topic is not None and is_own_money else _topic(edit)
@@ -53,7 +51,14 @@ def _edit(edit: Difference) -> Edit:
         fact("place", edit.old.place),
         fact("place", edit.layout.prose),
     )
-    return Edit(edit.place, box, _cut(was, skip), _cut(now, skip), topic, shape, tuple(claims), line, in_text, facts)
+    old, new = _cut(was, skip), _cut(now, skip)
+    shape = shape_of(edit.place, was, now)
+    drift = _weight(edit.new) - _weight(edit.old) + edit.is_moved
+    return Edit(edit.place, box, old, new, topic, shape, tuple(claims), line, in_text, drift, facts)
+
+
+def _weight(part: Block) -> int:
+    return digest(part.place, part.key) % 2**40 if part is not NOTHING else 0
 
 
 def _claims(edit: Difference, *, may_tick: bool) -> list[Claim]:

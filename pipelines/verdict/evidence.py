@@ -75,6 +75,7 @@ class Edit(NamedTuple):
     claims: tuple[Claim, ...] = ()
     line: int = 0  # If only its figures moved: stands for the line, on any page and in any run.
     in_text: bool = False
+    drift: int = 0  # That of its reversal is the opposite.
     facts: tuple[int, ...] = ()  # What is true of the pages that could show the same.
 
     def excuse(self, witnesses: Witnesses, checked: int, moves: int) -> Claim | None:

@@ -1,6 +1,7 @@
 """Edits as people see them: a page's reason, and the causes that they answer for."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
@@ -9,7 +10,8 @@ from indexwhen.pipelines.reading.source import FILE
 from indexwhen.pipelines.reading.thresholds import HALF, KEPT_EDITS, QUOTED, WAVE
 from indexwhen.pipelines.reasons import Reason
 from indexwhen.pipelines.verdict.codes import Excuse, Finding
-from indexwhen.pipelines.verdict.evidence import Claim, Edit, Support, Topic, Witnesses, digest
+from indexwhen.pipelines.verdict.evidence import Claim, Edit, Topic, Witnesses, digest
+from indexwhen.pipelines.verdict.figures import form_of
 
 _WORD = re.compile(r"\[(?:link|image|alt|video|icon|state|struck|offer) [^\]]*\]|\S+")
 _WHERE = {
@@ -80,6 +82,19 @@ def record(edit: Edit, rule: Excuse | None, length: int) -> dict[str, str | None
     return {"place": edit.place, "old": old, "new": new, "ignored": rule.value if rule else None}
 
 
+def shape_of(place: str, old: str, new: str) -> int:
+    """Equal where the same words left and entered one place. A figure means nothing without the rest of its line."""
+    was, now = Counter(_WORD.findall(old)), Counter(_WORD.findall(new))
+    if was == now or form_of(old) == form_of(new):
+        return digest("shape", place, old, new)
+    return digest("shape", place, " ".join(sorted(was - now)), " ".join(sorted(now - was)))
+
+
+def id_of_edit(place: str, old: str, new: str) -> str:
+    """Of the cause that is this very edit, as it was shown."""
+    return _id(shape_of(place, old, new))
+
+
 def _id(*parts: object) -> str:
     return f"{digest(*parts) & 0xFFFFFFFF:08x}"
 
@@ -93,8 +108,10 @@ def causes_of(
     """The rarest come first, so that a page's own edit is among them whatever wave surrounds it."""
     rarest = sorted(own, key=lambda edit: witnesses(edit.shape).pages)[:KEPT_EDITS]
     causes = [_own_cause(edit, witnesses(edit.shape).pages, *shapes_at(edit.place)) for edit in rarest]
-    excuses = {_excuse_id(edit, claim.rule): (edit, claim) for edit, claim in reversed(ignored)}
-    causes += [_excused_cause(edit, claim, witnesses(claim.key)) for edit, claim in [*excuses.values()][:KEPT_EDITS]]
+    # The template's edit to one box is known by the part of it that most pages share.
+    commonest = sorted(ignored, key=lambda each: (witnesses(each[0].shape).pages, each[0].shape))
+    excuses = {(claim.rule, "" if claim.rule in _SWITCHES else edit.box): (edit, claim) for edit, claim in commonest}
+    causes += [_excused_cause(edit, claim, witnesses) for edit, claim in [*excuses.values()][:KEPT_EDITS]]
     return list({each.id: each for each in causes}.values())
 
 
@@ -103,15 +120,12 @@ def _own_cause(edit: Edit, pages: int, shapes: int, edits: int) -> Cause:
     where, shown = _WHERE[edit.topic], (edit.place, edit.old, edit.new)
     if shapes >= WAVE and pages < edits * HALF and (pages < WAVE or edit.topic in _FACTS):
         headline = f"{where} changed, differently on each page"
-        return Cause(_id("unlike", edit.topic, edit.place), headline, *shown, is_broad=True)
+        return Cause(_id(edit.topic if edit.topic in _FACTS else "unlike", edit.place), headline, *shown, is_broad=True)
     return Cause(_id(edit.shape), str(reason_for([edit])), *shown)
 
 
-def _excuse_id(edit: Edit, rule: Excuse) -> str:
-    return _id(rule.id, "" if rule in _SWITCHES else edit.box)
-
-
-def _excused_cause(edit: Edit, claim: Claim, found: Support) -> Cause:
+def _excused_cause(edit: Edit, claim: Claim, witnesses: Witnesses) -> Cause:
+    found = witnesses(claim.key)
     if claim.rule == Excuse.HABIT:
         evidence = "it has moved again and again on several pages"
     elif claim.standing:
@@ -125,4 +139,8 @@ def _excused_cause(edit: Edit, claim: Claim, found: Support) -> Cause:
             f"{found.pages:,} pages changed alike" if found.pages >= claim.pages else "an earlier run saw the same"
         )
     headline = f"the template changed {_WHERE[edit.topic]}" if claim.rule == Excuse.FURNITURE else claim.rule.value
-    return Cause(_excuse_id(edit, claim.rule), headline, edit.place, edit.old, edit.new, claim.rule(), evidence)
+    is_one_edit = claim.rule == Excuse.FURNITURE and (witnesses(edit.shape).pages > 1 or claim.rival == 0)
+    name = (
+        _id("ignored", edit.shape) if is_one_edit else _id(claim.rule.id, "" if claim.rule in _SWITCHES else edit.box)
+    )
+    return Cause(name, headline, edit.place, edit.old, edit.new, claim.rule(), evidence, is_broad=not is_one_edit)

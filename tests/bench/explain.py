@@ -55,16 +55,16 @@ def fill(path, count):
         )
         db.execute("INSERT INTO sources SELECT id, zeroblob(8500) FROM pages")
         db.execute(
-            """INSERT INTO verdicts (run, at, url, outcome, reason, old_fingerprint, new_fingerprint, edits)
-            SELECT listed, ?, url, 'changed', 'a word changed', fingerprint, fingerprint,
+            """INSERT INTO verdicts (run, at, url, outcome, reason, old_fingerprint, new_fingerprint, fate, edits)
+            SELECT listed, ?, url, 'changed', 'a word changed', fingerprint, fingerprint, 'held',
             iif(id > ?, ?, ?) FROM pages""",
             (starts[-1], count - 100, edits, short),
         )
         db.execute(
-            "INSERT INTO deliveries (url, at, submission, reason) SELECT url, ?, 1, 'changed: a word changed' FROM pages",
+            """INSERT INTO deliveries (url, receiver, change, at, submission, outcome, is_announcement)
+            SELECT url, 'indexnow', id, ?, 1, 'changed', 1 FROM pages""",
             (starts[0],),
         )
-        db.execute("INSERT INTO outbox (url, reason, queued, held) SELECT url, 'changed', ?, 1 FROM pages", (now,))
         _fill_causes(db, urls, now, text)
     return urls
 
@@ -77,12 +77,12 @@ def _fill_causes(db, urls, now, text):
             values,
         )
         db.execute(
-            """INSERT INTO cause_pages SELECT :id, id, iif(:n < 10, 'held', 'ignored'), listed, :now FROM pages
+            """INSERT INTO cause_pages SELECT :id, id, iif(:n < 10, 'held', 'ignored'), listed, :now, id FROM pages
             WHERE id % 10 = :n % 10""",
             values,
         )
     db.execute(
-        "INSERT INTO incidents VALUES ('1234abcd', 'noindex', ?1, ?2, ?2, ?3, 'it is marked noindex', NULL, NULL)",
+        "INSERT INTO incidents VALUES ('1234abcd', 'noindex', ?1, ?2, ?2, ?3, 'it is marked noindex', NULL, NULL, 1)",
         (now, len(urls) // 10, json.dumps(urls[:3])),
     )
     db.execute("INSERT INTO incident_pages SELECT id, '1234abcd', 'held', reason, NULL, 0 FROM pages WHERE id % 10 = 1")

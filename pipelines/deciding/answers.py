@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from time import time
 
 from indexwhen.pipelines.audit_log import AuditLog
+from indexwhen.pipelines.deciding.incidents import wording
 from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.holds.incidents import wording
-from indexwhen.pipelines.outcomes import Event
+from indexwhen.pipelines.outcomes import Decider, Event
 from indexwhen.pipelines.site import matches
 from indexwhen.pipelines.store import Store
-from indexwhen.pipelines.store.answers import Question
-
-INCIDENT = "incident"  # The state of a question that is one.
+from indexwhen.pipelines.store.answers import INCIDENT, Question
 
 _LISTED = 20
 
 
 def questions(store: Store) -> list[Question]:
     """All that `--cause` may name: incidents, then held causes, then ignored ones."""
-    holding = store.incidents.open() if store.incidents.count_held() else []
+    holding = [each for each in store.incidents.open() if store.incidents.count_held(each.id)]
     incidents = [Question(each.id, INCIDENT, wording(each), each.pages, is_broad=True) for each in holding]
     return incidents + store.answers.open_causes()
 
@@ -33,35 +31,30 @@ def answer(
     store: Store,
     log: AuditLog,
     event: Event,
+    by: Decider,
     *,
-    cause: Question | str | None = None,
+    question: Question | None = None,
     patterns: Sequence[str] = (),
     always: bool = False,
 ) -> list[str]:
     """Approve or discard, as `event` says, and return the URLs. It delivers nothing.
 
-    Without a `cause`, it is all that is held. `patterns` narrow either.
+    Without a `question`, it is all that is held. `patterns` narrow either.
     """
-    question = _find(store, cause) if isinstance(cause, str) else cause
     if question and always:
         _check_can_stand(question, event)
-    urls = store.answers.urls_of(question) if question else store.answers.held_urls()
-    urls = [url for url in urls if not patterns or matches(url, patterns)]
-    failing = store.outbox.discard_failing(patterns) if event == Event.DISCARDED and not question else []
+    urls = [url for url in store.answers.urls_of(question) if not patterns or matches(url, patterns)]
+    is_general = event == Event.DISCARDED and patterns and not question
+    failing = [url for url in store.answers.failing_urls() if matches(url, patterns)] if is_general else []
     if urls or failing or always:  # The log comes first, so that nothing is sent unlogged.
-        log.write(event, urls=urls + failing, **({"cause": question.id, "always": always} if question else {}))
-    is_cause = question and question.state != INCIDENT
-    store.answers.settle(urls, question if is_cause else None, time(), approve=event == Event.APPROVED)
+        log.write(event, urls=urls + failing, by=by, **({"cause": question.id, "always": always} if question else {}))
+    if event == Event.APPROVED:
+        store.answers.approve(urls, question, by, time())
+    else:
+        store.answers.discard(urls, failing, question, by, time())
     if question and always:
         store.answers.remember(question.id, event.value, time())
     return list(dict.fromkeys(urls + failing))
-
-
-def _find(store: Store, name: str) -> Question:
-    current = questions(store)
-    if question := next((each for each in current if each.id == name), None):
-        return question
-    raise no_such_cause(name, current)
 
 
 def _check_can_stand(question: Question, event: Event) -> None:
