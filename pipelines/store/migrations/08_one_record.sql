@@ -81,17 +81,17 @@ CREATE INDEX notable ON verdicts (id) WHERE fate IS NOT 'ignored';
 
 -- Each change's causes. `state` is held, ignored or sent, or else the change's fate.
 CREATE TABLE cause_pages (
+    state TEXT NOT NULL,
     cause TEXT NOT NULL,
     page INTEGER NOT NULL,
-    state TEXT NOT NULL,
+    change INTEGER NOT NULL,
     run INTEGER NOT NULL,
     at REAL NOT NULL,
-    change INTEGER NOT NULL,
     PRIMARY KEY (state, cause, page, change)
 ) WITHOUT ROWID;
 CREATE INDEX causes_of_page ON cause_pages (page, cause);
 CREATE INDEX causes_of_change ON cause_pages (change);
-INSERT INTO cause_pages SELECT cause, page, c.state, run, at, coalesce((
+INSERT INTO cause_pages (cause, page, state, run, at, change) SELECT cause, page, c.state, run, at, coalesce((
     SELECT max(id) FROM verdicts v WHERE v.url = pages.url AND iif(c.state = 'held', fate = 'held',
         v.run = c.run AND (fate IS 'ignored') = (c.state = 'ignored'))), 0)
 FROM old_cause_pages c JOIN pages ON pages.id = page;
