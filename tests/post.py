@@ -2,11 +2,13 @@
 
 import json
 from time import time
+from urllib.parse import urljoin
 
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.jobs import account_of
 from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
+from indexwhen.pipelines.indexnow.protocol import Account, Receiver
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Decider, Fate
 from indexwhen.pipelines.reading.rules import Rules
@@ -16,6 +18,14 @@ from indexwhen.pipelines.summary import Summary
 from tests.rig import KEY, Reply
 
 
+def announce(store, urls, at, outcome="changed"):
+    """As if IndexNow had accepted them then."""
+    with store.db:
+        store.plans.add((Planned(NewChange(url, outcome, "a word"), Fate.WAITING) for url in urls), Decider.RUN, at)
+    queue = store.outbox.queues[Receiver.INDEXNOW]
+    queue.accept(queue.due(at), at, Account("", KEY, None, resend_after=0))
+
+
 class Post:
     """Real deliveries from a real store to the rig's endpoint, on a clock that the test moves."""
 
@@ -23,9 +33,12 @@ class Post:
         self.rig, self.store, self.now = rig, store, round(time()) + 60
         self.settings = {}
 
-    def queue(self, *paths, outcome="changed"):
-        changes = (NewChange(self.rig.url + path, outcome, "a word") for path in paths)
+    def queue(self, *paths, outcome="changed", revision=None):
+        changes = (NewChange(urljoin(self.rig.url, path), outcome, "a word", revision=revision) for path in paths)
         self.store.plans.add((Planned(each, Fate.WAITING) for each in changes), Decider.RUN, self.now)
+
+    def give_up(self, path):
+        self.store.answers.discard([], [self.rig.url + path], None, Decider.COMMAND, self.now)
 
     def answer(self, status, body="", **headers):
         self.rig.endpoint_answer = lambda urls: Reply(body, status, headers)

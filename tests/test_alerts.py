@@ -143,7 +143,7 @@ def test_an_incident_is_told_when_it_starts_changes_and_ends(rig, inbox):
     inbox.status = 200
     (ended,) = run(0)
     assert "is over" in ended
-    assert "The pages came back" in ended
+    assert "Its pages came back" in ended
     assert run(0) == []
 
 

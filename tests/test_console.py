@@ -88,8 +88,8 @@ def test_from_an_alert_to_its_answer_and_on_to_a_page(rig, browser):
             assert "Approved: 5 URLs" in shown.get_by_role("status").inner_text()
             assert "approved as meant" in shown.locator(".past-incidents").inner_text()
             assert sorted(until(lambda: rig.accepted)) == [rig.url + path for path in hidden]
-            press(shown, "Always discard")
-            assert "always discarded" in shown.locator(".answers").inner_text()
+            press(shown, "Always approve")
+            assert "always approved" in shown.locator(".answers").inner_text()
             press(shown, "Withdraw")
             assert shown.locator(".answers, .site-wide, .incidents").count() == 0
 

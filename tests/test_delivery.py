@@ -43,7 +43,7 @@ def test_202_is_accepted_and_recorded_as_pending(post):
 def test_a_batch_has_one_host_and_at_most_ten_thousand_urls(post):
     post.queue(*(f"/{number}" for number in range(10_000)))
     with Server(lambda request: Reply(KEY)) as other:
-        post.store.outbox.add([f"{other.url}/b"], "changed", post.now)
+        post.queue(f"{other.url}/b")
         post.deliver()
     assert sorted(len(batch["urlList"]) for batch in post.batches) == [1, 1, 10_000]
     assert [f"{other.url}/b"] in [batch["urlList"] for batch in post.batches]
@@ -108,7 +108,7 @@ def test_retry_after_is_obeyed_also_for_later_changes(post, as_date):
     post.answer(429, **{"Retry-After": formatdate(post.now + 600, usegmt=True) if as_date else 600})
     post.deliver()
     post.answer(200)
-    post.store.outbox.discard_failing(["/a"])
+    post.give_up("/a")
     post.queue("/b")
     assert "asked for a pause" in post.deliver(after=599).warnings[0]
     assert post.batches == []
@@ -141,9 +141,9 @@ def test_a_fix_follows_at_once_but_a_page_that_keeps_changing_is_spaced(post):
 
 def test_a_page_that_is_back_after_its_removal_never_waits(post):
     post.settings = {"resend_after": "1h"}
-    post.queue("/a", reason="removed: it answers 404")
+    post.queue("/a", outcome="removed")
     post.deliver()
-    post.queue("/a", reason="added: it is back")
+    post.queue("/a", outcome="added")
     assert post.deliver(after=60).sent
     assert not post.deliver("/a", after=60).sent
 

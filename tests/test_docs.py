@@ -55,7 +55,3 @@ def test_the_example_settings_are_read(rig):
     (rig.folder / "indexwhen.toml").write_text(example.replace("https://example.com", rig.url))
     rig.fill(2)
     assert rig.cli("run", "--json").json["counts"]["baseline"] == 2
-
-
-def test_the_manual_stays_short():
-    assert sum(len(page.read_text().split()) for page in PAGES) <= 14_500

@@ -22,7 +22,8 @@ def test_held_changes_wait_until_approved(held):
 
 
 def test_a_later_edit_is_not_stuck_behind_a_hold(held):
-    held.edit("/p1", "/p59")
+    for path in ("/p1", "/p59"):
+        held.pages[path] = held.pages[path].replace("</p>", " A correction follows.</p>", 1)
     assert held.run(code=3).sent == ["/p1", "/p59"]
     assert held.cli("status", "--json", *held.flags).json["sites"][0]["held"] == 54
 

@@ -138,7 +138,7 @@ def test_the_home_page_or_a_key_page_is_enough(rig):
     assert (result.sent, sorted(incidents(result))) == (["/p2"], [("gone", "started", 1), ("noindex", "started", 1)])
 
 
-def test_an_incident_grows_shrinks_and_lets_its_last_pages_go(site):
+def test_an_incident_grows_shrinks_and_lasts_until_its_last_page_is_mended(site):
     strike(site, "gone")
     site.run(code=3)
     strike(site, "gone", ["/p6"])
@@ -147,7 +147,9 @@ def test_an_incident_grows_shrinks_and_lets_its_last_pages_go(site):
     result = site.run("--json", code=3)
     assert (result.sent, incidents(result)) == (["/p6"], [("gone", "changed", 6)])
     mend(site, HIT[1:])
-    assert site.run().sent == ["/p0"]
+    assert site.run(code=3).sent == []
+    mend(site, HIT[:1])
+    assert site.run().sent == []
 
 
 def test_a_change_that_waits_is_not_sent_while_its_page_is_in_an_accident(site):

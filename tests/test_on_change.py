@@ -118,10 +118,10 @@ def test_the_program_is_served_while_indexnow_fails_or_has_no_key(post, program)
 
 def test_a_change_from_a_builds_plan_brings_its_own_revision(post, program):
     post.deliver()
-    post.store.outbox.add([f"{post.rig.url}/a"], "added: it is new", post.now, "abc-1")
+    post.queue("/a", outcome="added", revision="abc-1")
     post.deliver()
     (change,) = json.loads(program.requests[0].body)["changes"]
-    assert change == {"url": f"{post.rig.url}/a", "outcome": "added", "reason": "it is new", "revision": "abc-1"}
+    assert change == {"url": f"{post.rig.url}/a", "outcome": "added", "reason": "a word", "revision": "abc-1"}
 
 
 def test_neither_waits_for_the_others_answer(post, program):
@@ -144,7 +144,7 @@ def test_a_stuck_post_fails_the_run_until_it_is_discarded(post, program):
     program.answer = lambda request: Reply(status=500)
     post.deliver("/a")
     assert "stuck since" in post.deliver(after=DAY + 1).problems[0]
-    assert post.store.outbox.discard_failing(["/a"]) == [f"{post.rig.url}/a"]
+    post.give_up("/a")
     assert post.deliver().exit_code == 0
 
 

@@ -64,7 +64,7 @@ def test_a_url_that_was_never_a_page_is_skipped_and_counted(known):
     known.pages |= (left := ways_to_leave(known, dict(known.pages)))
     known.pages |= {"/private/a": page("Closed."), "/cdn-cgi/l/x": page("The CDN's."), f"/{KEY}.txt": KEY}
     known.files["/robots.txt"] = "User-agent: *\nDisallow: /private/"
-    result = known.run("--json")
+    result = known.run("--json", "--no-hold")
     assert result.sent == sorted([*(f"/p{number}" for number in (*range(5), *range(12, 20)))])
     assert outcomes(known, list(left)[5:]) == {"skipped"}
     assert result.json["counts"]["skipped"] == 7 + 3

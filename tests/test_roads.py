@@ -119,3 +119,51 @@ def test_a_tool_link_inside_headings_is_no_edit(judged):
     for label in ("edit", "edit source"):
         sent = judged.run(site(10, lambda n, label=label: amid(n, tool.format(n, label))))
     assert sent == []
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("<p>Max 12 visitors</p>", "<p>Max 18 visitors</p>"),
+        ("<ul><li>Built 1998</li></ul>", "<ul><li>Built 1989</li></ul>"),
+        ("<p>每天最多允许访问 20 次</p>", "<p>每天最多允许访问 50 次</p>"),
+        ("<p>3 sizes available</p>", "<p>5 sizes available</p>"),
+        ("<p class='availability'>Ships in 2 days</p>", "<p class='availability'>Ships in 30 days</p>"),
+        ("<p>It was granted on 03/04/2024 by us.</p>", "<p>It was granted on 04/03/2024 by us.</p>"),
+        ("<p>Our line opens at 9:00 EST on weekdays.</p>", "<p>Our line opens at 9:00 PST on weekdays.</p>"),
+        ("<pre>write(0x08000000, data)</pre>", "<pre>write(0x08004000, data)</pre>"),
+        ("<p><a href='/old.pdf'>Print the pattern</a></p>", "<p><a href='/new.pdf'>Print the pattern</a></p>"),
+        ("<p><a href='//f.example/?form=may'>Book</a></p>", "<p><a href='//f.example/?form=june'>Book</a></p>"),
+        ("<nav><a href='/a'>Safety sheet</a></nav>", "<nav><a href='/b'>Recall notice</a></nav>"),
+        ("<img src='/kiln.png?v=a1b2c3d4'>", "<img src='/kiln.png?v=d4c3b2a1'>"),
+    ],
+)
+def test_what_only_looks_like_noise_counts_amid_the_text(judged, was, now):
+    judged.run(site(24, lambda n: amid(n, was)))
+    assert judged.run(site(24, lambda n: amid(n, now if n < 4 else was))) == ["/p0", "/p1", "/p2", "/p3"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<p>Zins: 2,{} Prozent</p>",
+        "<p>Faiz oranı: %2,{}</p>",
+        "<table><tr><th>APR</th><td>4{}</td></tr></table>",
+        "<p>12{}万円</p>",
+        "<p>Kelas berikutnya: 1{} Maret</p>",
+        "<p>Next train 1{}:47</p>",
+    ],
+)
+def test_money_and_dates_to_come_never_become_a_habit(judged, line):
+    judged.run(site(8, lambda n: amid(n, line.format(1))))
+    for move in range(2, 6):
+        assert len(judged.run(site(8, lambda n, move=move: amid(n, line.format(move))))) == 8
+
+
+def test_a_habit_covers_only_the_figure_that_has_it(judged):
+    def listed(day, rooms=2):
+        return site(8, lambda n: amid(n, f"<div>{rooms if n == 1 else 2} bedrooms · {100 + n + day} Klicks</div>"))
+
+    for day in range(4):
+        judged.run(listed(day))
+    assert judged.run(listed(4, rooms=3)) == ["/p1"]

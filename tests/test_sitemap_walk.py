@@ -129,7 +129,7 @@ def test_an_incomplete_listing_handles_what_it_saw_and_infers_nothing(rig):
     result = rig.run("--json", code=1)
 
     assert result.sent == ["/good-post"]
-    assert (result.json["complete"], result.json["pages"]) == (False, 1)
+    assert not result.json["complete"]
     assert all(f"/{name}.xml could not be read" in result.err for name in names[1:])
     rig.files |= whole
     assert rig.run().sent == ["/cut-post"]

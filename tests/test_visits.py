@@ -15,6 +15,7 @@ from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.store import open_store
 from indexwhen.pipelines.store import visits as stored_visits
 from tests.access_logs import BING, BROWSER, CLOUDFRONT_HEADER, FORMATS, GOOGLE, YANDEX, caddy, cloudfront, combined
+from tests.post import announce
 
 SENT = 1_780_000_000
 SITE = "https://example.com"
@@ -29,10 +30,10 @@ class Desk:
     def store(self, site=SITE):
         return open_store(self.folder / f"{site.removeprefix('https://')}.sqlite3")
 
-    def announce(self, *paths, at=SENT, reason="changed: a word", site=SITE):
+    def announce(self, *paths, at=SENT, outcome="changed", site=SITE):
         with self.store(site) as store, store.db:
             store.memory.set("url", f"{site}/")
-            store.visits.announce([(site + path, reason) for path in paths], at)
+            announce(store, [site + path for path in paths], at, outcome)
 
     def read(self, *logs, flags=("--no-verify",), code=0):
         files = [self.folder / f"access.log.{number}" for number in range(len(logs))]
@@ -169,7 +170,7 @@ def test_a_bad_log_is_an_error_and_the_others_are_recorded(desk):
 
 
 def test_a_removal_is_fetched_when_the_engine_sees_it_and_a_head_is_no_fetch(desk):
-    desk.announce("/gone", reason="removed: it answers 404")
+    desk.announce("/gone", outcome="removed")
     desk.read(combined(SENT + 1, "/gone", method="HEAD") + combined(SENT + 8, "/gone", status=404))
     assert desk.delays("/gone") == {"Bingbot": 8}
 

@@ -77,7 +77,9 @@ class Holds:
         for change in own:
             if (planned := found.get((change.url, None))) and change.held:
                 for each in planned.causes:
-                    self.causes[each.id] = PlannedCause(each.id, each.headline, each.place, each.old, each.new, each.is_broad)
+                    self.causes[each.id] = PlannedCause(
+                        each.id, each.headline, each.place, each.old, each.new, each.is_broad
+                    )
                 change = replace(
                     change, causes=" ".join(each.id for each in planned.causes), drift=planned.change.drift
                 )

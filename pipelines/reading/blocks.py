@@ -73,10 +73,8 @@ class Block:
 
     @property
     def is_sentence(self) -> bool:
-        words = self.words
-        return (
-            words >= SENTENCE or (words >= CLAUSE and self.text.endswith((".", "!", "?"))) or self.text.endswith("。")
-        )
+        words, end = self.words, self.text.rstrip("\"'”’»“」")[-1:] or " "
+        return words >= SENTENCE or (words >= CLAUSE and end in ".!?।؟۔։።") or end in "。！？"
 
 
 def squeeze(text: str) -> str:

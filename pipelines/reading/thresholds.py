@@ -44,6 +44,9 @@ DOUBTFUL_LOOKS = 8  # An even split test survives them one time in 128, and a pi
 SUSPECT_LOOKS = 16  # For a page that was caught varying in a recent run.
 VERSIONS = 3  # Two can be the old and new of a rolling deploy. Three show a place that never holds still.
 
+DAY_OR_HOUR = 31  # A figure up to this may be one, in a language that is not known.
+JUST_PAST = 14  # Days. A date with no year that was so lately is not next year's.
+
 # Bounds on work and memory
 DOUBTFUL_PAGES = 100  # In one run. What they show is lent to the rest.
 FIRST_WITNESSES = 16  # A partial run asks these before the rest of the sample, which most edits do not need.

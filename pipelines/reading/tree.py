@@ -22,12 +22,15 @@ _FURNITURE = (
     "nav, [role=navigation], [role=menu]:has(a, button), [role=menubar], [role=search], [role=tooltip],"
     ":is(footer, [role=contentinfo]):not(:is(main, [role=main], article, section, blockquote, figure, li) *)"
 )
+_AMID_TEXT = "p + nav:has(+ p):not(:has(a[href^='#']))"
 _MAIN = "main, [role=main]"
 _DIALOGS = "dialog, [role=dialog], [role=alertdialog]"
 _OPENED = "button + *"  # By the button before it.
 _PROMPTS = f":is({_DIALOGS}):not({_OPENED})"
 _BESIDE = f"aside, footer, header, [role=complementary], [role=banner], {_DIALOGS}"
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+# Chinese and Japanese; then Thai, Lao, Burmese and Khmer.
+_UNSPACED_WORD = re.compile(r"[\u3040-\u9fff]{2}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{5}")
 _PHRASE = re.compile(r"[^\W\d_]{2}\W? +[^\W\d_]{2}|[\u0e00-\u0eff\u3040-\u9fff]{4}")
 
 
@@ -109,15 +112,13 @@ def _is_prose(line: Element) -> bool:
 
 
 def count_words(text: str) -> int:
-    """In a script without spaces, two characters make a word."""
-    wide = 0 if text.isascii() else sum("\u3040" <= each <= "\u9fff" for each in text)
-    return len(text.split()) + wide // 2
+    return len(text.split()) + (0 if text.isascii() else len(_UNSPACED_WORD.findall(text)))
 
 
 def _is_furniture(element: Element) -> bool:
     """One that was left unclosed holds the page itself."""
     return element.matches(_FURNITURE) and not (
-        element.select_one(f"{_MAIN}, h1 ~ p, article h1") or _is_directory(element)
+        element.select_one(f"{_MAIN}, h1 ~ p, article h1") or element.matches(_AMID_TEXT) or _is_directory(element)
     )
 
 

@@ -12,14 +12,21 @@ def _any(words: str) -> re.Pattern[str]:
 _SIGN = r"[$£¥￥¢฿֏؋৳៛﷼\u20a0-\u20c0]"
 _CURRENCY = (
     r"(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|BRL|MXN|RUB|UAH|TRY|ZAR|AED|SAR"
-    r"|Rs|Rp|RM|KSh|[kK]r|zł|Kč|Ft|lei|TL|руб|грн|лв|[eE]uros?|dollars?|pounds?|yen)"
+    r"|ILS|KRW|IDR|THB|VND|MYR|SGD|HKD|TWD|PKR|BDT|NGN|KES|EGP|MAD|QAR|KWD|ARS|CLP|COP|PEN|BGN|RSD|ISK|KZT|GEL"
+    r"|Rs|Rp|RM|KSh|Tk|Fr|[kK]r|zł|Kč|Ft|lei|din|[lL]ek[ëe]?|TL|руб|грн|лв|дин|[eE]uros?|dollars?|pounds?|yen|pesos?|francs?)"
 )
 _AMOUNT = r"\d[\d.,'٬]{0,15}(?: \d{3}\b[\d.,]{0,3}){0,3}"
+_UNIT = rf"(?:{_SIGN}|{_CURRENCY}\b|[万만]?[円元원]|đ|р\.|ر[يی]ال|درهم|تومان|บาท)"
+_PRICE_WORD = r"(?i:\b(?:price|costs?|preis|prix|precio|preço|prezzo|prijs|pris|cena|цена|fiyat)\b|价格|價格|価格|가격)"
 PRICE = re.compile(
-    rf"(?:{_SIGN}|\b{_CURRENCY}\.?) ?{_AMOUNT}|{_AMOUNT}(?:-? ?(?:{_SIGN}|{_CURRENCY}\b|[円元원đ]|ر[يی]ال|درهم|تومان|บาท)|(?<=,)-)"
-    rf"|(?i:\b(?:price|costs?|preis|prix|precio|preço|prezzo|prijs|pris|cena|цена|fiyat)\b|价格|價格|価格|가격)\W{{0,3}}{_AMOUNT}"
+    rf"(?:{_SIGN}|\b{_CURRENCY}\.?|\bS/|\bR(?= )) ?{_AMOUNT}|{_AMOUNT}(?:-? ?{_UNIT}|(?<=,)-|p(?= per))"
+    rf"|{_PRICE_WORD}[\s:：=–-]{{0,3}}(?>{_AMOUNT})(?! ?{_UNIT})"
 )
-RATE = re.compile(r"\d[\d.,]{0,6} ?[%％‰]")
+RATE = _any(r"\d[\d.,]{0,6} ?(?:[%％٪‰]|p(?:er ?|ro|our |or )[czs]i?ent|процент)|%\d[\d.,]{0,6}")
+# The heading of a cell that holds a bare amount.
+MONEY_LABEL = re.compile(
+    rf"{_PRICE_WORD}|{_SIGN}|\b{_CURRENCY}\b|[%％]|(?i:\b(?:rates?|fees?|apr|zins\w*|taux|tasa)\b)"
+)
 _GONE = (
     r"out.?of.?stock|sold.?out|unavailable|back.?order|pre.?order|discontinued|cancell?ed|postponed|fully booked|wait.?list"
     r"|\b(?:not?|nicht|non|não|niet|нет|немає)\b.{0,12}(?:stock|availab|lager|lieferbar|verfügbar|vorrätig|dispon|voorraad|на[ля])"
@@ -34,6 +41,9 @@ SOLD_OUT = _any(_GONE)
 STOCK = _any(rf"{_GONE}|{_AT_HAND}|add to (?:cart|basket|bag)")
 BUY = _any(r"\bbuy\b|kaufen|compra|acheter|купи|carr(?:it|inh|ell)o|panier|warenkorb|winkelwagen|корзин|カート|购物车")
 STOCK_COUNT = _any(rf"\d+ ?(?:\w+\.? ){{0,2}}(?:{_AT_HAND})|(?:{_AT_HAND})\W{{0,3}}\d+")
+DURATION = _any(
+    r"\b(?:hours?|days?|weeks?|months?|\w*tagen?|wochen?|jours?|sema\w+|d[ií]as?|giorni|dagen|dni|дн|недел)|[日週周天]"
+)
 PRICE_NAME, STOCK_NAME = _any("price"), _any("stock|availab|inventory|quantities")
 OFFERS_KEY = _any(r"offers$|variants?$|variations$|skus$|optionPrices")
 OFFER_KEY = _any(r"(?:price|amount|currency|available|availability|in_?stock|sold_?out|for_?sale|purchasable)$")
@@ -86,6 +96,7 @@ SIZE_OR_STAMP = _any(
     r"v|ver|version|t|ts|time.*|_|cb|cache.*|h|hash|build|m|mtime|token|sig|exp(?:ir.*)?|dpl|itok|[\da-f.]{6,}|policy|key-pair-id|s[a-z]?"
     r"|w|width|height|quality|dpr|fit|fm|format|auto|crop|resize|size|ssl|strip|ix.*|_nc_.*|o[eh]|ra?nd.*"
 )
+HASH_NAME = _any(r"v|ver|version|h|hash")
 PICTURE = _any(r"\.(?:png|jpe?g|gif|svg|webp|avif)$")
 DOWNLOAD = _any(r"\.(?:pdf|zip|gz|docx?|xlsx?|csv|epub|exe|dmg|apk|ics|mp[34])(?:[?#]|$)")
 VIDEO = re.compile(
@@ -135,11 +146,11 @@ STAMP = _any(
 # The longer words that go with a stamp's or a counter's own.
 BESIDE_HINT = _any(
     r"last|page|this|site|post|posted|published|time|times|total|date|with|from|seite|zuletzt|letzte|dernière|mise|jour"
-    r"|última|ultimo|последнее|about|over|people|users|seconds"
+    r"|última|ultimo|последнее|about|over|people|users|seconds|only|left|items?|units?|pieces|noch|stück"
 )
-TOOL = _any(
-    r"\b(?:v?e?action=edit|edit|(?:view|page) source|permalink|share|print|bearbeiten|modifier|editar|править)\b|编辑|編集"
-)
+LIMIT = _any(r"up|max|min|per|a|we")  # Short words that make a count an author's: "up to 25 downloads".
+TOOL = _any(r"\b(?:edit|(?:view|page) source|permalink|share|print|bearbeiten|modifier|editar|править)\b|编辑|編集")
+TOOL_ADDRESS = _any(r"action=edit|/edit\b|\bshare\w*\b.*[?&](?:u|url|text)=|/intent\b")
 OCCASION = _any(
     r"event|événement|\bwhen\b|start|begin|takes place|\bheld\b|deadline|\bdue\b|expir|valid|termin|schedule|開催"
 )

@@ -53,7 +53,7 @@ class Plans:
                 """INSERT INTO causes (id, headline, place, url, old, new, evidence, is_broad, first_seen, seen)
                 VALUES (:id, :headline, :place, :url, :old, :new, '', :is_broad, :now, :now)
                 ON CONFLICT (id) DO UPDATE SET seen = :now""",
-                "INSERT INTO cause_pages SELECT :id, id, 'held', 0, :now, :change FROM pages WHERE url = :url",
+                "INSERT INTO cause_pages SELECT 'held', :id, id, :change, 0, :now FROM pages WHERE url = :url",
             ):
                 self.db.execute(statement, values)
 

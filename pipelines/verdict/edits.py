@@ -24,7 +24,7 @@ def compare(was: Reading, now: Reading, profile: Profile, marks: Collection[Mark
     page = Versions(target(now.url, now.url), old, new, profile, is_translated=was.language != now.language)
     differences = (Difference(page, *pair) for pair in page.pairs)
     edits = [_edit(each) for each in differences if each.is_moved or essence([each.old]) != essence([each.new])]
-    shows = {key for edit in edits for claim in edit.claims if claim.testifies for key in (claim.key, claim.rival)}
+    shows = {key for edit in edits for claim in edit.claims if claim.testifies for key in claim.shown}
     shows.update(key for edit in edits for key in (edit.shape, edit.line and digest(edit.line)))
     if any(edit.place == TITLE and edit.in_text for edit in edits):
         shows.add(moved_key(page.path))
@@ -50,6 +50,7 @@ def _edit(edit: Difference) -> Edit:
         fact(edit.old.key, edit.old.place),
         fact("place", edit.old.place),
         fact("place", edit.layout.prose),
+        *[fact("output")] * (edit.part.tag == "pre"),
     )
     old, new = _cut(was, skip), _cut(now, skip)
     shape = shape_of(edit.place, was, now)

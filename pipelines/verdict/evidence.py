@@ -40,6 +40,11 @@ class Claim(NamedTuple):
     proof: int = 0  # Stands for this very edit, which stays excused while a cache lets it through page by page.
     standing: int = 0  # The sampled pages that have such a line, where they are witness enough.
     testifies: bool = True  # Whether this page is a witness itself.
+    also: int = 0  # A wider key to which it bears witness.
+
+    @property
+    def shown(self) -> tuple[int, ...]:
+        return self.key, self.rival, self.also
 
     @property
     def verdict(self) -> int:

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from indexwhen.pipelines.reading.thresholds import LINE
+from indexwhen.pipelines.reading.thresholds import JUST_PAST, LINE
 from indexwhen.pipelines.reading.vocabulary import MONTHS, MONTHS_IN_FULL, PRICE, RATE, RELATIVE_TIME
 
 MASK = "\2"  # Stands for a figure.
@@ -18,6 +18,7 @@ _WEEKDAY = r"(?:\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? |\b[^\W\d_]{2,12}(
 _DATE = re.compile(
     rf"{_WEEKDAY}((?<!\d){_YEAR} ?[-/.年년] ?[01]?\d ?[-/.月월] ?[0-3]?\d(?!\d) ?[日일]?"
     rf"|(?<![\d.])[0-3]?\d[-/.] ?[0-3]?\d[-/.] ?{_YEAR}(?!\d)|(?<![\d/])[0-3]?\d/[0-3]?\d/\d\d(?![\d/])"
+    r"|(?<![\d.])[0-3]\d\.[01]\d\.\d\d(?=,? \d\d?:)"
     rf"|(?<![\d:]){_DAY}\.?[ -](?:de |of )?{_WORD},?[ -](?:de )?{_YEAR}(?!\d)"
     rf"|\b{_WORD} {_DAY},? (?:\d\d:\d\d:\d\d (?:[A-Z]{{3,4}} )?)?{_YEAR}(?!\d))"
 )
@@ -35,6 +36,7 @@ BY_MACHINE = re.compile(
     r"(?<!\d)\d\d?:\d\d:\d\d[.\d]*|\b1[7-9]\d{8}(?:\d{3})?\b|\b(?=[\da-f]*\d)(?=\d*[a-f])[\da-f]{6,64}\b"
 )
 NUMBER = re.compile(r"\d[\d.,]{0,20}(?<![.,])(?: ?[kKM万]\b)?")
+_SIGNS = {"EUR": "€", "USD": "$", "GBP": "£"}
 _DIGITS = re.compile(r"\d+")
 _DECIMAL = re.compile(r"(\d{1,3}(?:[.,' ]\d{3})+|\d+)(?:[.,](\d{1,2}))?")
 
@@ -90,7 +92,7 @@ def amounts(text: str) -> list[str]:
         digits = [*_DIGITS.finditer(written)]
         first, last = digits[0].start(), digits[-1].end()
         unit = (written[:first] + written[last:]).strip(" .,'-:")
-        found.append(plain_number(written[first:last]) + unit)
+        found.append(plain_number(written[first:last]) + _SIGNS.get(unit, unit))
     return found
 
 
@@ -125,8 +127,13 @@ def is_about(written: str, today: date) -> bool:
 
 
 def dates_to_come(text: str, today: date) -> list[str]:
-    """A day and month with no year is one, unless it is today."""
+    """A day and month with no year is one, unless it has only just passed."""
     if dates := figures_of(text).dates:
         return [each for each in dates if any(day > today for day in days_meant(each)) and not is_about(each, today)]
     days = _DAY_OF_ANY_YEAR.findall(text) if len(text) <= LINE else []
-    return [each for each in days if not (MONTHS.search(each) and is_about(f"{each} {today.year}", today))]
+    return [each for each in days if not _has_just_passed(each, today)]
+
+
+def _has_just_passed(day: str, today: date) -> bool:
+    meant = (each for year in (today.year - 1, today.year) for each in days_meant(f"{day} {year}"))
+    return bool(MONTHS.search(day)) and any(-1 <= (today - each).days <= JUST_PAST for each in meant)

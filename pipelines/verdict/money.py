@@ -1,5 +1,7 @@
 """What counts every time that it changes: a page's own price, rate, availability or date to come."""
 
+import re
+
 from indexwhen.pipelines.reading import vocabulary as words
 from indexwhen.pipelines.reading.blocks import Block
 from indexwhen.pipelines.reading.thresholds import BADGE, DELIVERY, HALF, LABEL, LINE
@@ -8,8 +10,9 @@ from indexwhen.pipelines.verdict.difference import Difference
 from indexwhen.pipelines.verdict.evidence import Topic
 from indexwhen.pipelines.verdict.figures import NUMBER, amounts, dates_to_come, days_apart, figures_of
 from indexwhen.pipelines.verdict.layout import HEADINGS, Layout, Zone
-from indexwhen.pipelines.verdict.parts import OFFER, own_names
+from indexwhen.pipelines.verdict.parts import OFFER, label_of, own_names
 
+_WHEN = re.compile(rf"\d+|\b{words.MONTHS_IN_FULL}")
 _OFFER_REFS = ("offer ", "state disabled", "struck ")
 
 
@@ -33,8 +36,9 @@ def _is_repriced(edit: Difference) -> bool:
     was, now = amounts(edit.was), amounts(edit.now)
     if was or now:
         return was != now and not (edit.page.is_redesigned and _is_shown_elsewhere(edit, was, now))
-    is_named = edit.is_pair and words.PRICE_NAME.search(own_names(edit.new))
-    return bool(is_named) and figures_of(edit.was).numbers != figures_of(edit.now).numbers
+    if not edit.is_pair or figures_of(edit.was).numbers == figures_of(edit.now).numbers:
+        return False
+    return bool(words.PRICE_NAME.search(own_names(edit.new)) or words.MONEY_LABEL.search(label_of(edit.new)))
 
 
 def _is_shown_elsewhere(edit: Difference, was: list[str], now: list[str]) -> bool:
@@ -66,11 +70,18 @@ def _is_restocked(edit: Difference) -> bool:
         return was != now and not (
             edit.page.is_redesigned and _says_sold_out(edit.page.before) == _says_sold_out(edit.page.after)
         )
-    if edit.page.is_translated or edit.page.is_redesigned or (was and now) or not edit.is_pair:
+    if edit.page.is_translated or edit.page.is_redesigned or not edit.is_pair:
         return False
+    if was and now:
+        return _when_available(edit.was) != _when_available(edit.now)
     # In any language, a few words beside the price, or in a line that is named for it, are about the offer.
     is_reworded = figures_of(edit.was).form != figures_of(edit.now).form
     return is_reworded and bool(was or now or words.STOCK_NAME.search(own_names(edit.new)) or _is_beside_price(edit))
+
+
+def _when_available(text: str) -> list[str]:
+    """The figures and months of a line such as "available in 6 weeks". A count of what is left is not one."""
+    return [each for each in _WHEN.findall(text.lower()) if not each.isdigit() or words.DURATION.search(text)]
 
 
 def _says_sold_out(layout: Layout) -> bool:
@@ -83,7 +94,8 @@ def _is_beside_price(edit: Difference) -> bool:
     part, tag = edit.old, edit.layout.price_tag
     if not (tag and tag.element and part.element) or part.links or part.words > LABEL or part.tag in HEADINGS:
         return False
-    return part.element.parent is tag.element.parent and not NUMBER.search(part.text)
+    follows = edit.index > 0 and edit.layout.parts[edit.index - 1] is tag and part.tag != "button"
+    return (follows or part.element.parent is tag.element.parent) and not NUMBER.search(part.text)
 
 
 def _is_rescheduled(edit: Difference) -> bool:
@@ -105,6 +117,10 @@ def _is_rescheduled(edit: Difference) -> bool:
     )
 
 
+def _is_in_article(part: Block) -> bool:
+    return not part.is_aside and bool(part.element and part.element.closest("article"))
+
+
 def is_own_money(edit: Difference, topic: Topic) -> bool:
     """It is not, in the site's header or its sidebar, or on a card for another page."""
     layout, index, part = edit.layout, edit.index, edit.layout.parts[edit.index]
@@ -124,7 +140,9 @@ def is_own_money(edit: Difference, topic: Topic) -> bool:
     is_everywhere = edit.profile.count(part.text) >= edit.profile.share(HALF) or not edit.is_pair
     if topic == Topic.DATE:
         near = [each for each in figures_of(edit.now).dates if days_apart(each, str(edit.profile.today)) <= DELIVERY]
-        return not (is_everywhere and (near or (box.has_links and edit.zone == Zone.APART)))
+        return not (
+            is_everywhere and (near or (box.has_links and edit.zone == Zone.APART and not _is_in_article(part)))
+        )
     # A line of more words that stands on every page is the shop's: "free delivery over $50".
     is_tag = len(words.PRICE.sub("", part.text).split()) <= LABEL and not (part.is_aside and layout.price_tag)
     return is_tag or not is_everywhere or (edit.zone == Zone.NEAR and not layout.price_tag)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
+from turbohtml import Element
+
 from indexwhen.pipelines.reading.blocks import Block
 from indexwhen.pipelines.reading.page import Reading
 from indexwhen.pipelines.reading.thresholds import PARAGRAPH
@@ -40,6 +42,19 @@ def own_names(part: Block) -> str:
 
 def names_around(part: Block) -> str:
     return f"{part.place} {own_names(part)}"
+
+
+def label_of(part: Block) -> str:
+    """The words that say what a cell or a definition holds: those before it in its row, and its column's heading."""
+    if not part.element or part.tag not in ("td", "dd"):
+        return ""
+    before = [each for each in islice(part.element.previous_siblings, PARAGRAPH * 2) if isinstance(each, Element)]
+    table = part.element.closest("table")
+    first_row = table.select_one("tr") if table and part.tag == "td" else None
+    if first_row and (headings := first_row.select("th")[len(before) : len(before) + 1]):
+        return " ".join(headings[0].text.split())
+    is_label = before and (before[0].tag in ("th", "dt") or not before[0].select_one("a"))
+    return " ".join(before[0].text.split()) if is_label and before[0].text.strip()[:1].isalpha() else ""
 
 
 def shows_output(listing: Block) -> bool:

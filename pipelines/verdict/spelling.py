@@ -8,13 +8,23 @@ from indexwhen.pipelines.dates import parse_date
 from indexwhen.pipelines.reading.addresses import CONTENT_HASH
 from indexwhen.pipelines.reading.blocks import Block, squeeze
 from indexwhen.pipelines.reading.details import CODE
-from indexwhen.pipelines.reading.thresholds import BADGE, EXCERPT, HALF, LINE, MOST, PAIR, SOME
-from indexwhen.pipelines.reading.vocabulary import MONTHS, PRICE
+from indexwhen.pipelines.reading.thresholds import BADGE, EXCERPT, HALF, LABEL, LINE, MOST, PAIR, SOME
+from indexwhen.pipelines.reading.vocabulary import DOWNLOAD, MONTHS, PRICE
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.difference import Difference, Versions
 from indexwhen.pipelines.verdict.evidence import Claim, digest
-from indexwhen.pipelines.verdict.figures import BY_MACHINE, MASK, amounts, dates_to_come, days_apart, figures_of
+from indexwhen.pipelines.verdict.figures import (
+    BY_MACHINE,
+    MASK,
+    amounts,
+    dates_to_come,
+    days_apart,
+    days_meant,
+    figures_of,
+    form_of,
+)
 from indexwhen.pipelines.verdict.layout import Zone
+from indexwhen.pipelines.verdict.money import availability
 from indexwhen.pipelines.verdict.parts import DESCRIPTION
 from indexwhen.pipelines.verdict.profile import source_of
 
@@ -25,6 +35,7 @@ _PIECES = re.compile(r"[^/.?&=#_-]+")
 # What follows a picture's name: its size, a digest, and its formats.
 _ENDING = re.compile(r"(?:[-_.@](?:\d+x\d*|\dx|scaled|\w{0,2}(?=\d*[a-f])[\da-f]{8,}))*(?:\.[a-z]\w{1,4})*$")
 _VARIANT = re.compile(r"(?:[-_.@](?:\d+x\d+|\dx|scaled|jpe?g|png|webp|avif)){1,4}$", re.I)
+_ZONE = re.compile(r"\b(?:UTC|[A-Z]{1,3}T)\b")
 _DAY = 24 * 60
 
 
@@ -88,15 +99,29 @@ def _format(edit: Difference) -> list[Claim]:
     """The same days, times and amounts, among the same words."""
     if max(len(edit.was), len(edit.now)) > LINE or edit.new.tag == "pre":
         return []
+    if edit.page.is_translated and availability(edit.old) is availability(edit.new) is not None and keeps_figures(edit):
+        return _switch(edit, Excuse.LANGUAGE) * (edit.new.words <= LABEL)
     if amounts(edit.was) and amounts(edit.was) == amounts(edit.now):
         was, now = (PRICE.sub(MASK, text) for text in (edit.was, edit.now))
         return _switch(edit, Excuse.NUMBER_FORMAT) * (squeeze(was) == squeeze(now))
     old, new = figures_of(edit.was), figures_of(edit.now)
     if _LETTERS.findall(old.form.lower()) != _LETTERS.findall(new.form.lower()) or not keeps_figures(edit):
         return []
+    zones = [_ZONE.findall(text) for text in (edit.was, edit.now)]
+    if old.numbers != new.numbers or (all(zones) and zones[0] != zones[1]):
+        return []
     if old.dates != new.dates or (old.times and edit.was != edit.now):
-        return _switch(edit, Excuse.DATE_FORMAT)
+        (claim,) = _switch(edit, Excuse.DATE_FORMAT)
+        # 03/04 for 04/03 may be a correction, so it only follows dates that can be read in one way.
+        is_swap = any(
+            one != other and _are_both_ambiguous(one, other) for one, other in zip(old.dates, new.dates, strict=True)
+        )
+        return [claim._replace(proof=0, testifies=False) if is_swap else claim]
     return _switch(edit, Excuse.NUMBER_FORMAT) * (old.form == new.form and edit.page.is_translated)
+
+
+def _are_both_ambiguous(one: str, other: str) -> bool:
+    return one[:2] != other[:2] and len(days_meant(one)) == PAIR and days_meant(one) == days_meant(other)
 
 
 def keeps_figures(edit: Difference) -> bool:
@@ -133,9 +158,12 @@ def _time_zone(edit: Difference) -> list[Claim]:
     sampled = (
         0 if is_same_instant else max(profile.share(SOME), profile.share(HALF, profile.count("place", edit.place)))
     )
-    is_witness = bool(shifts) or is_same_instant  # A day alone may only follow.
-    proof = digest(key, edit.place, *shifts) if shifts else 0
-    return [Claim(Excuse.TIME_ZONE, key, profile.many, sampled, rival=edit.exact, proof=proof, testifies=is_witness)]
+    claim = Claim(Excuse.TIME_ZONE, key, profile.many, sampled, rival=edit.exact)
+    if is_same_instant or not shifts:  # A day alone may only follow.
+        return [claim._replace(testifies=is_same_instant)]
+    # Summer time lets the shifts of one switch differ by an hour.
+    hours = [each for each in (min(shifts) - 60, min(shifts)) if max(shifts) <= each + 60]
+    return [claim._replace(key=digest(key, each), also=key) for each in hours]
 
 
 def _instants(part: Block) -> list[datetime | None]:
@@ -156,6 +184,8 @@ def _rewrite(edit: Difference, old: list[str], new: list[str]) -> list[Claim]:
     pairs = [(one, other) for one, other in zip(old, new, strict=False) if one != other]
     if len(old) != len(new) or not all(_keeps_name(*pair) for pair in pairs):
         return []
+    if edit.zone == Zone.TEXT and any(_is_another_version(*pair) for pair in pairs):
+        return []
     one, other = pairs[0]
     if one.startswith("image ") and all(_VARIANT.sub("", one) == _VARIANT.sub("", other) for one, other in pairs):
         return [Claim(Excuse.ADDRESSES, digest("picture's size or format"), PAIR, proof=digest("size or format"))]
@@ -169,12 +199,16 @@ def _rewrite(edit: Difference, old: list[str], new: list[str]) -> list[Claim]:
         sampled = max(profile.share(MOST, had), profile.share(HALF) * one.startswith("link "))
         claim = Claim(Excuse.ADDRESSES, digest(key, source), profile.many, sampled, rival=digest("address", one, other))
         return [] if edit.page.once(source, lambda: _others_keep_theirs(edit.page, source)) else [claim]
-    is_parameter = one.partition("?")[0] == other.partition("?")[0]
+    is_parameter = one.partition("?")[0] == other.partition("?")[0] and not (lost and gained and edit.zone == Zone.TEXT)
     sampled, rival = (
         min(profile.share(SOME), profile.share(MOST, had)),
         digest("address", one, other) * (not is_parameter),
     )
     return [Claim(Excuse.ADDRESSES, key, profile.many, sampled, rival, proof=digest(key, "proved"))]
+
+
+def _is_another_version(one: str, other: str) -> bool:
+    return one.startswith("link ") and bool(DOWNLOAD.search(one)) and form_of(one) == form_of(other)
 
 
 def _others_keep_theirs(page: Versions, source: int) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from turbohtml import Element
 
@@ -13,11 +13,13 @@ from indexwhen.pipelines.reading.blocks import Block, squeeze
 from indexwhen.pipelines.reading.thresholds import (
     ALIGNED,
     BADGE,
+    CLAUSE,
     FIELD,
     HALF,
     LABEL,
     MOST,
     PAIR,
+    PARAGRAPH,
     QUARTER,
     ROLL_OUT,
     SOME,
@@ -32,6 +34,7 @@ from indexwhen.pipelines.verdict.parts import SHEET, names_around
 from indexwhen.pipelines.verdict.profile import opening
 from indexwhen.pipelines.verdict.spelling import addresses, keeps_figures
 
+_LETTERS = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(rf"[\u3040-\u9fff]|\d[\d.,]*\d|[^\W_\u3040-\u9fff]+|{MASK}")
 
 
@@ -77,15 +80,19 @@ def same_outcome(edit: Difference) -> list[Claim]:
 
 
 def _is_prose(edit: Difference) -> bool:
-    """A sentence or a table's value, before or after the page's own paragraphs. Only a translation is no edit to it."""
+    """A sentence, a figure or a table's value, before or after the page's own paragraphs. Only a translation is no edit to it."""
     if edit.zone > Zone.EDGE or not edit.layout.weight or _is_interface(edit):
         return False
     is_data = edit.is_pair and edit.part.tag in ("td", "dd") and not edit.part.is_link
-    return is_paragraph(edit.old) or is_paragraph(edit.new) or is_data
+    is_figure = edit.is_pair and edit.place == edit.layout.prose and not edit.part.links and not keeps_figures(edit)
+    return is_paragraph(edit.old) or is_paragraph(edit.new) or is_data or is_figure
 
 
 def _is_interface(edit: Difference) -> bool:
-    return edit.page.is_translated and not edit.profile.copies(edit.old)
+    if not edit.page.is_translated or edit.profile.copies(edit.old):
+        return False
+    was, now = ({*_LETTERS.findall(text.lower())} for text in (edit.was, edit.now))
+    return len(was) < CLAUSE or len(was & now) <= len(was) * HALF  # A sentence that keeps its words is edited.
 
 
 def _is_label(edit: Difference) -> bool:
@@ -205,19 +212,21 @@ def tool_claims(edit: Difference) -> list[Claim]:
     if edit.is_moved or not (edit.old.links or edit.new.links):
         return []
     (was, old_tools), (now, new_tools) = _without_tools(edit.old), _without_tools(edit.new)
-    if was != now or not (old_tools or new_tools):
+    if was != now or not (old_tools or new_tools) or (edit.zone == Zone.TEXT and _is_only_retargeted(edit)):
         return []
     key = digest("tool", *old_tools, "→", *new_tools)
     return [_claim(edit, Excuse.FURNITURE, key, edit.profile.share(SOME), rival=edit.exact * (edit.zone <= Zone.EDGE))]
 
 
+def _is_only_retargeted(edit: Difference) -> bool:
+    """A link that says "print the pattern" and now leads to another file is no tool."""
+    return edit.was == edit.now != "" and not any(map(words.TOOL_ADDRESS.search, edit.old.links + edit.new.links))
+
+
 def _without_tools(part: Block) -> tuple[tuple[str, int], list[str]]:
     """A part's words and how many addresses it has, but for its tool links; and the labels of those."""
-    tools = [
-        link
-        for link in (part.element.iter_elements("a", include_self=True) if part.element and part.links else ())
-        if _is_tool(link)
-    ]
+    links = part.element.iter_elements("a", include_self=True) if part.element and part.links else ()
+    tools = [link for link in islice(links, PARAGRAPH) if _is_tool(link)]
     text = part.text
     for link in tools:
         text = "".join(text.rsplit(" ".join(link.text.split()) or "\0", 1))
@@ -229,7 +238,8 @@ def _is_tool(link: Element) -> bool:
     label = link.text.strip()
     if not label:
         return not link.select_one("img")
-    return len(label.split()) <= FIELD // 2 and bool(words.TOOL.search(f"{label} {link.attr('href')}"))
+    is_named = words.TOOL.search(label) or words.TOOL_ADDRESS.search(link.attr("href") or "")
+    return len(label.split()) <= FIELD // 2 and bool(is_named)
 
 
 def redesign_claims(edit: Difference) -> list[Claim]:

@@ -77,7 +77,7 @@ def _fill_causes(db, urls, now, text):
             values,
         )
         db.execute(
-            """INSERT INTO cause_pages SELECT :id, id, iif(:n < 10, 'held', 'ignored'), listed, :now, id FROM pages
+            """INSERT INTO cause_pages (cause, page, state, run, at, change) SELECT :id, id, iif(:n < 10, 'held', 'ignored'), listed, :now, id FROM pages
             WHERE id % 10 = :n % 10""",
             values,
         )

@@ -10,6 +10,7 @@ from time import perf_counter
 from indexwhen.pipelines.store import open_store
 from tests import access_logs
 from tests.bench.measure import heading, measure, row
+from tests.post import announce
 from tests.rig import BIN
 
 PAGES, DISTINCT_LINES, SENT_AT = 100_000, 500_000, 1_790_000_000
@@ -41,7 +42,7 @@ def main(count=10_000_000, percent=10, *formats):
             with open_store(home / "example.com.sqlite3") as store, store.db:
                 store.memory.set("url", "https://example.com/")
                 pages = (f"https://example.com/articles/page-{number}/" for number in range(PAGES))
-                store.visits.announce(((url, "changed: a word") for url in pages), SENT_AT)
+                announce(store, pages, SENT_AT)
             expected = write_log(home / "log.gz", getattr(access_logs, name), int(count), int(percent))
             run = measure(home, BIN / "indexwhen", "visits", "log.gz", "--no-verify", "--state", home, "--json")
             assert (run.json["lines"], run.json["unreadable"]) == (int(count), 0)

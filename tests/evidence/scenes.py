@@ -186,6 +186,6 @@ RESTLESS = {
     "a counter in Georgian": lambda n, v: line(f"ნანახია {100 + 17 * n + v * (n % 4 + 1)}-ჯერ"),
     "a figure in a column": lambda n, v: f"<table><tr><td>Topic {n}</td><td>{40 + n * 7 + v * 3}</td></tr></table>",
     "a bare counter": lambda n, v: line(f"<svg></svg> {900 + 31 * n + v * (n % 7 + 2)}"),
-    "an age in Tagalog": lambda n, v: line(f"{n + 2 + v} araw ang nakalipas"),
+    "an age in Tagalog": lambda n, v: line(f"{n + 32 + v} araw ang nakalipas"),
     "a date in another calendar": lambda n, v: line(f"አዲስ ታኅሣሥ {20 + v} ቀን 2018"),
 }
