@@ -12,12 +12,9 @@ ADDONS = {"indexwhen.crawler.addon.Addon": 0}
 TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
 
-# Only http(s) is ever fetched. Without a reactor, Scrapy writes handlers of its own into the base, so ours stand above.
-DOWNLOAD_HANDLERS = {
-    **dict.fromkeys(("http", "https"), "indexwhen.crawler.fetching.http.HttpHandler"),
-    **dict.fromkeys(("data", "file", "ftp", "ftps", "s3")),
-}
-DOWNLOAD_HANDLERS_BY_NAME = {"build": "indexwhen.crawler.fetching.folder.BuildHandler"}
+DOWNLOAD_VERIFY_CERTIFICATES = (
+    True  # Ours always does. This is for a handler of Scrapy's that a user puts in its place.
+)
 
 USER_AGENT = protocol.USER_AGENT
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}  # With no Accept-Language.

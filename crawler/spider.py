@@ -9,10 +9,12 @@ from traceback import format_exc
 from typing import Any
 
 from scrapy import Spider
+from scrapy.pipelines import ItemPipelineManager
 from scrapy.settings import BaseSettings
 
 from indexwhen.config.ci import deploy_id
 from indexwhen.config.loading import load_sites
+from indexwhen.crawler.addon import refuse_idle_settings
 from indexwhen.crawler.crawl import Crawl
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.jobs import Task, open_job
@@ -49,6 +51,7 @@ class SiteSpider(Spider):
         super().__init__()
         self.task = task
         self.given = {name: value for name, value in given.items() if not name.startswith("_")}  # Scrapyd adds its own.
+        self._report_exit_code = given.get("_report_exit_code", bool)  # To `scrapy crawl`.
         self.summary = Summary(task.config.site.url if task else str(given.get("url", "")))
         self.visitor: Visitor | None = None
         self._has_audience = task is None  # Our own commands have no feed or pipeline that wants unchanged pages.
@@ -91,6 +94,7 @@ class SiteSpider(Spider):
             stats.set_value(f"outcome/{outcome}", self.summary.counts.get(outcome, 0))
         stats.set_value("indexnow/sent", len(self.summary.sent))
         stats.set_value("exit_code", self.summary.exit_code)
+        self._report_exit_code(self.summary.exit_code)
         incidents = [each["message"] for each in self.summary.incidents]
         for level, messages in (
             (logging.WARNING, self.summary.warnings + incidents),
@@ -102,6 +106,7 @@ class SiteSpider(Spider):
     async def _work(self, publisher: Publisher) -> None:
         summary = self.summary
         try:
+            refuse_idle_settings(self.crawler.settings)
             task = self.task = self.task or self._task_from_arguments()
             summary.site, summary.dry_run = task.config.site.url, task.config.dry_run
             async with open_job(task, summary) as self.job:
@@ -146,9 +151,12 @@ class SiteSpider(Spider):
         job.begin(config.deploy or deploy_id(os.environ), named=bool(config.only), sweep=config.sweep)
         try:
             fetcher = Fetcher(crawler.engine, task)
-            pipelines = FingerprintPipeline.of(crawler), ComparePipeline.of(crawler)
+            # A page's reply passes these two. Other pipelines and feeds get its verdict, once the crawl is over.
+            pipelines = ItemPipelineManager(
+                FingerprintPipeline.of(crawler), ComparePipeline.of(crawler), crawler=crawler
+            )
             indexnow = IndexNowPipeline.of(crawler)
-            self.visitor = Visitor(job, fetcher, Walk(job, fetcher), *pipelines)
+            self.visitor = Visitor(job, fetcher, Walk(job, fetcher), pipelines)
             await Crawl(task, self.visitor, publish).run()
             await indexnow.deliver()
         except asyncio.CancelledError:

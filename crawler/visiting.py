@@ -5,6 +5,8 @@ from itertools import takewhile
 from time import monotonic
 from zlib import crc32
 
+from scrapy.pipelines import ItemPipelineManager
+
 from indexwhen.crawler.budget import CrawlBudget
 from indexwhen.crawler.fetching.browser import Browser
 from indexwhen.crawler.fetching.failures import TooLate
@@ -12,11 +14,9 @@ from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
 from indexwhen.crawler.scope import why_skipped
 from indexwhen.crawler.sitemaps.walk import Walk
-from indexwhen.pipelines.compare import ComparePipeline
 from indexwhen.pipelines.concurrently import for_each
 from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.examine import unpack
-from indexwhen.pipelines.fingerprint import FingerprintPipeline
 from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Outcome, State
@@ -37,10 +37,8 @@ class Distrust(Code):
 
 
 class Visitor:
-    def __init__(
-        self, job: Job, fetcher: Fetcher, walk: Walk, fingerprint: FingerprintPipeline, compare: ComparePipeline
-    ) -> None:
-        self.job, self.fetcher, self.walk, self.fingerprint, self.compare = job, fetcher, walk, fingerprint, compare
+    def __init__(self, job: Job, fetcher: Fetcher, walk: Walk, pipelines: ItemPipelineManager) -> None:
+        self.job, self.fetcher, self.walk, self.pipelines = job, fetcher, walk, pipelines
         self.config, self.pages, self.memory = fetcher.config, job.store.pages, job.store.memory
         self.browser = Browser(fetcher, job.rules)
         self.budget = CrawlBudget(fetcher, job.seen, self.memory)
@@ -79,7 +77,7 @@ class Visitor:
             self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
         else:
             try:
-                self.compare.process_item(await self.look(page, self.budget.is_over))
+                await self._pass(page, self.budget.is_over)
             except TooLate:
                 return
             self.budget.asked += 1
@@ -94,7 +92,7 @@ class Visitor:
             if reason := why_skipped(page.url, self.job.site, self.config, self.walk.robots):
                 self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
             else:
-                self.compare.process_item(await self.look(page))
+                await self._pass(page)
 
         await for_each(pages, call)
 
@@ -109,11 +107,18 @@ class Visitor:
             if self.walk.listing == self.job.run:
                 store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
 
-    async def look(self, page: Page, is_over: Callable[[], bool] = bool) -> Visit:
-        """Fetch and read a page, in the browser if it needs one. Nothing is recorded."""
-        visit = await self.fingerprint.process_item(await self.fetcher.visit(page, is_over))
-        if visit.needs_browser:
-            return await self.fingerprint.process_item(await self._render(page, is_over))
+    async def look(self, page: Page) -> Visit:
+        """Fetch and read a page again. Nothing is recorded."""
+        return await self._pass(page, is_second_look=True)
+
+    async def _pass(self, page: Page, is_over: Callable[[], bool] = bool, *, is_second_look: bool = False) -> Visit:
+        """Fetch a page and send it through the pipelines; and again through the browser, if it needs one."""
+        for fetch in (self.fetcher.visit, self._render):
+            visit = await fetch(page, is_over)
+            visit.is_second_look = is_second_look
+            visit = await self.pipelines.process_item_async(visit)
+            if not visit.needs_browser:
+                break
         return visit
 
     async def _render(self, page: Page, is_over: Callable[[], bool]) -> Visit:

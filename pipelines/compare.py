@@ -13,7 +13,7 @@ from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Step, next_ste
 
 class ComparePipeline(Pipeline):
     def process_item(self, item: Item) -> Item:
-        if isinstance(item, Visit):
+        if isinstance(item, Visit) and not (item.is_second_look or item.needs_browser):
             job = self.job
             step = next_step(item, job.seen.ignored_canonicals)
             job.summary.bytes_changed += job.seen.note(item, step.outcome, job.rules)

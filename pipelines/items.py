@@ -72,6 +72,7 @@ class Visit:
     modified: str | None = None
     missing: dict[str, str] | None = None  # Requests of its scripts that failed, each with a clause about it.
     rendered: bool = False  # The browser has had its turn.
+    is_second_look: bool = False  # It is read, and not compared.
     examined: Examination | None = None
 
     @property

@@ -135,7 +135,6 @@ def test_a_tool_link_inside_headings_is_no_edit(judged):
         ("<p><a href='/old.pdf'>Print the pattern</a></p>", "<p><a href='/new.pdf'>Print the pattern</a></p>"),
         ("<p><a href='//f.example/?form=may'>Book</a></p>", "<p><a href='//f.example/?form=june'>Book</a></p>"),
         ("<nav><a href='/a'>Safety sheet</a></nav>", "<nav><a href='/b'>Recall notice</a></nav>"),
-        ("<img src='/kiln.png?v=a1b2c3d4'>", "<img src='/kiln.png?v=d4c3b2a1'>"),
     ],
 )
 def test_what_only_looks_like_noise_counts_amid_the_text(judged, was, now):

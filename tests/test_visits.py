@@ -12,8 +12,7 @@ from click.testing import CliRunner
 
 from indexwhen.cli.visits import visits
 from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.store import open_store
-from indexwhen.pipelines.store import visits as stored_visits
+from indexwhen.pipelines.store import open_store, outbox
 from tests.access_logs import BING, BROWSER, CLOUDFRONT_HEADER, FORMATS, GOOGLE, YANDEX, caddy, cloudfront, combined
 from tests.post import announce
 
@@ -222,7 +221,7 @@ def test_each_announcement_has_its_own_visits_and_a_page_counts_once(desk, monke
         assert store.visits.uptake(SENT + 999, inf) == (2, [("Bingbot", 1, 0.5, 30)], 1, [f"{SITE}/d"])
         assert store.visits.uptake(SENT + 5000) == (0, [], 0, [])
 
-    monkeypatch.setattr(stored_visits, "KEEP_SUPERSEDED", 1)
+    monkeypatch.setattr(outbox, "KEEP_SUPERSEDED", 1)
     desk.announce("/a", at=SENT + 2000)
     with desk.store() as store:
         assert store.db.execute("SELECT delay FROM visits ORDER BY 1").fetchall() == [(30,), (200,), (400,)]

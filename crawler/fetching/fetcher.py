@@ -13,6 +13,7 @@ from scrapy.core.engine import ExecutionEngine
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 
+from indexwhen.crawler.addon import is_chosen
 from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import Failure, FetchError, TooLate
 from indexwhen.crawler.fetching.throttle import Throttle
@@ -34,7 +35,14 @@ class Fetcher:
         config = task.config
         self.engine, self.config, self.build = engine, config, task.build
         self._deadline = time() + (config.max_time or inf)
-        chosen = engine.settings.getpriority("CONCURRENT_REQUESTS") and engine.settings.getint("CONCURRENT_REQUESTS")
+        settings = engine.settings
+        self._timeout = (
+            settings.getfloat("DOWNLOAD_TIMEOUT") if is_chosen(settings, "DOWNLOAD_TIMEOUT") else config.timeout
+        )
+        self._maxsize = (
+            (settings.getint("DOWNLOAD_MAXSIZE") or None) if is_chosen(settings, "DOWNLOAD_MAXSIZE") else None
+        )
+        chosen = settings.getpriority("CONCURRENT_REQUESTS") and settings.getint("CONCURRENT_REQUESTS")
         most = min(config.concurrency, chosen or config.concurrency)
         self._throttle = Throttle(config.site, most, self._deadline)
         self._credentials = Credentials.of(config)
@@ -57,7 +65,7 @@ class Fetcher:
     @property
     def page_timeout(self) -> float:
         """Shorter near the end of --max-time, so that one page that hangs cannot stretch the run."""
-        most, timeout = self.config.max_time, self.config.timeout
+        most, timeout = self.config.max_time, self._timeout
         return min(timeout, round(max(self._deadline - time(), most / 2, _LEAST_TIMEOUT))) if most else timeout
 
     def _time_allowed(self) -> float:
@@ -88,7 +96,7 @@ class Fetcher:
         """Follow redirects, and return one that is not `allowed`. Larger things get more time."""
         meta = {"is_over": bool, "follow": allowed or bool, "download_maxsize": most}
         if most > MAX_PAGE_BYTES:
-            meta["download_timeout"] = self.config.timeout * 3
+            meta["download_timeout"] = self._timeout * 3
         return await self._download(url, conditions, meta)
 
     async def relay(self, url: str, method: str, headers: dict[str, str], body: bytes) -> Response:
@@ -121,6 +129,8 @@ class Fetcher:
         self, url: str, headers: dict[str, str] | None, meta: dict[str, Any], method: str = "GET", body: bytes = b""
     ) -> Response:
         meta = {"download_maxsize": MAX_PAGE_BYTES, "download_timeout": self.page_timeout, **self._meta, **meta}
+        if self._maxsize:  # It can lower our limits, and not raise them.
+            meta["download_maxsize"] = min(meta["download_maxsize"], self._maxsize)
         if url.startswith(self._origin):  # Spares the downloader a parse of each address.
             meta["download_slot"] = self._host
             meta.setdefault("download_handler", url.partition(":")[0])

@@ -1,4 +1,7 @@
-"""Put a reply's status line and headers in order before aiohttp's parser, which refuses slips that browsers pass."""
+"""Put a reply's status line and headers in order before aiohttp's parser, which refuses slips that browsers pass.
+
+aiohttp has no public way to do so. This is our one use of its private parts, and why its version has an upper bound.
+"""
 
 import asyncio
 import re

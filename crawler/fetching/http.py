@@ -61,18 +61,19 @@ class HttpHandler(BaseDownloadHandler):
         meta, began = request.meta, monotonic()
         home, most = meta.get("home"), meta.get("download_maxsize", self._maxsize)
         client = self._clients.get(home) or self._clients.setdefault(home, Client(home))
-        connection, head, stream = await client.send(request)
+        head = await client.send(request)
+        stream = head.content
         meta["download_latency"] = monotonic() - began
         try:
             body = (
                 b"" if stream.at_eof() else await self._read(stream, int(head.headers.get("Content-Length", 0)), most)
             )
         finally:
-            connection.release()  # This closes it, unless the body was read to its end.
+            head.release()  # This closes its connection, unless the body was read to its end.
         if "Content-Encoding" in head.headers:
             body = await self._decode(body, ",".join(head.headers.getall("Content-Encoding")), most)
         kind = _response_class(head.headers.get("Content-Type", "").encode(errors="replace"))
-        response = kind(request.url, status=head.code, body=body, request=request)
+        response = kind(request.url, status=head.status, body=body, request=request)
         headers = response.headers
         for name, value in head.raw_headers:  # Scrapy's own way searches through all the others for each name.
             dict.setdefault(headers, name.title(), []).append(value)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from posixpath import normpath
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
-from indexwhen.pipelines.reading.vocabulary import DOWNLOAD, HASH_NAME, PICTURE, SIZE_OR_STAMP, TRACKING
+from indexwhen.pipelines.reading.vocabulary import DOWNLOAD, PICTURE, SIZE_OR_STAMP, TRACKING
 from indexwhen.pipelines.site import origin_of
 
 # What tells of a picture's size, quality or format, and not of its content.
@@ -17,10 +17,9 @@ _RENDITION = re.compile(
 )
 # What a bundler puts into a name: a digest that is hexadecimal, or of mixed case and no word.
 CONTENT_HASH = re.compile(
-    r"#[\da-f]{8,64}$|_hu_?[\da-f]{8,}[^/.]*|(?<=/static)/[\da-f]{32}|[.-](?:(?=\d*[a-f])[\da-f]{8,64}"
+    r"_hu_?[\da-f]{8,}[^/.]*|(?<=/static)/[\da-f]{32}|[.-](?:(?=\d*[a-f])[\da-f]{8,64}"
     r"|(?=[\w~-]*[A-Z])(?!(?:[A-Z]?[a-z]{3,}+|[_-])*+\d*\.)[\w~-]{8,13})(?=\.\w+$)"
 )
-_DIGEST = re.compile(r"(?=\d*[a-f])[\da-f]{8,64}")
 _PLAIN_PATH = re.compile(r"(?!//)[\w./-]+")
 SAME_PAGE = re.compile(r"(?:/index\.(?:html?|php)|\.html?|/)$")
 
@@ -82,9 +81,8 @@ def _asset(base: str, src: str) -> str:
     for name, value in query:
         if name in ("url", "src", "href") and (PICTURE.search(value.partition("?")[0]) or "://" in value[:8]):
             return asset(base, value)  # Behind a resizing service.
-    hashes = [value for name, value in query if HASH_NAME.fullmatch(name) and _DIGEST.fullmatch(value)]
     query = [pair for pair in query if not _is_size_or_stamp(*pair)]
-    return _spell(base, parts.netloc, _RENDITION.sub("", path), query) + "".join(f"#{each}" for each in hashes[:1])
+    return _spell(base, parts.netloc, _RENDITION.sub("", path), query)
 
 
 def _is_size_or_stamp(name: str, value: str) -> bool:

@@ -96,7 +96,6 @@ SIZE_OR_STAMP = _any(
     r"v|ver|version|t|ts|time.*|_|cb|cache.*|h|hash|build|m|mtime|token|sig|exp(?:ir.*)?|dpl|itok|[\da-f.]{6,}|policy|key-pair-id|s[a-z]?"
     r"|w|width|height|quality|dpr|fit|fm|format|auto|crop|resize|size|ssl|strip|ix.*|_nc_.*|o[eh]|ra?nd.*"
 )
-HASH_NAME = _any(r"v|ver|version|h|hash")
 PICTURE = _any(r"\.(?:png|jpe?g|gif|svg|webp|avif)$")
 DOWNLOAD = _any(r"\.(?:pdf|zip|gz|docx?|xlsx?|csv|epub|exe|dmg|apk|ics|mp[34])(?:[?#]|$)")
 VIDEO = re.compile(
