@@ -20,7 +20,6 @@ DROP VIEW released_changes;
 ALTER TABLE outbox RENAME TO old_outbox;
 ALTER TABLE deliveries RENAME TO old_deliveries;
 ALTER TABLE cause_pages RENAME TO old_cause_pages;
-DROP INDEX causes_of_page;
 
 -- All that waits or was last delivered, with the outcome that stood in front of its reason.
 CREATE TEMP TABLE known AS
@@ -33,21 +32,31 @@ FROM (SELECT *, substr(reason, 1, instr(reason, ':') - 1) AS outcome FROM (
     UNION ALL SELECT url, queued, iif(held, 'held', 'waiting'), reason FROM old_outbox));
 CREATE INDEX temp.known_by_url ON known (url, kind);
 
+-- These last only as long as the migration, which would be quadratic without them.
+CREATE INDEX runs_by_start ON runs (started);
+CREATE INDEX copies_by_url ON outbox_copies (url);
+
 -- Plans, URLs sent by hand and pruned verdicts had no row.
 INSERT INTO verdicts (run, at, url, outcome, reason)
-SELECT coalesce((SELECT max(id) FROM runs WHERE started <= min_at), 0), min_at, url, outcome, reason FROM (
+SELECT coalesce((SELECT id FROM runs WHERE started <= min_at ORDER BY started DESC, id DESC LIMIT 1), 0), min_at, url, outcome, reason FROM (
     SELECT url, outcome, reason, min(at) AS min_at FROM known k
     WHERE NOT EXISTS (SELECT 1 FROM verdicts v WHERE v.url = k.url AND v.outcome = k.outcome AND v.reason = k.reason)
     GROUP BY url, outcome, reason ORDER BY 4);
+DROP INDEX runs_by_start;
 
 ALTER TABLE known ADD COLUMN change INTEGER;
 UPDATE known SET change = (
     SELECT coalesce(max(id) FILTER (WHERE known.kind != 'delivered' OR v.at <= known.at), max(id))
     FROM verdicts v WHERE v.url = known.url AND v.outcome = known.outcome AND v.reason = known.reason);
+-- What waited before a hold may have the same reason as the change that is held, and must not share its fate.
+UPDATE known SET change = coalesce((
+    SELECT max(id) FROM verdicts v
+    WHERE v.url = known.url AND v.outcome = known.outcome AND v.reason = known.reason AND v.id < known.change), change)
+WHERE kind != 'held' AND change IN (SELECT change FROM known WHERE kind = 'held');
 
 UPDATE verdicts SET deploy = (SELECT deploy FROM runs WHERE id = run);
 UPDATE verdicts SET (planned, deploy) = (SELECT at, nullif(deploy, '') FROM receipts WHERE url = verdicts.url)
-WHERE id IN (SELECT max(change) FROM known JOIN receipts USING (url) GROUP BY url);
+WHERE id IN (SELECT max(change) FROM known JOIN receipts USING (url) WHERE kind != 'held' GROUP BY url);
 
 -- A change was sent if its URL was announced before the page changed again.
 UPDATE verdicts SET fated_by = 'run', fated_at = coalesce(sent, next, at), is_firm = 1,
@@ -55,14 +64,15 @@ UPDATE verdicts SET fated_by = 'run', fated_at = coalesce(sent, next, at), is_fi
 FROM (
     SELECT id AS change, next,
         (SELECT min(announced) FROM announcements a WHERE a.url = v.url AND announced >= at AND announced < coalesce(next, 9e999)) AS sent,
-        EXISTS (SELECT 1 FROM pages p JOIN old_cause_pages c ON c.page = p.id AND c.state = 'discarded' AND c.run = v.run
+        EXISTS (SELECT 1 FROM pages p CROSS JOIN old_cause_pages c ON c.page = p.id AND +c.state = 'discarded' AND c.run = v.run
             WHERE p.url = v.url AND coalesce(p.changed, 0) != v.run) AS was_discarded
     FROM (SELECT id, url, run, at, lead(at) OVER (PARTITION BY url ORDER BY at, id) AS next FROM verdicts
         WHERE outcome IN ('added', 'changed', 'removed', 'submitted')) v)
 WHERE id = change AND EXISTS (SELECT 1 FROM known UNION ALL SELECT 1 FROM old_cause_pages WHERE state = 'discarded');
-UPDATE verdicts SET fate = 'sent' WHERE id IN (SELECT change FROM known WHERE kind = 'delivered');
+UPDATE verdicts SET fate = 'sent', fated_at = known.at FROM known WHERE id = change AND kind = 'delivered';
 UPDATE verdicts SET fate = 'waiting', fated_at = at WHERE id IN (SELECT change FROM known WHERE kind IN ('waiting', 'earlier'));
 UPDATE verdicts SET fate = 'held', fated_at = at, is_firm = 0 WHERE id IN (SELECT change FROM known WHERE kind = 'held');
+UPDATE verdicts SET fated_by = 'command' WHERE fate = 'discarded';
 UPDATE verdicts SET is_firm = 1 WHERE fate = 'held' AND url IN (
     SELECT url FROM old_cause_pages JOIN pages ON id = page WHERE old_cause_pages.state = 'held' GROUP BY url HAVING min(run) < max(run));
 UPDATE verdicts SET fate = 'sent' WHERE fate = 'waiting' AND EXISTS (SELECT 1 FROM receivers)
@@ -89,6 +99,7 @@ CREATE TABLE cause_pages (
     at REAL NOT NULL,
     PRIMARY KEY (state, cause, page, change)
 ) WITHOUT ROWID;
+DROP INDEX causes_of_page;
 CREATE INDEX causes_of_page ON cause_pages (page, cause);
 CREATE INDEX causes_of_change ON cause_pages (change);
 INSERT INTO cause_pages (cause, page, state, run, at, change) SELECT cause, page, c.state, run, at, coalesce((
