@@ -24,6 +24,7 @@ SUBMITTED = "submitted"  # In place of an outcome, for a URL that a person sends
 
 # What a page tells search engines, besides its text.
 SIGNALS = ("status", "robots", "canonical", "title", "description", "hreflang", "structured_data")
+UNREAD_SIGNALS = ("hreflang", "structured_data")  # Neither the verdict nor the fingerprint weighs these.
 
 
 class State(StrEnum):

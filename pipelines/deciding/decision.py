@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from indexwhen.pipelines.deciding.incidents import GRACE
 from indexwhen.pipelines.deciding.values import Decision, Finding, Member, Mention, Policy, Stance, Standing, Unsent
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Decider, Event, Fate, Outcome, State
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, UNREAD_SIGNALS, Decider, Event, Fate, Outcome, State
 from indexwhen.pipelines.reasons import Code
 
 SHARED = 10  # In a wave, the same edit on this many pages is part of it, and not each page's own.
@@ -179,6 +179,8 @@ def _as_answered(finding: Finding, decision: Decision, member: Member) -> Decisi
 def _undone(finding: Finding, decision: Decision) -> tuple[Unsent, ...]:
     """The latest changes that no receiver has heard of, if this one takes the page back to before them."""
     if decision.member or decision.outcome not in (*SENT_OUTCOMES, Outcome.TEMPLATE):
+        return ()
+    if any(each.counts and each.place in UNREAD_SIGNALS for each in finding.causes):
         return ()
     drift = finding.drift
     for count, earlier in enumerate(finding.unsent, 1):

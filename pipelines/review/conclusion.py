@@ -11,7 +11,7 @@ from indexwhen.pipelines.deciding.decision import decide
 from indexwhen.pipelines.deciding.incidents import GRACE, Tally
 from indexwhen.pipelines.deciding.values import Incident, Standing
 from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Event, Fate, Outcome
+from indexwhen.pipelines.outcomes import SENT_OUTCOMES, UNREAD_SIGNALS, Event, Fate, Outcome
 from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.impostors import expose_impostors
 from indexwhen.pipelines.review.second_look import SecondLook
@@ -22,7 +22,6 @@ from indexwhen.pipelines.verdict.wording import Cause, id_of_edit
 _IDENTICAL_PAGES = 5
 _MOST_REASONS = 10_000  # In the summary, which is held in memory. The log has them all.
 _MOST_CAUSES = 100
-_UNREAD_SIGNALS = ("hreflang", "structured_data")  # The verdict does not weigh these.
 
 
 class Doubt(Code):
@@ -52,7 +51,7 @@ class Conclusion:
             if site:
                 await SecondLook(job, site.look, judge, job.seen.ignored_canonicals).take()
             job.summary.site_wide = judge.site_wide()
-        for page, name, old, new in self.store.signals.staged([*{*_UNREAD_SIGNALS} & {*job.policy.send_on}]):
+        for page, name, old, new in self.store.signals.staged([*{*UNREAD_SIGNALS} & {*job.policy.send_on}]):
             words = name.replace("_", " ")
             cause = Cause(sha256(name.encode()).hexdigest()[:8], f"the {words} changed", name, old, new, is_broad=True)
             candidates.count_as_changed(page, Doubt.SIGNAL_CHANGED(name=words, old=old[:80], new=new[:80]), cause)

@@ -7,7 +7,7 @@ from typing import Any
 
 from indexwhen.pipelines.deciding.values import Decision, Finding, Member, Mention, Stance, Unsent
 from indexwhen.pipelines.items import PageVerdict
-from indexwhen.pipelines.outcomes import Decider, Fate, Outcome, State
+from indexwhen.pipelines.outcomes import UNREAD_SIGNALS, Decider, Fate, Outcome, State
 from indexwhen.pipelines.reasons import code_of
 from indexwhen.pipelines.store.candidates import note_causes
 from indexwhen.pipelines.store.pages import IS_CANDIDATE, STILL_LISTED
@@ -57,10 +57,12 @@ _STORE_PAGES = (
 )
 _STORE_CHANGES = (
     f"""INSERT INTO verdicts (run, at, url, outcome, reason, code, old_fingerprint, new_fingerprint, edits, drift,
-        revision, deploy, fate, fated_at, fated_by)
+        revision, deploy, fate, fated_at, fated_by, is_firm)
     SELECT :run, :now, c.url, c.outcome, c.reason, c.code, p.fingerprint, c.fingerprint, iif(c.{SENT}, c.edits, NULL),
         c.drift, iif(c.{SENT}, {_REVISION}, NULL), (SELECT deploy FROM runs WHERE id = :run),
-        iif(:has_fates OR c.fate = 'ignored', c.fate, NULL), :now, c.fated_by
+        iif(:has_fates OR c.fate = 'ignored', c.fate, NULL), :now, c.fated_by,
+        EXISTS (SELECT 1 FROM new_cause_pages n CROSS JOIN new_causes ON new_causes.id = cause
+            WHERE n.page = c.page AND counts AND place IN {UNREAD_SIGNALS})
     FROM candidates c CROSS JOIN pages p ON p.id = c.page WHERE c.fate NOTNULL""",
     """INSERT INTO causes (id, headline, place, url, old, new, excuse, evidence, is_broad, first_seen, seen)
     SELECT n.id, headline, place, url, old, new, excuse, evidence, is_broad, :now, :now

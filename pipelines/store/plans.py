@@ -39,11 +39,22 @@ class Plans:
                     self._note_causes(known[0], change.url, causes, now)
                 if known[1] == Fate.HELD:
                     ids[fate].append(known[0])
+                elif fate == Fate.UNDONE and known[1] in (Fate.WAITING, Fate.SENT):
+                    ids[Fate.WAITING] += self._reversal(change, by, now)
             self.record.release(going := self.record.choose(ids[Fate.WAITING]), by, now)
             earlier = f"SELECT id FROM verdicts WHERE fate = 'held' AND url IN (SELECT url FROM verdicts WHERE id IN ({going}))"
             self.record.close(earlier, Fate.REPLACED, by, now)
             for fate in (Fate.UNDONE, Fate.DISCARDED):
                 self.record.close(self.record.choose(ids[fate]), fate, by, now)
+
+    def _reversal(self, change: NewChange, by: Decider, now: float) -> list[int]:
+        """It was approved after `stamp` had found it undone, so engines must hear that the page went back."""
+        outcome = {"added": "removed", "removed": "added"}.get(change.outcome, change.outcome)
+        back = NewChange(
+            change.url, outcome, "it went back after it was approved", planned=(change.planned or 0) + 1e-4
+        )
+        query = "SELECT 1 FROM verdicts WHERE url = ? AND planned = ?"
+        return [] if self.db.execute(query, (back.url, back.planned)).fetchone() else [self.record.add(back, by, now)]
 
     def _note_causes(self, change: int, url: str, causes: Iterable[Cause], now: float) -> None:
         for each in causes:

@@ -66,6 +66,8 @@ class Record:
             WHERE id IN ({changes})""",
             values,
         )
+        # Engines fetch the page as it is, with whatever else is held of it.
+        self.db.execute(f"UPDATE verdicts SET is_firm = 1 WHERE fate = 'held' AND url IN (SELECT url {mine})")
         self.db.execute(
             f"""INSERT INTO outbox (url, receiver, change, queued)
             SELECT url, name, id, :now FROM (SELECT id, url, outcome {mine} ORDER BY id)

@@ -1,6 +1,9 @@
 """Compare a page's accepted version with a new one. A few rules make an edit count, and the rest make claims."""
 
+from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
+from itertools import count
 from os.path import commonprefix
 
 from indexwhen.pipelines.reading.addresses import target
@@ -9,7 +12,7 @@ from indexwhen.pipelines.reading.page import Reading
 from indexwhen.pipelines.reading.thresholds import MOST, QUARTER, SHOWN, SOME
 from indexwhen.pipelines.verdict import boxes, money, spelling, template, ticking
 from indexwhen.pipelines.verdict.codes import Excuse
-from indexwhen.pipelines.verdict.difference import NOTHING, Difference, Versions
+from indexwhen.pipelines.verdict.difference import Difference, Versions
 from indexwhen.pipelines.verdict.evidence import Claim, Comparison, Edit, Topic, digest, moved_key
 from indexwhen.pipelines.verdict.layout import Zone
 from indexwhen.pipelines.verdict.parts import DESCRIPTION, OFFER, TITLE, parts_of
@@ -54,12 +57,23 @@ def _edit(edit: Difference) -> Edit:
     )
     old, new = _cut(was, skip), _cut(now, skip)
     shape = shape_of(edit.place, was, now)
-    drift = _weight(edit.new) - _weight(edit.old) + edit.is_moved
+    drift = _drift(edit)
     return Edit(edit.place, box, old, new, topic, shape, tuple(claims), line, in_text, drift, facts)
 
 
-def _weight(part: Block) -> int:
-    return digest(part.place, part.key) % 2**40 if part is not NOTHING else 0
+def _drift(edit: Difference) -> int:
+    """A block weighs by its rank in its place too, or two lines that trade their words would add up to nothing."""
+    drift = int(edit.is_moved)
+    for layout, index in edit.spots:
+        is_new, part = layout is edit.page.after, layout.parts[index]
+        rank = edit.page.once(("ranks", is_new), partial(_ranks, layout.parts))[index]
+        drift += (1 if is_new else -1) * (digest(part.place, part.key, rank) % 2**40)
+    return drift
+
+
+def _ranks(parts: list[Block]) -> list[int]:
+    counters: dict[str, count[int]] = defaultdict(count)
+    return [next(counters[part.place]) for part in parts]
 
 
 def _claims(edit: Difference, *, may_tick: bool) -> list[Claim]:
