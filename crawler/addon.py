@@ -9,7 +9,7 @@ from scrapy.utils.misc import load_object
 from indexwhen.crawler import settings as project
 from indexwhen.pipelines.errors import UsageError
 
-_ADDON = SETTINGS_PRIORITIES["addon"]
+_AS_THE_BASE = SETTINGS_PRIORITIES["project"]  # That of the handlers which Scrapy writes there.
 _OURS = {
     "DOWNLOADER_MIDDLEWARES": {
         "indexwhen.crawler.middlewares.credentials.CredentialsMiddleware": 300,
@@ -77,7 +77,7 @@ class Addon:
             settings[f"{name}_BASE"].update(_unreplaced(components, theirs), "addon")
         # Without a reactor, Scrapy writes handlers of its own into the base, so ours stand above it.
         for name, handlers in (("DOWNLOAD_HANDLERS", _HANDLERS), ("DOWNLOAD_HANDLERS_BY_NAME", _NAMED_HANDLERS)):
-            settings.set(name, handlers | settings.getdict(name), max(settings.getpriority(name) or 0, _ADDON))
+            settings.set(name, handlers | settings.getdict(name), max(settings.getpriority(name) or 0, _AS_THE_BASE))
 
 
 def _unreplaced(ours: dict[str, int], theirs: list[Any]) -> dict[str, int]:

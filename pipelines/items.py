@@ -52,6 +52,7 @@ class Examination(NamedTuple):
     like_404: bool = False
     like_shell: bool = False  # Empty until its scripts have run.
     signals: Signals | None = None  # None if it was not parsed.
+    comparison: bytes = b""  # With its accepted version, pickled, if that was made at once.
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """One run on one site: what the spider and the three pipelines share."""
 
+from asyncio import Lock
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import time
@@ -20,6 +21,16 @@ _MOST_MESSAGES = 20  # Of each kind, in a summary. The audit log has them all.
 
 
 @dataclass
+class Sample:
+    """The stored pages that stand for the site. It is empty until a page has changed."""
+
+    pages: dict[int, frozenset[int]] = field(default_factory=dict)  # What is true of each.
+    facts: dict[int, int] = field(default_factory=dict)
+    profile: bytearray = field(default_factory=bytearray)  # Pickled once, for the workers.
+    learning: Lock = field(default_factory=Lock)
+
+
+@dataclass
 class Job:
     site: Site
     store: Store
@@ -32,6 +43,7 @@ class Job:
     clock: Callable[[], float] = time
     workers: Workers = field(default_factory=Workers)
     seen: Observations = field(default_factory=Observations)
+    sample: Sample = field(default_factory=Sample)
     run: int = 0
     started: float = 0.0
     _said: set[int] = field(default_factory=set)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cache
 from math import isfinite
 from pathlib import Path
@@ -27,6 +27,8 @@ Item = TypeVar("Item")
 
 _hints = cache(get_type_hints)
 _OPTIONAL: dict[str, object] = {"drift": 0, "causes": "", "fate": "", "pages": 0}
+
+_REVERSE: dict[str, Outcome] = {Outcome.ADDED: Outcome.REMOVED, Outcome.REMOVED: Outcome.ADDED}
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,9 @@ def to_record(change: PlannedChange, causes: Mapping[str, PlannedCause], deploy:
     before = None if change.outcome == Outcome.ADDED else ""
     facts = None, revision, deploy or None, change.at, int(change.drift), before
     fate = Fate(change.fate) if change.fate else Fate.HELD if change.held and hold else Fate.WAITING
+    if fate == Fate.UNDONE and not hold:  # What it undoes was sent, since nothing is held.
+        change, fate = replace(change, outcome=_REVERSE.get(change.outcome, change.outcome)), Fate.WAITING
+        facts = None, f"{revision}-back", deploy or None, change.at + 0.001, 0, ""
     own = (Cause(**vars(causes[name])) for name in change.causes.split() if name in causes)
     return Planned(NewChange(change.url, change.outcome, change.reason, *facts), fate, tuple(own))
 

@@ -26,7 +26,7 @@ class Reading:
     """What is seen of a page. It is parsed at once, and its blocks are found when they are first asked for."""
 
     def __init__(self, url: str, source: bytes, rules: Rules) -> None:
-        self.url, self.rules = url, rules
+        self.url, self.source, self.rules = url, source, rules
         self.head = Head()
         self.unmatched: tuple[str, ...] = ()  # The user's selectors that matched nothing.
         self._body = Element("body")

@@ -124,7 +124,7 @@ MONTHS_IN_FULL = (
 )
 _SPAN = r"(?:(?<![\d.,])\d{1,3} ?|\b(?:an?|one|a few|eine[mr]?|una?|une|uma?|een) )[^\W\d_]{1,12}\.?"
 RELATIVE_TIME = _any(
-    rf"(?:(?:about|over|almost|less than) )?{_SPAN}(?:,? {_SPAN})? (?:ago|fa|geleden|sedan|siden|temu|назад|тому|önce|atrás)\b"
+    rf"(?:(?:about|over|almost|less than) )?{_SPAN}(?:,? {_SPAN})? (?:ago|her|fa|geleden|sedan|siden|temu|назад|тому|önce|atrás)\b"
     rf"|\b(?:vor|il y a|hace|há|před|منذ) {_SPAN}|\d{{1,3}} ?[^\W\d_a-z]{{1,2}} ?[前전]"
     r"|\b(?:just now|today|yesterday|last (?:week|month|year)|gestern|ayer|ontem)\b|вчера|刚刚|昨[天日]|어제"
 )

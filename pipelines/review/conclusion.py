@@ -14,6 +14,7 @@ from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import SENT_OUTCOMES, UNREAD_SIGNALS, Event, Fate, Outcome
 from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.impostors import expose_impostors
+from indexwhen.pipelines.review.sampling import learn_profile
 from indexwhen.pipelines.review.second_look import SecondLook
 from indexwhen.pipelines.review.weighing import Judge
 from indexwhen.pipelines.review.witnesses import LiveSite, gather_evidence
@@ -43,7 +44,7 @@ class Conclusion:
             judge = Judge(job)
             judge.note_moves()
             if candidates.count(Outcome.CHANGED):
-                await judge.learn()
+                await learn_profile(job)
                 await judge.hear()
                 if site:
                     await gather_evidence(judge, site)

@@ -24,3 +24,5 @@ def stage(job: Job, visit: Visit, step: Step) -> None:
         likeness = digest(visit.location.partition("?")[0])
     candidate = Candidate(page.id, page.url, *step, version.fingerprint, likeness)
     job.store.candidates.put(candidate, version, examined.source if examined else b"")
+    if job.sample.profile:
+        job.store.candidates.prepare(page.id, examined.comparison if examined else b"")

@@ -4,39 +4,20 @@ import json
 import pickle
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import replace
-from datetime import UTC, datetime
 from functools import lru_cache
 
 from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.examine import unpack
+from indexwhen.pipelines.examine import compare_stored
 from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.addresses import target
-from indexwhen.pipelines.reading.page import read
-from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.reading.thresholds import KEPT_EDITS, LINE, MANY, PAIR, REMEMBERED, SAMPLE, SHOWN
+from indexwhen.pipelines.reading.thresholds import KEPT_EDITS, LINE, MANY, PAIR, REMEMBERED, SHOWN
+from indexwhen.pipelines.review.sampling import accepted_version
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.verdict import wording
 from indexwhen.pipelines.verdict.codes import Excuse, Finding
-from indexwhen.pipelines.verdict.edits import compare
 from indexwhen.pipelines.verdict.evidence import Claim, Comparison, Edit, moved_key
-from indexwhen.pipelines.verdict.profile import Profile, facts_of
 from indexwhen.pipelines.verdict.volatile import Mark
-
-_thawed = lru_cache(maxsize=1)(pickle.loads)  # A profile is large, and the same for every page of a run.
-
-
-def _facts(url: str, source: bytes, rules: Rules) -> frozenset[int]:
-    return facts_of(read(url, unpack(source), rules))
-
-
-def _compare(url: str, old: bytes, new: bytes, rules: Rules, marks: Collection[Mark], profile: bytearray) -> Comparison:
-    was = read(url, unpack(old), rules)
-    if rules.selectors and was.problem:  # New selectors, written for new markup.
-        rules = replace(rules, selectors=())
-        was = read(url, unpack(old), rules)
-    return compare(was, read(url, unpack(new), rules), _thawed(bytes(profile)), marks)
 
 
 class Judge:
@@ -44,22 +25,9 @@ class Judge:
         self.job, self.store, self.evidence = job, job.store, job.store.evidence
         self.witnesses = lru_cache(maxsize=4096)(self.evidence.support)
         self.shapes_at = lru_cache(maxsize=REMEMBERED)(self.evidence.shapes_at)
-        self.sample: dict[int, frozenset[int]] = {}  # What is true of each of its pages.
+        self.sample = job.sample
         self.excused = Counter[tuple[Excuse, str]]()  # Pages, by rule and place.
         self.examples: dict[tuple[Excuse, str], tuple[str, Edit]] = {}
-        self._facts: dict[int, int] = {}
-        self._profile = bytearray()
-
-    async def learn(self) -> None:
-        job, pages = self.job, self.store.pages
-
-        async def study(page: tuple[int, str]) -> None:
-            self.sample[page[0]] = await job.workers.run(_facts, page[1], pages.source(page[0]), job.rules)
-
-        await for_each(pages.sample(SAMPLE), study)
-        today = datetime.fromtimestamp(job.started, UTC).date()
-        profile = Profile.of(today, self.sample.values(), self.evidence.faded())
-        self._facts, self._profile = profile.facts, bytearray(pickle.dumps(profile))
 
     def note_moves(self) -> None:
         """That a page came or went explains a change in the links to it, in this run or a later one."""
@@ -70,17 +38,18 @@ class Judge:
         """Compare each changed page that is yet to be, and count it as a witness of what it shows."""
 
         async def hear_one(candidate: Candidate) -> None:
-            comparison = await self._compare(candidate)
-            self.evidence.add(candidate.page, comparison, is_sampled=candidate.page in self.sample)
+            if prepared := self.store.candidates.prepared(candidate.page):
+                self.store.candidates.keep_comparison(candidate.page, prepared)
+            comparison = pickle.loads(prepared) if prepared else await self._compare(candidate)
+            self.evidence.add(candidate.page, comparison, is_sampled=candidate.page in self.sample.pages)
 
         await for_each(self.store.candidates.each(Outcome.CHANGED, uncompared=True), hear_one)
         self.witnesses.cache_clear()
 
     async def _compare(self, candidate: Candidate, marks: Collection[Mark] = ()) -> Comparison:
         job, page, candidates = self.job, candidate.page, self.store.candidates
-        marks = [*marks, *self.store.memory.marks(page, job.run)]
-        sources = self.store.pages.source(page), candidates.source(page)
-        comparison = await job.workers.run(_compare, candidate.url, *sources, job.rules, marks, self._profile)
+        accepted = accepted_version(job, page, marks)
+        comparison = await job.workers.run(compare_stored, candidate.url, candidates.source(page), job.rules, *accepted)
         candidates.keep_comparison(page, pickle.dumps(comparison))
         return comparison
 
@@ -138,7 +107,7 @@ class Judge:
         for edit, claim in ignored:
             if claim.is_witnessed(self.witnesses):
                 proofs.update(filter(None, (claim.proof, claim.verdict)))
-            faded |= {each: self._facts[each] for each in edit.facts if each in self._facts}
+            faded |= {each: self.sample.facts[each] for each in edit.facts if each in self.sample.facts}
         self.evidence.prove(proofs, faded)
 
     def _count(self, url: str, ignored: list[tuple[Edit, Claim]]) -> None:

@@ -26,7 +26,7 @@ class LiveSite(Protocol):
 
 async def gather_evidence(judge: Judge, site: LiveSite) -> None:
     """First the sampled pages that are most like those in doubt. If any changed likewise, all the sample."""
-    unheard = judge.store.pages.unchecked(judge.sample)
+    unheard = judge.store.pages.unchecked(judge.sample.pages)
     if not unheard or not (doubts := _doubts(judge)):
         return
     if any(claim.rule == Excuse.CROSS_LINKS for edit in doubts for claim in edit.claims):
@@ -37,7 +37,7 @@ async def gather_evidence(judge: Judge, site: LiveSite) -> None:
     keys = {claim.key for edit in doubts for claim in edit.claims if claim.key}
     before = {key: judge.witnesses(key).pages for key in keys}
     likeness = {fact for edit in doubts for fact in edit.facts}
-    unheard.sort(key=lambda page: -len(likeness & judge.sample[page]))
+    unheard.sort(key=lambda page: -len(likeness & judge.sample.pages[page]))
     await site.call_witnesses(unheard[:FIRST_WITNESSES])
     await judge.hear()
     if any(count > 1 or judge.witnesses(key).pages > count for key, count in before.items()):

@@ -86,6 +86,15 @@ class Candidates:
         row = self.db.execute("SELECT source FROM new_sources WHERE page = ?", (page,)).fetchone()
         return row[0] if row else b""
 
+    def prepare(self, page: int, comparison: bytes) -> None:
+        """One that was made as the page was read. It is no evidence until the page proves to be no wall."""
+        with self.db:
+            self.db.execute("INSERT OR REPLACE INTO prepared VALUES (?, ?)", (page, comparison))
+
+    def prepared(self, page: int) -> bytes:
+        row = self.db.execute("SELECT comparison FROM prepared WHERE page = ?", (page,)).fetchone()
+        return bytes(row[0]) if row else b""
+
     def keep_comparison(self, page: int, comparison: bytes) -> None:
         with self.db:
             self.db.execute("INSERT OR REPLACE INTO comparisons VALUES (?, ?)", (page, comparison))

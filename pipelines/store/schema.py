@@ -38,6 +38,7 @@ WORKING_TABLES = """
     CREATE INDEX temp.alike ON candidates (likeness);
     CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
     CREATE TEMP TABLE comparisons (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);
+    CREATE TEMP TABLE prepared (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);
     CREATE TEMP TABLE witnesses (key INTEGER PRIMARY KEY, place INTEGER, pages INTEGER, sampled INTEGER);
     CREATE INDEX temp.shapes ON witnesses (place) WHERE place NOTNULL;
     CREATE TEMP TABLE new_proofs (key INTEGER PRIMARY KEY);

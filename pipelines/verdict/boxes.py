@@ -74,7 +74,9 @@ class Box:
         if self.is_aside or (self.is_named_furniture and self.is_outweighed and self._is_on_many(links.values())):
             return {link for link in links if not link.startswith(below)}
         # Any two kinds of page have a plain list in common, and a listing's entries have the markup of posts.
+        # A shop's category has the markup of a product's related ones, so a box with prices is its page's own.
         is_set_apart = ("." in self.name or "#" in self.name) and self.is_outweighed
+        is_set_apart = is_set_apart and not any(amounts(part.text[:LINE]) for part in self.parts)
         if not (self.is_named_neighbours or self.layout.weight):
             return set()
         trails = {place: trail(part) for place, part in {part.place: part for part in links.values()}.items()}

@@ -8,7 +8,7 @@ from indexwhen.pipelines.dates import parse_date
 from indexwhen.pipelines.reading.addresses import CONTENT_HASH
 from indexwhen.pipelines.reading.blocks import Block, squeeze
 from indexwhen.pipelines.reading.details import CODE
-from indexwhen.pipelines.reading.thresholds import BADGE, EXCERPT, HALF, LABEL, LINE, MOST, PAIR, SOME
+from indexwhen.pipelines.reading.thresholds import BADGE, EXCERPT, HALF, LABEL, LINE, MOST, PAIR, QUARTER, SOME
 from indexwhen.pipelines.reading.vocabulary import DOWNLOAD, MONTHS, PRICE
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.difference import Difference, Versions
@@ -180,7 +180,8 @@ def _rewrite(edit: Difference, old: list[str], new: list[str]) -> list[Claim]:
     profile = edit.profile
     if {ref[:4] for ref in {*old} ^ {*new}} == {"alt "} and ({*old} < {*new} or {*new} < {*old}):
         key = digest("alt text", edit.place)
-        return [Claim(Excuse.NEW_FIELD, key, profile.many, profile.share(SOME), proof=digest(key, edit.page.path))]
+        sampled = max(profile.share(QUARTER), profile.share(MOST, profile.count("place", edit.place)))
+        return [Claim(Excuse.NEW_FIELD, key, profile.many, sampled, proof=digest(key, edit.page.path))]
     pairs = [(one, other) for one, other in zip(old, new, strict=False) if one != other]
     if len(old) != len(new) or not all(_keeps_name(*pair) for pair in pairs):
         return []

@@ -50,7 +50,7 @@ def ticking_claims(edit: Difference) -> list[Claim]:
     if was.count(MASK) > now.count(MASK):  # "6 days ago" has aged into a date.
         now = without_dates(now)
     if was == now:
-        return _witnessed(edit, Excuse.RELATIVE_TIME, is_bare=_holds_only(now, words.COUNTED))
+        return _witnessed(edit, Excuse.RELATIVE_TIME, is_bare=edit.zone > Zone.EDGE or _holds_only(now, words.COUNTED))
     return _counter(edit, was, now) or _stamp(edit)
 
 
@@ -59,6 +59,8 @@ def restless_line(edit: Difference) -> int:
     part = edit.new
     if edit.zone > Zone.TEXT and _is_cover(edit):
         return digest("cover", edit.place)
+    if edit.zone > Zone.TEXT and _is_shuffled(edit):
+        return digest("shuffled")
     if not _is_line(edit) or part.tag == "pre" or _stem(edit.was) != _stem(edit.now):
         return 0
     pairs = zip(figures_of(edit.was).numbers, figures_of(edit.now).numbers, strict=False)
@@ -88,6 +90,12 @@ def _is_cover(edit: Difference) -> bool:
     links = edit.new.links
     is_card = any(is_internal(link) and link != edit.page.path for link in links)
     return is_card and edit.was == edit.now and edit.old.links == links and not edit.is_moved
+
+
+def _is_shuffled(edit: Difference) -> bool:
+    """A cloud of tags, in another order."""
+    old, new = edit.old, edit.new
+    return new.is_link and old.links != new.links and sorted(old.links) == sorted(new.links) and not any(edit.delta)
 
 
 def _is_line(edit: Difference) -> bool:
@@ -201,6 +209,8 @@ def _stamp(edit: Difference) -> list[Claim]:
         is_stamp = is_labelled and is_bare and not any(map(_has_fallen, old.numbers, new.numbers))
         return [Claim(Excuse.STAMP, digest("stamp", *edit.delta), profile.many)] * is_stamp
     moved = [each for each in new.dates if each not in old.dates]
+    if len(old.dates) == len(new.dates) > 1 and old.dates[-1] == new.dates[-1] and moved:
+        return []  # "Published" moved, and "updated" did not.
     if is_labelled:
         is_bare |= edit.zone > Zone.EDGE
         everywhere = Claim(Excuse.STAMP, digest("stamp"), profile.many)
