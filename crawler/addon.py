@@ -7,7 +7,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings, default
 from scrapy.utils.misc import load_object
 
 from indexwhen.crawler import settings as project
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 
 _AS_THE_BASE = SETTINGS_PRIORITIES["project"]  # That of the handlers which Scrapy writes there.
 _OURS = {

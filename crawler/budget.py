@@ -4,10 +4,10 @@ from math import inf
 from time import monotonic
 
 from indexwhen.crawler.fetching.fetcher import Fetcher
-from indexwhen.pipelines.observations import Observations
-from indexwhen.pipelines.outcomes import Outcome
-from indexwhen.pipelines.reasons import Code, Reason
-from indexwhen.pipelines.store.memory import Memory
+from indexwhen.pipelines.running.observations import Observations
+from indexwhen.pipelines.store.facts import SiteFacts
+from indexwhen.pipelines.values.outcomes import Outcome
+from indexwhen.pipelines.values.reasons import Code, Reason
 
 
 class Unvisited(Code):
@@ -17,12 +17,12 @@ class Unvisited(Code):
 
 
 class CrawlBudget:
-    def __init__(self, fetcher: Fetcher, seen: Observations, memory: Memory) -> None:
-        self.fetcher, self.seen, self.memory = fetcher, seen, memory
+    def __init__(self, fetcher: Fetcher, seen: Observations, facts: SiteFacts) -> None:
+        self.fetcher, self.seen, self.facts = fetcher, seen, facts
         self.asked = 0  # Pages that have been answered.
         self.began = self.visits_began = monotonic()
         self._max_time = fetcher.config.max_time
-        self._allowance = memory.time("allowance") or inf  # As many as the site let the last run ask for.
+        self._allowance = facts.time("allowance") or inf  # As many as the site let the last run ask for.
 
     @property
     def apply(self) -> bool:
@@ -46,9 +46,9 @@ class CrawlBudget:
     def remember(self) -> None:
         """Keep for the next run what the site has asked."""
         if self.fetcher.not_before:
-            self.memory.set("site_not_before", self.fetcher.not_before)
+            self.facts.set("site_not_before", self.fetcher.not_before)
         if self.fetcher.not_before or self._allowance < inf:
-            self.memory.set("allowance", self.asked if self.fetcher.not_before else 0)
+            self.facts.set("allowance", self.asked if self.fetcher.not_before else 0)
 
     def _is_allowance_spent(self) -> bool:
         """A run that the site cuts off can confirm no change, so the next one stops in time for its second looks."""

@@ -7,18 +7,18 @@ from itertools import islice
 from indexwhen.crawler.choosing.named import NamedPages
 from indexwhen.crawler.choosing.sweep import Sweep, choose_landmarks
 from indexwhen.crawler.fetching.throttle import LONGEST_BAN
-from indexwhen.crawler.findings import report_findings
 from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.run_summary import report_findings
 from indexwhen.crawler.sitemaps.robots_txt import Robots
 from indexwhen.crawler.visiting import Visitor
-from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.deciding.closures import watch_robots_txt
 from indexwhen.pipelines.deciding.incidents import GRACE
-from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.thresholds import INCIDENT
-from indexwhen.pipelines.reasons import Code
 from indexwhen.pipelines.review.conclusion import Conclusion
+from indexwhen.pipelines.running.audit_log import timestamp
 from indexwhen.pipelines.store.choice import Role
+from indexwhen.pipelines.values.outcomes import Outcome
+from indexwhen.pipelines.values.reasons import Code
 
 _FOLLOWED, _NEIGHBOURS = 3, 8  # For each of a few pages that stand out, so many beside it are looked at.
 _SCATTERED = (40, 400)  # Pages from all over the site. The first find an accident on a tenth of it 98 times in 100.
@@ -37,11 +37,11 @@ class Crawl:
         self.job, self.walk, self.store = visitor.job, visitor.walk, visitor.job.store
         self.conclusion = Conclusion(self.job)
         self.sweep: Sweep | None = None
-        self.named = NamedPages(self.job, task.config.only, lenient=task.lenient) if task.config.only else None
+        self.named = NamedPages(self.job, task.config.only, is_hook=task.is_hook) if task.config.only else None
 
     async def run(self) -> None:
         job, store = self.job, self.store
-        if 0 < (not_before := store.memory.time("site_not_before")) - job.clock() <= LONGEST_BAN:
+        if 0 < (not_before := store.facts.time("site_not_before")) - job.clock() <= LONGEST_BAN:
             return job.fail(Refusal.SITE_ASKED_TO_WAIT(time=timestamp(not_before)))
         try:
             async with aclosing(self.visitor.browser):
@@ -56,24 +56,24 @@ class Crawl:
         if self.named:
             self.named.report()
         if not self.named or job.run % _PRUNE_EVERY == 0:
-            store.history.prune()
+            store.runs.prune()
         return report_findings(job, self.visitor.browser.lack)
 
     async def _crawl(self) -> None:
-        turn, duration = self.store.turn, self.task.config.sweep
-        turn.resume = self.task.resume or turn.run
+        this_run, duration = self.store.this_run, self.task.config.sweep
+        this_run.resume = self.task.resume or this_run.run
         if self.named:
-            turn.is_partial = True
+            this_run.is_partial = True
             return await self._check_named(self.named)
         if not duration and self.store.pages.count_live() > _WORTH_WORKERS:
             self.job.workers.start()
         has_new_rules = await self._read_sitemaps()
         self.visitor.prepare()
         if duration and self.store.pages.any_live() and not (has_new_rules or self._is_incident_due()):
-            turn.is_partial = True
+            this_run.is_partial = True
             if await self._sweep(duration):
                 return None
-            turn.is_partial = False
+            this_run.is_partial = False
             self.store.start_over()
         await self.visitor.visit_due()
         await self._look_further()
@@ -81,8 +81,8 @@ class Crawl:
 
     @property
     def _is_whole(self) -> bool:
-        turn = self.store.turn
-        return not (turn.is_partial or turn.is_incomplete) and self.visitor.done >= self.visitor.total
+        this_run = self.store.this_run
+        return not (this_run.is_partial or this_run.is_incomplete) and self.visitor.done >= self.visitor.total
 
     def _is_incident_due(self) -> bool:
         """Whether one is old enough for a whole run to end it."""
@@ -92,7 +92,7 @@ class Crawl:
         """Whether robots.txt has changed."""
         store = self.store
         await self.visitor.list_pages()
-        before = store.signals.note_robots(store.memory.get("robots") or "")
+        before = store.signals.note_robots(store.facts.get("robots") or "")
         if before is not None and self.job.policy.watches:
             watch_robots_txt(self.job, Robots(before, self.job.site.url).closed_to, self.walk.robots.closed_to)
         return before is not None
@@ -104,7 +104,7 @@ class Crawl:
     async def _check_named(self, named: NamedPages) -> None:
         """The sitemaps are read only to find a page, or to tell a removal from an accident."""
         store = self.store
-        store.turn.listing = int(store.memory.get("listed_run") or self.job.run)
+        store.this_run.listing = int(store.facts.get("listed_run") or self.job.run)
         is_known = named.choose() and not self.task.relist
         await (self.walk.read_robots() if is_known else self._read_sitemaps())
         self.visitor.prepare()
@@ -112,13 +112,13 @@ class Crawl:
             await self.visitor.visit_due()
             if store.candidates.count(Outcome.REMOVED):
                 await self._read_sitemaps()
-        if store.turn.listing == self.job.run:
+        if store.this_run.listing == self.job.run:
             named.choose()
-            if self.task.lenient:
+            if self.task.is_hook:
                 store.choice.add_comings_and_goings(suspects=False)
                 choose_landmarks(self.job)
             await self.visitor.visit_due()
-            if self.task.lenient:
+            if self.task.is_hook:
                 named.choose_listings()
         await self.visitor.visit_due()
         await self._look_further()
@@ -152,7 +152,7 @@ class Crawl:
 
     async def _look_further(self) -> None:
         """A run that has not seen every page asks whether a listed one that turned is alone in that."""
-        pages, found = self.store.pages, -1 if self.store.turn.is_incomplete and not self.named else 0
+        pages, found = self.store.pages, -1 if self.store.this_run.is_incomplete and not self.named else 0
         for count in () if self._is_whole or not self.job.policy.watches else _SCATTERED:
             is_incident = self._has_new_incident()
             troubled = [url for _, url in islice(self.store.incidents.troubled(new=True), INCIDENT)]

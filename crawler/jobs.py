@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
 from time import monotonic
 
@@ -11,17 +12,24 @@ from filelock import FileLock, Timeout
 
 from indexwhen.config.options import Config
 from indexwhen.pipelines.deciding.values import Policy
-from indexwhen.pipelines.errors import IndexwhenError, StoreError
-from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
-from indexwhen.pipelines.indexnow.protocol import Account
-from indexwhen.pipelines.job import Job
+from indexwhen.pipelines.delivery.deliver import deliver, enlist_receivers
+from indexwhen.pipelines.delivery.protocol import Account
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.site import host_of, registrable_domain
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store import Store
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.errors import IndexwhenError, StoreError
+from indexwhen.pipelines.values.site import host_of, registrable_domain
 from indexwhen.state import SiteFiles
 
 LOCK_WAIT = 600  # Seconds. A run that waits its turn sees the deploy that the earlier run may have missed.
+
+
+class Purpose(Enum):
+    RUN = "send what changed, for a command or a schedule"
+    HOOK = "the same, for pages that a hook named: they may be patterns, and need not be on the site"
+    DATES = "only record what changed, for a ledger or a comparison"
+    PLAN = "the same, and look for waves and incidents, for the plan of a deploy"
 
 
 @dataclass(frozen=True)
@@ -31,12 +39,18 @@ class Task:
     config: Config
     build: Path | None = None  # Read the site's pages from this folder, with no network.
     files: SiteFiles | None = None  # In place of the site's own store and log.
-    announce: bool = True  # Whether changes go through the outbox to IndexNow.
-    holds: bool = False  # Whether waves and incidents are looked for, even so, when nothing is announced.
-    relist: bool = False  # With named pages: also read the sitemaps, and check what came or went, and its listings.
-    lenient: bool = False  # A hook named the pages: they may be patterns, and need not be on the site.
+    purpose: Purpose = Purpose.RUN
+    relist: bool = False  # For a hook: also read the sitemaps, and check what came or went, and its listings.
     pausable: bool = False  # Being stopped is no fault, since the caller will resume it.
     resume: int | None = None  # The stopped run to go on from.
+
+    @property
+    def sends(self) -> bool:
+        return self.purpose in (Purpose.RUN, Purpose.HOOK)
+
+    @property
+    def is_hook(self) -> bool:
+        return self.purpose == Purpose.HOOK
 
     @property
     def site_files(self) -> SiteFiles:
@@ -73,7 +87,7 @@ async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
         with files.open(dry_run=config.dry_run) as store:
             if config.expect_state and not store.pages.count_known():
                 raise _no_baseline(files)
-            account = account_of(config) if task.announce else None
+            account = account_of(config) if task.sends else None
             rules = Rules(_domain(store, config), config.all_selectors)
             job = Job(
                 config.site, store, files.audit_log(config), summary, rules, account, _policy(task), config.secrets
@@ -106,7 +120,7 @@ def send_outbox(
 
 
 def _policy(task: Task) -> Policy:
-    config, watches = task.config, task.announce or task.holds
+    config, watches = task.config, task.purpose != Purpose.DATES
     wave = config.hold_share, config.hold_min, config.hold_max
     return Policy(config.hold and watches, *wave, watches, config.key_pages, config.send_on)
 
@@ -119,10 +133,10 @@ def _no_baseline(files: SiteFiles) -> StoreError:
 
 def _domain(store: Store, config: Config) -> str:
     """Kept in the store, which spares each run the loading of the public suffix list."""
-    domain = store.memory.get("domain")
+    domain = store.facts.get("domain")
     if domain is None:
-        store.memory.set("domain", domain := registrable_domain(host_of(config.site.url)))
-        store.memory.set("url", config.site.url)
+        store.facts.set("domain", domain := registrable_domain(host_of(config.site.url)))
+        store.facts.set("url", config.site.url)
     return domain
 
 

@@ -10,9 +10,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from indexwhen.pipelines.items import PageVerdict
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Event
-from indexwhen.pipelines.reasons import Code
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Event
+from indexwhen.pipelines.values.reasons import Code
 
 _AT_ONCE = 100  # Scrapy takes items from a spider as fast as they come, however slow its pipelines are.
 

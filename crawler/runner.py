@@ -13,7 +13,7 @@ from scrapy.utils.misc import load_object
 
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.spider import SiteSpider
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.running.summary import Summary
 
 SITES_AT_ONCE = 4
 # What serves Scrapy's own log and command line is not even imported.

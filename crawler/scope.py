@@ -2,8 +2,8 @@
 
 from indexwhen.config.options import Config
 from indexwhen.crawler.sitemaps.robots_txt import Robots
-from indexwhen.pipelines.reasons import Code, Reason
-from indexwhen.pipelines.site import Site, matches, path_of
+from indexwhen.pipelines.values.reasons import Code, Reason
+from indexwhen.pipelines.values.site import Site, matches, path_of
 
 
 class Skip(Code):

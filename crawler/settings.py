@@ -2,7 +2,7 @@
 
 import sys
 
-from indexwhen.pipelines.indexnow import protocol
+from indexwhen.pipelines.delivery import protocol
 
 BOT_NAME = "indexwhen"
 SPIDER_MODULES = ["indexwhen.crawler.spider"]

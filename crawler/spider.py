@@ -21,16 +21,16 @@ from indexwhen.crawler.jobs import Task, open_job
 from indexwhen.crawler.publishing import Publisher
 from indexwhen.crawler.sitemaps.walk import Walk
 from indexwhen.crawler.visiting import Visitor
-from indexwhen.pipelines.audit_log import masked
 from indexwhen.pipelines.compare import ComparePipeline
-from indexwhen.pipelines.errors import IndexwhenError, StoreError, UsageError
 from indexwhen.pipelines.fingerprint import FingerprintPipeline
 from indexwhen.pipelines.items import PageVerdict
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Event, Outcome
-from indexwhen.pipelines.reasons import Code, Reason, code_of
+from indexwhen.pipelines.running.audit_log import masked
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.submit import IndexNowPipeline
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.errors import IndexwhenError, StoreError, UsageError
+from indexwhen.pipelines.values.outcomes import Event, Outcome
+from indexwhen.pipelines.values.reasons import Code, Reason, code_of
 
 run_finished = object()  # A signal, sent with the `spider` once its summary is final. Handlers may add to that.
 

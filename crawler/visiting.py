@@ -14,16 +14,16 @@ from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
 from indexwhen.crawler.scope import why_skipped
 from indexwhen.crawler.sitemaps.walk import Walk
-from indexwhen.pipelines.concurrently import for_each
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.items import Page, Visit
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Outcome, State
 from indexwhen.pipelines.reading.thresholds import INCIDENT
-from indexwhen.pipelines.reasons import Code
-from indexwhen.pipelines.review.impostors import PATIENCE
+from indexwhen.pipelines.review.examining import unpack
+from indexwhen.pipelines.review.false_pages import PATIENCE
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.workers import for_each
 from indexwhen.pipelines.store.choice import Role
+from indexwhen.pipelines.values.outcomes import Outcome, State
+from indexwhen.pipelines.values.reasons import Code
 
 _MOST_ROUNDS = MAX_REDIRECTS + 2  # Each follows one more redirect, or looks again at pages that were misjudged.
 _SAMPLE_SHARE, _SAMPLE_LEAST = 0.1, 20  # Pages that are fetched whole in each run, to catch a false 304.
@@ -39,12 +39,12 @@ class Distrust(Code):
 class Visitor:
     def __init__(self, job: Job, fetcher: Fetcher, walk: Walk, pipelines: ItemPipelineManager) -> None:
         self.job, self.fetcher, self.walk, self.pipelines = job, fetcher, walk, pipelines
-        self.config, self.pages, self.memory = fetcher.config, job.store.pages, job.store.memory
+        self.config, self.pages, self.facts = fetcher.config, job.store.pages, job.store.facts
         self.browser = Browser(fetcher, job.rules)
-        self.budget = CrawlBudget(fetcher, job.seen, self.memory)
+        self.budget = CrawlBudget(fetcher, job.seen, self.facts)
         self.total = self.done = 0
         self._has_listed = False
-        lied_at = self.memory.time("lied_at")
+        lied_at = self.facts.time("lied_at")
         self._trusts_validators = not (self.config.full or self.config.only) and abs(job.started - lied_at) >= _DISTRUST
 
     def prepare(self) -> None:
@@ -53,11 +53,11 @@ class Visitor:
 
     async def visit_due(self) -> None:
         job = self.job
-        pages = job.store.choice.count() if job.store.turn.is_partial else self.walk.own_pages
+        pages = job.store.choice.count() if job.store.this_run.is_partial else self.walk.own_pages
         sample = max(_SAMPLE_LEAST, int(pages * _SAMPLE_SHARE))
         width = self.config.concurrency + _IN_PIPELINES
         # Dates that move on every run must not keep the other pages waiting for ever.
-        by_hints = self.memory.get("hints_filled_run") != str(job.run - 1)
+        by_hints = self.facts.get("hints_filled_run") != str(job.run - 1)
         hinted = self.pages.count_likely_changed() if by_hints and self.budget.apply else 0
         for _ in range(_MOST_ROUNDS):
             count, due = self.pages.due(sample if self._trusts_validators else None, by_hints=by_hints)
@@ -68,7 +68,7 @@ class Visitor:
             if not more or self.budget.is_over():
                 break
         if hinted * 2 > self.done and self.done < self.total:
-            self.memory.set("hints_filled_run", job.run)
+            self.facts.set("hints_filled_run", job.run)
         if self.done < self.total or more:
             self.pages.leave_unvisited(*self.budget.why_unvisited())
 
@@ -101,9 +101,9 @@ class Visitor:
         if not self._has_listed:
             self._has_listed = True
             await self.walk.run()
-            store.turn.listing = self.walk.listing
-            store.turn.start = self.walk.start if self.walk.shows_departures else None
-            store.turn.is_incomplete = not self.job.summary.complete
+            store.this_run.listing = self.walk.listing
+            store.this_run.start = self.walk.start if self.walk.shows_departures else None
+            store.this_run.is_incomplete = not self.job.summary.complete
             if self.walk.listing == self.job.run:
                 store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
 
@@ -144,7 +144,7 @@ class Visitor:
                 seen.caught_lying = page.url
         if not seen.caught_lying:
             return False
-        self.memory.set("lied_at", self.job.started)
+        self.facts.set("lied_at", self.job.started)
         if not self._trusts_validators:
             return False
         self.job.warn(Distrust.FALSE_VALIDATORS(url=seen.caught_lying))

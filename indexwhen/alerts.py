@@ -14,10 +14,10 @@ from filelock import FileLock
 
 from indexwhen.config.options import Config
 from indexwhen.explain.news import SUBJECTS, Item, Told, news_for, speaks_for_site
-from indexwhen.pipelines.audit_log import masked, printable
-from indexwhen.pipelines.errors import IndexwhenError, UsageError
-from indexwhen.pipelines.outcomes import Event
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.running.audit_log import masked, printable
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.values.errors import IndexwhenError, UsageError
+from indexwhen.pipelines.values.outcomes import Event
 from indexwhen.state import SiteFiles
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class AlertsExtension:
 
     async def run_finished(self, spider: "SiteSpider") -> None:
         task = spider.task
-        if task and task.announce and not task.config.dry_run:
+        if task and task.sends and not task.config.dry_run:
             await asyncio.to_thread(alert, task.config, spider.summary)
 
 
@@ -131,7 +131,7 @@ def _send(notifier: "Apprise", config: Config, news: list[Item]) -> bool:
 
 
 def _ping(config: Config, url: str, summary: Summary) -> None:
-    from indexwhen.pipelines.receivers.web import WebClient
+    from indexwhen.pipelines.delivery.web import WebClient
 
     with WebClient(follows=lambda _: True) as client:
         answer = client.ask("GET", url, most_bytes=0)

@@ -3,7 +3,7 @@
 from indexwhen.pipelines.reading.page import Reading, read
 from indexwhen.pipelines.reading.rules import Rules, Selectors
 from indexwhen.pipelines.reading.source import to_source
-from indexwhen.pipelines.site import host_of, normal_url, registrable_domain
+from indexwhen.pipelines.values.site import host_of, normal_url, registrable_domain
 
 
 def read_page(

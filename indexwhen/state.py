@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_state_path
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.audit_log import AuditLog
-from indexwhen.pipelines.errors import StoreError, UsageError
-from indexwhen.pipelines.outcomes import Event
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.running.audit_log import AuditLog
 from indexwhen.pipelines.store import SUFFIX, Store, open_store
 from indexwhen.pipelines.store.database import copy, explained
+from indexwhen.pipelines.values.errors import StoreError, UsageError
+from indexwhen.pipelines.values.outcomes import Event
+from indexwhen.pipelines.values.site import Site
 
 
 def state_folder(config: Config) -> Path:
@@ -104,4 +104,17 @@ def stored_sites(shared: Config, sites: list[Config]) -> list[SiteFiles]:
 
 def stored_site(store: Store) -> Site:
     """The site as its last run knew it."""
-    return Site(store.memory.get("url") or "http://unknown/")
+    return Site(store.facts.get("url") or "http://unknown/")
+
+
+_BUILDS = "builds"  # Apart from the runs' stores, whose changes have yet to be sent.
+
+
+def ledger_files(config: Config) -> SiteFiles:
+    return SiteFiles(state_folder(config) / _BUILDS, config.site.name)
+
+
+def stored_ledgers(shared: Config, sites: list[Config]) -> list[SiteFiles]:
+    """Each is a store like a run's, in which a run is a build. `Ledger.date_of` gives a page's date."""
+    folders = dict.fromkeys(state_folder(config) / _BUILDS for config in (shared, *sites))
+    return [SiteFiles(path.parent, path.stem) for folder in folders for path in sorted(folder.glob(f"*{SUFFIX}"))]

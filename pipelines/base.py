@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
-    from indexwhen.pipelines.job import Job
+    from indexwhen.pipelines.running.job import Job
 
 # The first two pipelines work on a page's `Visit`, and the last on its `PageVerdict`. Each passes on anything else.
 Item = TypeVar("Item")

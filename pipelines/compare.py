@@ -4,11 +4,11 @@ import json
 
 from indexwhen.pipelines.base import Item, Pipeline
 from indexwhen.pipelines.items import Visit
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.review.staging import stage, version_of
-from indexwhen.pipelines.signals import changes_between, signals_of
-from indexwhen.pipelines.site import origin_of
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Outcome, State
+from indexwhen.pipelines.values.site import origin_of
 from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Step, next_step
+from indexwhen.pipelines.verdict.signals import changes_between, signals_of
 
 
 class ComparePipeline(Pipeline):
@@ -34,7 +34,7 @@ class ComparePipeline(Pipeline):
             news = page.announce or page.state != State.NEW
         else:
             return
-        job.store.listing.follow(target, page.id, job.store.turn.listing, news=news)
+        job.store.listing.follow(target, page.id, job.store.this_run.listing, news=news)
         job.store.choice.add_target(target)
         job.seen.followed += 1
 

@@ -1,10 +1,10 @@
 """The first pipeline: what a reader sees of a page, and its digest."""
 
 from indexwhen.pipelines.base import Item, Pipeline
-from indexwhen.pipelines.examine import examine
 from indexwhen.pipelines.items import Visit
-from indexwhen.pipelines.outcomes import State
+from indexwhen.pipelines.review.examining import examine
 from indexwhen.pipelines.review.sampling import accepted_version, learn_profile
+from indexwhen.pipelines.values.outcomes import State
 
 _MANY_CHANGES = 50  # After so many, the rest are likely to differ too, and are compared as they are read.
 

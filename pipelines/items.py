@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from indexwhen.pipelines.outcomes import State
-from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.values.outcomes import State
+from indexwhen.pipelines.values.reasons import Reason
 
 
 class Page(NamedTuple):

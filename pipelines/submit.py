@@ -6,8 +6,8 @@ from threading import Event
 from itemadapter import ItemAdapter
 
 from indexwhen.pipelines.base import Item, Pipeline
-from indexwhen.pipelines.indexnow.delivery import deliver
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES
+from indexwhen.pipelines.delivery.deliver import deliver
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES
 
 
 class IndexNowPipeline(Pipeline):

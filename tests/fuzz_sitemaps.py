@@ -7,7 +7,7 @@ import sys
 import time
 
 from indexwhen.crawler.sitemaps.reader import Kind, read_sitemap
-from indexwhen.pipelines.dates import parse_date
+from indexwhen.pipelines.values.dates import parse_date
 
 SLOW_SECONDS = 2.0  # Of processor time. Linear work on the largest input takes a fraction of this.
 MAX_INPUT = 600_000  # Spans several of the reader's chunks.

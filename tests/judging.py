@@ -6,19 +6,19 @@ from time import time
 from types import SimpleNamespace
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.compare import ComparePipeline
 from indexwhen.pipelines.deciding.values import Policy
 from indexwhen.pipelines.fingerprint import FingerprintPipeline
 from indexwhen.pipelines.items import Visit
-from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.review.conclusion import Conclusion
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.running.audit_log import AuditLog
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.choice import Role
 from indexwhen.pipelines.store.schema import MIGRATIONS
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.site import Site
 
 
 class InProcess:
@@ -50,7 +50,7 @@ class Judged:
         store, crawler = self.store, SimpleNamespace(spider=SimpleNamespace(job=job))
         self.fingerprint, self.compare = FingerprintPipeline(crawler), ComparePipeline(crawler)
         job.begin()
-        store.turn.start, store.turn.is_partial = 1, bool(only)
+        store.this_run.start, store.this_run.is_partial = 1, bool(only)
         listed = dict.fromkeys(self.url + path for path in self.pages)
         store.listing.add(0, listed, job.run, 1, time(), news=job.run > 1)
         store.choice.add([store.choice.find_listed(self.url + path) for path in only], Role.NAMED)

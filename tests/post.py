@@ -6,15 +6,15 @@ from urllib.parse import urljoin
 
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.jobs import account_of
-from indexwhen.pipelines.audit_log import AuditLog
-from indexwhen.pipelines.indexnow.delivery import deliver, enlist_receivers
-from indexwhen.pipelines.indexnow.protocol import Account, Receiver
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Decider, Fate
+from indexwhen.pipelines.delivery.deliver import deliver, enlist_receivers
+from indexwhen.pipelines.delivery.protocol import Account, Receiver
 from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.running.audit_log import AuditLog
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.plans import Planned
 from indexwhen.pipelines.store.record import NewChange
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.outcomes import Decider, Fate
 from tests.rig import KEY, Reply
 
 

@@ -7,10 +7,10 @@ import pytest
 
 from indexwhen.alerts import alert
 from indexwhen.config.options import Config
-from indexwhen.crawler.findings import Remark
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import Site
-from indexwhen.pipelines.summary import Summary
+from indexwhen.crawler.run_summary import Remark
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import Site
 from tests.inbox import Inbox
 from tests.rig import KEY, Reply, page
 

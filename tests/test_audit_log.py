@@ -4,8 +4,8 @@ import json
 import re
 
 from indexwhen.pipelines import audit_log
-from indexwhen.pipelines.audit_log import AuditLog
-from indexwhen.pipelines.outcomes import Event, Outcome
+from indexwhen.pipelines.running.audit_log import AuditLog
+from indexwhen.pipelines.values.outcomes import Event, Outcome
 from tests.rig import ROOT
 
 

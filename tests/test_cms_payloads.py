@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store.triggers import PageEvent, Stage
+from indexwhen.pipelines.values.site import Site
 from indexwhen.server.hook import Hook, Ignored, PagesNamed
 from indexwhen.server.looks import due_pages
 from indexwhen.server.printing import Output

@@ -8,8 +8,8 @@ import pytest
 from indexwhen.config.loading import load_sites
 from indexwhen.config.locations import is_url, names_file
 from indexwhen.config.options import SETTINGS
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import Site
 from indexwhen.state import state_folder
 
 URL = "https://example.com/"  # Only ever parsed.

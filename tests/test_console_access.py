@@ -4,7 +4,7 @@ import pytest
 
 from indexwhen.config.loading import load
 from indexwhen.console.access import GUESS_SECONDS, GUESSES_ALL, GUESSES_EACH, LOGIN_SECONDS, Logins, is_from_elsewhere
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 
 
 class Clock:

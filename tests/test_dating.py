@@ -9,12 +9,11 @@ from indexwhen.lastmod.files import replace_all
 from indexwhen.lastmod.rewriting import rewrite
 from indexwhen.lastmod.seal import sealed_dates
 from indexwhen.lastmod.writing import DatedEntry, parts
-from indexwhen.pipelines.dating.first_date import Facts
 from indexwhen.pipelines.dating.honesty import Fault, Movements, fault_of
 from indexwhen.pipelines.dating.moments import DAY, is_future, moment_of
-from indexwhen.pipelines.dating.own_dates import claimed_dates
+from indexwhen.pipelines.dating.own_dates import Facts, claimed_dates
 from indexwhen.pipelines.dating.shared_dates import Waves
-from indexwhen.pipelines.errors import IndexwhenError
+from indexwhen.pipelines.values.errors import IndexwhenError
 from tests.builds import SITE, XMLNS, dated_urlset, dates_in
 
 NOW = moment_of("2025-06-15T12:00:00Z")

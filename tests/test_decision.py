@@ -7,7 +7,7 @@ import pytest
 from indexwhen.pipelines.deciding.decision import decide
 from indexwhen.pipelines.deciding.incidents import GRACE, Tally, headline, with_new
 from indexwhen.pipelines.deciding.values import Finding, Incident, Member, Mention, Policy, Stance, Standing, Unsent
-from indexwhen.pipelines.outcomes import SIGNALS, Decider, Fate, Outcome, State
+from indexwhen.pipelines.values.outcomes import SIGNALS, Decider, Fate, Outcome, State
 
 NOW = 1_800_000_000.0
 POLICY = Policy(hold=True, share=0.5, least=10, most=5000, watches=True, key_pages=("/",), send_on=SIGNALS)

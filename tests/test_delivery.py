@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 import trustme
 
-from indexwhen.pipelines.receivers import web
+from indexwhen.pipelines.delivery import web
 from indexwhen.pipelines.store import open_store
 from tests.post import Post
 from tests.rig import KEY, Reply, Server, page

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 
 from indexwhen.config.options import Config
 from indexwhen.explain.edit_marks import word_diff
-from indexwhen.explain.finding import find_page
+from indexwhen.explain.page_lookup import find_page
 from indexwhen.explain.site_status import status_of
 from indexwhen.explain.sites import open_sites
-from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.store import open_store
 from indexwhen.pipelines.store.schema import APPLICATION_ID, MIGRATIONS
+from indexwhen.pipelines.values.errors import UsageError
 from tests.rig import KEY, Reply, Rig, page
 
 TIP = "<div class='promo'><a href='https://example.org/'>This week: {0}</a></div>"
@@ -202,7 +202,7 @@ def test_a_pages_text_cannot_steer_the_terminal_or_show_the_key(known):
 )
 def test_a_page_is_found_as_people_paste_it(tmp_path, typed, stored):
     with open_store(tmp_path / "example.com.sqlite3") as store:
-        store.memory.set("url", "https://example.com/")
+        store.facts.set("url", "https://example.com/")
         paths = ("/", "/about/", "/old.html", "/caf%C3%A9", "/?p=2")
         store.listing.add(1, dict.fromkeys(f"https://www.example.com{path}" for path in paths), 1, 0, 0, news=False)
     with open_sites(Config(state=tmp_path), []) as sites:
@@ -212,7 +212,7 @@ def test_a_page_is_found_as_people_paste_it(tmp_path, typed, stored):
 def test_a_path_on_two_sites_is_not_guessed(tmp_path):
     for host, paths in (("example.com", ("/both", "/one")), ("example.org", ("/both",))):
         with open_store(tmp_path / f"{host}.sqlite3") as store:
-            store.memory.set("url", f"https://{host}/")
+            store.facts.set("url", f"https://{host}/")
             store.listing.add(1, dict.fromkeys(f"https://{host}{path}" for path in paths), 1, 0, 0, news=False)
     with open_sites(Config(state=tmp_path), []) as sites:
         assert find_page(sites, "/one")[1] == "https://example.com/one"

@@ -13,7 +13,7 @@ import trustme
 from scrapy.http import Response
 
 from indexwhen.crawler.fetching.replies import is_stale
-from indexwhen.pipelines.examine import pack
+from indexwhen.pipelines.review.examining import pack
 from tests.rig import KEY, Reply, Rig, Server, index, page, urlset
 from tests.test_page_life import in_turn, moved
 

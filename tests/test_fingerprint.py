@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexwhen import fingerprint, read_page
-from indexwhen.pipelines.examine import examine
 from indexwhen.pipelines.items import Page
 from indexwhen.pipelines.reading.rules import Rules
+from indexwhen.pipelines.review.examining import examine
 
 URL = "https://example.com/notes/a"
 

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from indexwhen.pipelines.receivers import google as courier
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.delivery import google as courier
 from indexwhen.pipelines.store import google as records
 from indexwhen.pipelines.store import open_store
+from indexwhen.pipelines.values.site import Site
 from tests.post import Post
 from tests.rig import Reply, index, urlset
 from tests.search_console import TOKEN, SearchConsoleStandIn, refusal, reply

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from indexwhen.config.loading import load
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 from indexwhen.setup.start import set_up
 from tests.rig import KEY
 

@@ -9,7 +9,7 @@ from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.network import Privacy, privacy_of
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.site import Site
 from tests.rig import Reply, Server
 
 PUBLIC = "192.88.99.1"  # Only ever resolved: a loopback proxy answers for the hosts that have it.

@@ -6,7 +6,7 @@ from threading import Event
 import pytest
 from standardwebhooks import Webhook
 
-from indexwhen.pipelines.receivers import on_change
+from indexwhen.pipelines.delivery import on_change
 from indexwhen.pipelines.store import open_store
 from tests.post import Post
 from tests.rig import Reply, Server, page

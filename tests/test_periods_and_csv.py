@@ -9,8 +9,8 @@ import pytest
 from indexwhen.explain.log_entries import Log
 from indexwhen.explain.spreadsheet import as_csv
 from indexwhen.explain.words import period
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.store.records import PastVerdict
+from indexwhen.pipelines.store.rows import PastVerdict
+from indexwhen.pipelines.values.errors import UsageError
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import shutil
 import pytest
 
 from indexwhen.lastmod.headers_file import closed_pages
-from indexwhen.lastmod.plan import Plan, PlannedChange, read_plan, write_plan
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.lastmod.plan_file import Plan, PlannedChange, read_plan, write_plan
 from indexwhen.pipelines.reading.rules import Selectors
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import Site
 from tests.builds import SITE, Pipeline, contents, dated_urlset, is_recent
 from tests.rig import Reply
 from tests.sites import post

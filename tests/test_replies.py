@@ -15,9 +15,9 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.failures import Failure
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task
-from indexwhen.pipelines.examine import pack
 from indexwhen.pipelines.items import Page
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.review.examining import pack
+from indexwhen.pipelines.values.site import Site
 from tests.rig import Handler, Reply, Server, page
 
 BODY = page("A pot.").encode()

@@ -1,10 +1,10 @@
 """When the server's runs fall due, with the clock in the test's hands."""
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.standing import Standing
 from indexwhen.pipelines.store.triggers import Pending
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.outcomes import Outcome
 from indexwhen.server.looks import next_look
 from indexwhen.server.schedule import RunKind, Schedule, interval
 

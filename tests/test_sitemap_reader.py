@@ -8,7 +8,7 @@ import pytest
 
 from indexwhen.crawler.sitemaps.limits import CHUNK, MAX_BYTES, MAX_PIECE
 from indexwhen.crawler.sitemaps.reader import Entry, Kind, Sitemap, expand, read_sitemap
-from indexwhen.pipelines.dates import parse_date
+from indexwhen.pipelines.values.dates import parse_date
 from tests.fuzz_sitemaps import check
 
 E = "https://example.com"

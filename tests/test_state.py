@@ -13,9 +13,9 @@ import pytest
 
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.jobs import Task, open_job
-from indexwhen.pipelines.errors import StoreError
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store import database, history, open_store
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.errors import StoreError
 from tests.rig import KEY, ROOT, Reply
 
 DAY = 86_400
@@ -165,7 +165,7 @@ def test_the_key_is_not_kept_in_the_state_folder(known):
 def test_a_migration_keeps_the_data_and_one_that_fails_changes_nothing(tmp_path, monkeypatch):
     path, released = tmp_path / "site.sqlite3", database.MIGRATIONS
     with open_store(path) as store:
-        store.memory.set("url", "kept")
+        store.facts.set("url", "kept")
     step = "ALTER TABLE meta ADD COLUMN note TEXT"
     script = tmp_path / "99_note.sql"
     monkeypatch.setattr(database, "MIGRATIONS", (*released, script))
@@ -197,5 +197,5 @@ def test_runs_are_pruned_even_if_none_of_them_finishes(tmp_path, monkeypatch):
     monkeypatch.setattr(history, "KEEP_RUNS", 3)
     with open_store(tmp_path / "site.sqlite3") as store:
         for now in range(10):
-            store.history.start_run(now)
+            store.runs.start_run(now)
         assert store.db.execute("SELECT id FROM runs").fetchall() == [(8,), (9,), (10,)]

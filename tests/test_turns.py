@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import Task
-from indexwhen.pipelines.site import Site
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.values.site import Site
 from indexwhen.server import turns as module
 
 

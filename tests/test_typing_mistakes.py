@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from indexwhen.config.loading import load
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 from tests.rig import page
 
 

@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from indexwhen.cli.visits import visits
-from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.store import open_store, outbox
+from indexwhen.pipelines.values.errors import UsageError
 from tests.access_logs import BING, BROWSER, CLOUDFRONT_HEADER, FORMATS, GOOGLE, YANDEX, caddy, cloudfront, combined
 from tests.post import announce
 
@@ -31,7 +31,7 @@ class Desk:
 
     def announce(self, *paths, at=SENT, outcome="changed", site=SITE):
         with self.store(site) as store, store.db:
-            store.memory.set("url", f"{site}/")
+            store.facts.set("url", f"{site}/")
             announce(store, [site + path for path in paths], at, outcome)
 
     def read(self, *logs, flags=("--no-verify",), code=0):

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.site import Site
 from indexwhen.server.hook import Deploy, Hook, Ignored
 from indexwhen.server.routes import MAX_BODY
 from indexwhen.server.senders import SENDERS, announced, is_authentic

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from indexwhen.pipelines import workers
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.errors import IndexwhenError
+from indexwhen.pipelines.running.workers import for_each
+from indexwhen.pipelines.values.errors import IndexwhenError
 
 
 @pytest.fixture

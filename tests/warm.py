@@ -15,13 +15,13 @@ from importlib import import_module
 from tempfile import TemporaryFile
 
 _PRELOADED = (
-    *(f"indexwhen.cli.{name}" for name in ("log", "release", "run", "stamp", "status", "submit", "why")),
+    *(f"indexwhen.cli.{name}" for name in ("answer", "log", "run", "stamp", "status", "submit", "why")),
     "indexwhen.crawler.addon",
     "indexwhen.crawler.fetching.http",
     "indexwhen.crawler.runner",
     "indexwhen.crawler.settings",
     "indexwhen.lastmod.since_live",
-    "indexwhen.pipelines.indexnow.client",
+    "indexwhen.pipelines.delivery.indexnow_client",
     "indexwhen.server.app",
     "jinja2",
     "requests",
@@ -122,7 +122,9 @@ if __name__ == "__main__":
     # Loopback needs no time to recover or to settle.
     import_module("indexwhen.crawler.middlewares.retries").PAUSES = (0.02, 0.05)
     import_module("indexwhen.crawler.fetching.chromium")._SPELL = 150
-    import_module("indexwhen.pipelines.site").registrable_domain("127.0.0.1")  # It reads the list of public suffixes.
+    import_module("indexwhen.pipelines.values.site").registrable_domain(
+        "127.0.0.1"
+    )  # It reads the list of public suffixes.
     gc.freeze()
     arguments, env, cwd = _await_command()
     # The old streams remember what kind of file they had.

@@ -7,13 +7,13 @@ from urllib.parse import unquote, urljoin
 from parsel import Selector
 
 from indexwhen.config.locations import address_on
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.examine import unpack
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Outcome
-from indexwhen.pipelines.reasons import Code
-from indexwhen.pipelines.site import normal_url, origin_of, path_of
+from indexwhen.pipelines.review.examining import unpack
+from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.store.choice import Role
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.outcomes import Outcome
+from indexwhen.pipelines.values.reasons import Code
+from indexwhen.pipelines.values.site import normal_url, origin_of, path_of
 
 _MOST_MOVED, _MOST_LISTINGS = 20, 12  # Pages whose listings are checked, and links that are followed from each.
 _LISTING = re.compile(
@@ -31,20 +31,20 @@ def _key(url: str) -> str:
 
 
 class NamedPages:
-    def __init__(self, job: Job, entries: tuple[str, ...], *, lenient: bool) -> None:
-        self.job, self.choice, self.lenient = job, job.store.choice, lenient
+    def __init__(self, job: Job, entries: tuple[str, ...], *, is_hook: bool) -> None:
+        self.job, self.choice, self.is_hook = job, job.store.choice, is_hook
         self.found: dict[str, list[int]] = {}
         self.wanted = {entry: url for entry in entries if (url := self._address(entry))}
 
     def _address(self, entry: str) -> str | None:
-        if self.lenient and entry.startswith("*/"):
+        if self.is_hook and entry.startswith("*/"):
             return entry
         try:
             url = address_on(self.job.site, entry)
             if not self.job.site.has_host(url):
                 raise UsageError(Naming.ON_OTHER_SITE(typed=entry, site=self.job.site.url))
         except UsageError:
-            if self.lenient:
+            if self.is_hook:
                 return None
             raise
         return url
@@ -83,7 +83,7 @@ class NamedPages:
             outcomes = [Outcome(each) for page in self.found.get(entry, ()) if (each := self.choice.outcome(page))]
             if outcomes:
                 self.job.summary.named[entry] = min(outcomes, key=list(Outcome).index)
-            elif not (self.lenient or entry in self.found):
+            elif not (self.is_hook or entry in self.found):
                 self.job.fail(Naming.NOT_ON_SITE(typed=entry))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import ceil
 
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.site import matches
+from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.store.choice import Role
+from indexwhen.pipelines.values.site import matches
 
 SPARE = 0.8  # Requests for the likeliest pages, for each one that taking pages in turn would need.
 
@@ -33,7 +33,7 @@ def choose_landmarks(job: Job) -> None:
 class Sweep:
     def __init__(self, job: Job, duration: float) -> None:
         self.job, self.choice, self.duration = job, job.store.choice, duration
-        self._stamped = int(job.store.memory.get("stamped_run") or 0)
+        self._stamped = int(job.store.facts.get("stamped_run") or 0)
         self._samples: list[tuple[list[str], list[int]]] = []
 
     def choose(self) -> None:
@@ -41,7 +41,7 @@ class Sweep:
         choice.add_comings_and_goings(suspects=True)
         choice.add_from_incidents(_SAMPLE)
         choose_landmarks(job)
-        gaps = job.store.history.gaps(job.started - self.duration)
+        gaps = job.store.runs.gaps(job.started - self.duration)
         pages, overdue = choice.census(job.started - quotas(0, self.duration, gaps)[2])
         self._choose_redated(pages)
         in_turn, likeliest, _ = quotas(pages, self.duration, gaps)
@@ -68,4 +68,4 @@ class Sweep:
 
     def remember(self) -> None:
         if self._samples:
-            self.job.store.memory.set("stamped_run", self.job.run)
+            self.job.store.facts.set("stamped_run", self.job.run)

@@ -15,11 +15,11 @@ from scrapy_playwright.provider import PlaywrightBrowserProvider  # type: ignore
 from indexwhen.crawler.fetching.failures import Failure, FetchError, NoBrowser, too_large
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.relay import Relay, Scripts
-from indexwhen.pipelines.indexnow.protocol import USER_AGENT
+from indexwhen.pipelines.delivery.protocol import USER_AGENT
 from indexwhen.pipelines.items import Visit
 from indexwhen.pipelines.reading.addresses import target
 from indexwhen.pipelines.reading.source import MAX_PAGE_BYTES
-from indexwhen.pipelines.site import normal_url
+from indexwhen.pipelines.values.site import normal_url
 
 # Chromium gets no network of its own: what the relay does not fetch for it, such as a WebSocket, goes nowhere.
 _NO_NETWORK = (

@@ -1,6 +1,6 @@
 """Why a request brought no reply to go by."""
 
-from indexwhen.pipelines.reasons import Code, Reason
+from indexwhen.pipelines.values.reasons import Code, Reason
 
 
 class Failure(Code):

@@ -22,8 +22,8 @@ from indexwhen.crawler.middlewares.credentials import Credentials
 from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
 from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.reading.source import MAX_PAGE_BYTES
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import origin_of
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import origin_of
 
 __all__ = ["MAX_REDIRECTS", "Fetcher"]
 

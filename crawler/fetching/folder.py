@@ -10,7 +10,7 @@ from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import Response
 
 from indexwhen.crawler.fetching.failures import Failure, FetchError, too_large
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.site import Site
 
 
 def file_for(url: str, site: Site, build: Path) -> Path | None:

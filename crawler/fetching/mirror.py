@@ -16,7 +16,7 @@ from indexwhen.crawler.sitemaps import robots_txt
 from indexwhen.crawler.sitemaps.compression import expand
 from indexwhen.pipelines.reading.addresses import target
 from indexwhen.pipelines.reading.source import PDF
-from indexwhen.pipelines.site import Site, path_of
+from indexwhen.pipelines.values.site import Site, path_of
 from indexwhen.pipelines.verdict.life import REDIRECTS
 
 Download = Callable[[Request], Awaitable[Response]]

@@ -12,8 +12,8 @@ from scrapy.http import Response
 from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import normal_url
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import normal_url
 
 MOST_REQUESTS = 1000  # Of one page.
 

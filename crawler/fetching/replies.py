@@ -11,13 +11,13 @@ from scrapy.http import Response
 
 from indexwhen.crawler.fetching.codings import GZIP
 from indexwhen.crawler.fetching.failures import Failure
-from indexwhen.pipelines.dates import parse_date
-from indexwhen.pipelines.indexnow.protocol import retry_after
+from indexwhen.pipelines.delivery.protocol import retry_after
 from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.reading.robots import binding_rules, closed_to
 from indexwhen.pipelines.reading.source import PDF
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import resolve
+from indexwhen.pipelines.values.dates import parse_date
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import resolve
 
 PASSING_STATUSES = (408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)
 

@@ -14,11 +14,11 @@ from indexwhen.crawler.fetching.failures import FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.runner import run_in_scrapy
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.examine import examine
 from indexwhen.pipelines.items import Page, Visit
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.source import to_source
+from indexwhen.pipelines.review.examining import examine
+from indexwhen.pipelines.values.errors import IndexwhenError
 
 Result = TypeVar("Result")
 

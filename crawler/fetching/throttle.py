@@ -10,8 +10,8 @@ from scrapy.http import Response
 from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import Failure, FetchError, TooLate
 from indexwhen.crawler.fetching.pace import Pace
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import Site
 
 LONGEST_PAUSE = 120  # Seconds. A site that asks for more ends the crawl, and the next run waits out the rest.
 LONGEST_BAN = 86_400  # Anything longer is a mistake, such as a time stamp in the place of a duration,

@@ -7,8 +7,8 @@ from scrapy import Request
 
 from indexwhen.config.loading import load_sites
 from indexwhen.config.options import Config
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.site import Site, host_of
+from indexwhen.pipelines.values.errors import IndexwhenError
+from indexwhen.pipelines.values.site import Site, host_of
 
 
 class Credentials:

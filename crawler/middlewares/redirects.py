@@ -13,7 +13,7 @@ from scrapy.http.cookies import CookieJar
 
 from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import Failure, FetchError
-from indexwhen.pipelines.site import host_of, origin_of, path_of, registrable_domain
+from indexwhen.pipelines.values.site import host_of, origin_of, path_of, registrable_domain
 from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, REDIRECTS
 
 MAX_REDIRECTS = 8

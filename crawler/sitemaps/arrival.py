@@ -5,17 +5,17 @@ from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.sitemaps.codes import Listed
 from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
-from indexwhen.pipelines.errors import IndexwhenError, UsageError
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import Site, folded, origin_of, path_of
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.values.errors import IndexwhenError, UsageError
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import Site, folded, origin_of, path_of
 from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS
 
 
 async def read_robots(job: Job, fetcher: Fetcher) -> tuple[Robots, Reason | None]:
     """The site's rules; or the last known ones, with the failure that keeps today's from us."""
-    memory, url = job.store.memory, f"{job.site.origin}/robots.txt"
-    known = memory.get("robots") or ""
+    facts, url = job.store.facts, f"{job.site.origin}/robots.txt"
+    known = facts.get("robots") or ""
     try:
         response = await fetcher.fetch(
             url, allowed=lambda onward: path_of(onward) == "/robots.txt" or job.site.has_host(onward)
@@ -35,7 +35,7 @@ async def read_robots(job: Job, fetcher: Fetcher) -> tuple[Robots, Reason | None
     if response.status in (401, 403) and known:  # It is we who are refused. Object stores also say so for no file.
         job.warn(unread)
         return Robots(known, url), None
-    memory.set("robots", text := decode(response.body) if response.status == 200 else "")
+    facts.set("robots", text := decode(response.body) if response.status == 200 else "")
     return Robots(text, response.url), None
 
 
@@ -46,13 +46,13 @@ async def _adopt_new_origin(job: Job, fetcher: Fetcher) -> bool:
         response = await fetcher.fetch(site.url, allowed=lambda onward: folded(path_of(onward)) == path)
         if origin_of(response.url) == site.origin:
             return False
-        is_news = not site.has_host(response.url) and response.url != job.store.memory.get("url")
+        is_news = not site.has_host(response.url) and response.url != job.store.facts.get("url")
         if is_news and job.store.pages.any_live() and (await fetcher.get(site.url)).status not in PERMANENT_REDIRECTS:
             raise IndexwhenError(Listed.SITE_AWAY(url=site.url, onward=response.url))  # Such as to a status page.
     except FetchError:
         return False
     job.site = Site(response.url, former_host=site.host)
-    job.store.memory.set("url", response.url)
+    job.store.facts.set("url", response.url)
     if job.site.host.partition(":")[0] != site.host.partition(":")[0]:
         job.warn(Listed.SITE_MOVED(url=site.url, onward=response.url))
     return True

@@ -1,6 +1,6 @@
 """What can go wrong with a site's listing. A `why` that is about a request is a `Failure`."""
 
-from indexwhen.pipelines.reasons import Code
+from indexwhen.pipelines.values.reasons import Code
 
 
 class Listed(Code):

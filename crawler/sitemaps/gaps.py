@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexwhen.crawler.sitemaps.codes import Listed
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import folded
+from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.store.sitemap_readings import SitemapReading, SitemapReadings
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import folded
 
 
 class Gap(NamedTuple):

@@ -11,10 +11,10 @@ from indexwhen.crawler.sitemaps.codes import Listed
 from indexwhen.crawler.sitemaps.limits import MAX_SITEMAPS
 from indexwhen.crawler.sitemaps.reader import Kind, Sitemap
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import MAX_URL_LENGTH, folded, host_of, normal_url
+from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.store.sitemap_readings import Contents, SitemapReading, SitemapReadings
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import MAX_URL_LENGTH, folded, host_of, normal_url
 
 _FORMAT = 1  # Raise it when the same bytes would give other entries.
 _TRUST = DAY / 4  # A sitemap is fetched whole this often, in case its 304s are false.
@@ -32,7 +32,7 @@ class Intake:
 
     def conditions(self, url: str) -> dict[str, str] | None:
         """Only a sweep asks conditionally: any other run can afford to be sure."""
-        known = self._reusable(url) if self._is_sweep and not self.job.store.memory.get("lied_at") else None
+        known = self._reusable(url) if self._is_sweep and not self.job.store.facts.get("lied_at") else None
         if known and (known.etag or known.modified) and 0 <= self.job.started - known.fetched_at < _TRUST:
             return replies.conditions(known.etag, known.modified)
         return None
@@ -96,16 +96,16 @@ class Intake:
 
     def finish(self) -> int:
         """The number by which the listed pages are known: this run's, or in a sweep the last, if nothing has changed."""
-        job, memory = self.job, self.job.store.memory
-        last, files = int(memory.get("listed_run") or 0), f"{self.readings.start} {sorted(self.read)}"
-        if last and not self._has_news and memory.get("listed_files") == files:
+        job, facts = self.job, self.job.store.facts
+        last, files = int(facts.get("listed_run") or 0), f"{self.readings.start} {sorted(self.read)}"
+        if last and not self._has_news and facts.get("listed_files") == files:
             return last
         self._list_unchanged()
         self.listing.relist(self.read, job.run, self.readings.start, alternates=True)
         if last:
             self.listing.date_departures(last, job.run)
-        memory.set("listed_run", job.run)
-        memory.set("listed_files", files)
+        facts.set("listed_run", job.run)
+        facts.set("listed_files", files)
         return job.run
 
     def _add(self, key: str, reading: int, lastmods: dict[str, str | None], alternates: list[str]) -> None:
@@ -119,7 +119,7 @@ class Intake:
         self.read.add(reading)
 
     def _list_unchanged(self) -> None:
-        self.job.store.memory.set("listed_files", "")  # A run that is killed from here on leaves no listing to reuse.
+        self.job.store.facts.set("listed_files", "")  # A run that is killed from here on leaves no listing to reuse.
         self.listing.relist(self._unchanged, self.job.run, self.readings.start)
         self._unchanged.clear()
 

@@ -5,7 +5,7 @@ import re
 from protego import Protego
 from w3lib.encoding import html_to_unicode
 
-from indexwhen.pipelines.site import resolve
+from indexwhen.pipelines.values.site import resolve
 
 MAX_BYTES = 500 * 1024  # As much as Google reads.
 

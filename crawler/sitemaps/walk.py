@@ -15,11 +15,11 @@ from indexwhen.crawler.sitemaps.gaps import Gaps
 from indexwhen.crawler.sitemaps.intake import Intake
 from indexwhen.crawler.sitemaps.reader import IS_A_PAGE, Kind, read_sitemap
 from indexwhen.crawler.sitemaps.robots_txt import Robots
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.site import folded, path_of
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.workers import for_each
 from indexwhen.pipelines.store.sitemap_readings import Contents, SitemapReadings
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.pipelines.values.site import folded, path_of
 from indexwhen.pipelines.verdict.life import REDIRECTS
 
 USUAL_NAMES = (
@@ -82,7 +82,7 @@ class Walk:
                 self._gaps.report(gap.reason)
         if not self.own_pages:
             return self._gaps.report(self._why_no_pages())
-        job.store.memory.set("url", job.site.url)  # Replaces any that was mistyped, or has another scheme.
+        job.store.facts.set("url", job.site.url)  # Replaces any that was mistyped, or has another scheme.
         if self._other_hosts:
             job.warn(Listed.OTHER_HOSTS(host=self._other_hosts.most_common(1)[0][0], count=self._other_hosts.total()))
         return None

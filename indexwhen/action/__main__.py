@@ -13,8 +13,8 @@ from indexwhen.action.job_summary import job_summary
 from indexwhen.cli.output import say
 from indexwhen.config.loading import load_sites
 from indexwhen.lastmod.files import replace_all
-from indexwhen.lastmod.plan import read_plan
-from indexwhen.pipelines.errors import IndexwhenError, UsageError
+from indexwhen.lastmod.plan_file import read_plan
+from indexwhen.pipelines.values.errors import IndexwhenError, UsageError
 
 _MOST_URLS = 1000  # A job's outputs may hold 1 MB.
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from indexwhen.cli.output import counted
-from indexwhen.pipelines.audit_log import printable
+from indexwhen.pipelines.running.audit_log import printable
 
 _MOST_ROWS, _LONGEST = 200, 500  # A step's summary may hold 1 MB.
 _LOOKALIKES = str.maketrans("`|<>", "\u02cb\u2223\u2039\u203a")  # For what could end a span or its cell.

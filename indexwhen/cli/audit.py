@@ -14,11 +14,11 @@ from indexwhen.cli.flags import COMMON, FETCHING, READING, flags
 from indexwhen.cli.output import complain, counted, say, say_json
 from indexwhen.config.loading import load_sites
 from indexwhen.explain.words import one_line
-from indexwhen.pipelines.audit_log import timestamp
 from indexwhen.pipelines.dating.honesty import Fault
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.summary import EXIT_ATTENTION, EXIT_FOUND
+from indexwhen.pipelines.running.audit_log import timestamp
+from indexwhen.pipelines.running.summary import EXIT_ATTENTION, EXIT_FOUND
+from indexwhen.pipelines.values.errors import UsageError
 
 if TYPE_CHECKING:
     from indexwhen.lastmod.auditing import Audit

@@ -9,7 +9,7 @@ import click
 from indexwhen.cli.flags import FETCHING, READING, flags
 from indexwhen.cli.output import complain, counted, say, say_json
 from indexwhen.explain.words import one_line, plain, tally
-from indexwhen.pipelines.summary import EXIT_FOUND
+from indexwhen.pipelines.running.summary import EXIT_FOUND
 
 if TYPE_CHECKING:
     from indexwhen.lastmod.comparing import SiteComparison

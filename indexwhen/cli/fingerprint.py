@@ -12,8 +12,8 @@ import click
 from indexwhen.cli.flags import flags
 from indexwhen.cli.output import say, say_json
 from indexwhen.config.loading import load_sites
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.site import page_url
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import page_url
 
 
 @click.command()

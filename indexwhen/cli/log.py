@@ -8,8 +8,8 @@ from indexwhen.cli.flags import COMMON, flags
 from indexwhen.cli.output import say, say_json
 from indexwhen.config.loading import load
 from indexwhen.explain.words import clock, one_line, period, plain
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Outcome
 
 if TYPE_CHECKING:
     from indexwhen.explain.log_entries import Log

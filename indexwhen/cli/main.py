@@ -9,8 +9,8 @@ from importlib import import_module
 
 import click
 
-from indexwhen.pipelines.audit_log import printable
-from indexwhen.pipelines.errors import IndexwhenError
+from indexwhen.pipelines.running.audit_log import printable
+from indexwhen.pipelines.values.errors import IndexwhenError
 
 # Each command's module in this package. A module imports what is slow to load inside its commands.
 COMMANDS = {
@@ -23,9 +23,9 @@ COMMANDS = {
     "why": "why",
     "report": "report",
     "visits": "visits",
-    "approve": "release",
-    "discard": "release",
-    "answers": "release",
+    "approve": "answer",
+    "discard": "answer",
+    "answers": "answer",
     "submit": "submit",
     "fingerprint": "fingerprint",
     "diff": "diff",

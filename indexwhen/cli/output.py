@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from indexwhen.pipelines.audit_log import printable
-from indexwhen.pipelines.outcomes import Outcome
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.running.audit_log import printable
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.values.outcomes import Outcome
 
 BASELINE = "This is the baseline, so nothing was sent. Later runs send what changes from here."
 

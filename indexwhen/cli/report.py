@@ -9,7 +9,7 @@ from indexwhen.cli.flags import COMMON, flags
 from indexwhen.cli.output import say, say_json
 from indexwhen.config.loading import load
 from indexwhen.explain.words import period, plain
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 
 _DEFAULT = "indexwhen-report.html"
 

@@ -14,9 +14,9 @@ from indexwhen.config.ci import preview_sign
 from indexwhen.config.loading import load_sites
 from indexwhen.config.locations import is_url
 from indexwhen.config.options import Config
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.site import page_url
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import page_url
 
 if TYPE_CHECKING:
     from indexwhen.crawler.jobs import Task

@@ -6,7 +6,7 @@ import click
 
 from indexwhen.cli.output import counted, say
 from indexwhen.explain.words import one_line
-from indexwhen.pipelines.audit_log import printable
+from indexwhen.pipelines.running.audit_log import printable
 
 if TYPE_CHECKING:
     from indexwhen.explain.cause_facts import ShownCause

@@ -12,7 +12,7 @@ from indexwhen.cli.output import counted, say, say_json
 from indexwhen.cli.stamp import start_today
 from indexwhen.config.loading import load
 from indexwhen.config.options import Config
-from indexwhen.pipelines.errors import IndexwhenError, UsageError
+from indexwhen.pipelines.values.errors import IndexwhenError, UsageError
 
 if TYPE_CHECKING:
     from indexwhen.state import SiteFiles
@@ -77,7 +77,7 @@ def _file(out: str) -> Path:
 def _write(files: "SiteFiles", config: Config, out: Path | None, *, start_today: bool) -> None:
     from indexwhen.lastmod.extensions import Extensions
     from indexwhen.lastmod.files import replace_all
-    from indexwhen.lastmod.settling import rules_of, settle
+    from indexwhen.lastmod.ledger_dates import rules_of, settle
     from indexwhen.lastmod.writing import DatedEntry, parts, sitemap_files
     from indexwhen.pipelines.store.ledger import Ledger
     from indexwhen.state import stored_site

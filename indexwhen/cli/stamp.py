@@ -14,13 +14,13 @@ from indexwhen.cli.output import complain, counted, say, say_json, show_list
 from indexwhen.config.ci import preview_sign
 from indexwhen.config.loading import load, load_sites
 from indexwhen.config.options import Config
-from indexwhen.pipelines.audit_log import timestamp
-from indexwhen.pipelines.errors import IndexwhenError, UsageError
-from indexwhen.pipelines.outcomes import Outcome
-from indexwhen.pipelines.summary import EXIT_HELD, Summary
+from indexwhen.pipelines.running.audit_log import timestamp
+from indexwhen.pipelines.running.summary import EXIT_HELD, Summary
+from indexwhen.pipelines.values.errors import IndexwhenError, UsageError
+from indexwhen.pipelines.values.outcomes import Outcome
 
 if TYPE_CHECKING:
-    from indexwhen.lastmod.plan import PlannedChange
+    from indexwhen.lastmod.plan_file import PlannedChange
     from indexwhen.lastmod.stamping import StampResult
 
 start_today = click.option("--start-today", is_flag=True, help="Date the pages that have no date yet today.")
@@ -55,7 +55,7 @@ def stamp(folder: str, since_live: bool, plan: str | None, discard: bool, start_
     Example: indexwhen stamp public --since-live --plan plan.json
     """
     from indexwhen.lastmod.folders import build_folder
-    from indexwhen.lastmod.plan import Plan, drop_plan, write_plan
+    from indexwhen.lastmod.plan_file import Plan, drop_plan, write_plan
     from indexwhen.lastmod.stamping import StampResult
 
     build, since_live = build_folder(folder), since_live or bool(plan)

@@ -14,12 +14,12 @@ from indexwhen.config import values
 from indexwhen.config.ci import preview_sign
 from indexwhen.config.loading import load, load_sites
 from indexwhen.config.options import Config
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.site import Site
-from indexwhen.pipelines.summary import EXIT_ATTENTION, EXIT_HELD, Summary
+from indexwhen.pipelines.running.summary import EXIT_ATTENTION, EXIT_HELD, Summary
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import Site
 
 if TYPE_CHECKING:
-    from indexwhen.lastmod.plan import Plan
+    from indexwhen.lastmod.plan_file import Plan
 
 Sent = tuple[list[str], Summary]  # The URLs that were queued, and how their delivery went.
 
@@ -56,7 +56,7 @@ def submit(pages: tuple[str, ...], everything: bool, plan: str | None, wait: str
 
 def _submit_plan(file: Path, wait: str, given: dict[str, Any]) -> None:
     from indexwhen.lastmod.dispatch import send_plan
-    from indexwhen.lastmod.plan import read_plan
+    from indexwhen.lastmod.plan_file import read_plan
 
     try:
         seconds = values.duration(wait)

@@ -9,7 +9,7 @@ from indexwhen.cli.flags import COMMON, flags
 from indexwhen.cli.output import complain, counted, say, say_json
 from indexwhen.config.loading import load
 from indexwhen.explain.words import lasting
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 
 if TYPE_CHECKING:
     from indexwhen.visits.recording import LogReading, SiteVisits

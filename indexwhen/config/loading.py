@@ -14,9 +14,9 @@ from platformdirs import user_config_path
 
 from indexwhen.config import values
 from indexwhen.config.options import SETTINGS, Config
-from indexwhen.pipelines.errors import UsageError
 from indexwhen.pipelines.reading.rules import Selectors
-from indexwhen.pipelines.site import Site, host_of
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import Site, host_of
 
 FILE_NAME = "indexwhen.toml"
 PREFIX = "INDEXWHEN_"

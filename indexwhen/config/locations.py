@@ -3,7 +3,7 @@
 import os
 import re
 
-from indexwhen.pipelines.site import Site, page_url
+from indexwhen.pipelines.values.site import Site, page_url
 
 _SCHEME = re.compile(r"[a-z][\w+.-]*://", re.I)
 _HOST = re.compile(

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from indexwhen.config import values as v
-from indexwhen.pipelines.indexnow.protocol import GOOGLE_ENDPOINT
+from indexwhen.pipelines.delivery.protocol import GOOGLE_ENDPOINT
 from indexwhen.pipelines.reading.rules import Selectors
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.site import Site
 
 
 class Setting(NamedTuple):

@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 import durationpy
 
 from indexwhen.config.locations import is_url
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.indexnow.protocol import ENGINES, KEY
-from indexwhen.pipelines.outcomes import SIGNALS
+from indexwhen.pipelines.delivery.protocol import ENGINES, KEY
 from indexwhen.pipelines.reading.rules import compile_selector
-from indexwhen.pipelines.site import Site, check_pattern, normal_url
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.outcomes import SIGNALS
+from indexwhen.pipelines.values.site import Site, check_pattern, normal_url
 
 _MOST_DAYS = 3650
 _SHORTEST_PASSWORD = 8

@@ -10,11 +10,11 @@ from aiohttp import web
 from indexwhen.cli.output import counted
 from indexwhen.console.exchange import Asked, redirect
 from indexwhen.console.links import page_link, site_link
-from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.deciding import answers
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.outcomes import Decider, Event
+from indexwhen.pipelines.running.audit_log import AuditLog
 from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.outcomes import Decider, Event
 
 if TYPE_CHECKING:
     from indexwhen.server.served_site import ServedSite

@@ -9,8 +9,8 @@ from aiohttp import web
 from indexwhen.console.access import Login
 from indexwhen.console.links import page_link, site_link
 from indexwhen.explain.rendering import templates
-from indexwhen.pipelines.audit_log import printable
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.running.audit_log import printable
+from indexwhen.pipelines.values.errors import UsageError
 
 if TYPE_CHECKING:
     from indexwhen.server.served_site import ServedSite

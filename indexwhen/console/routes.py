@@ -16,7 +16,7 @@ from indexwhen.console import buttons, views
 from indexwhen.console.access import LOGIN_SECONDS, Logins, is_from_elsewhere
 from indexwhen.console.exchange import TEMPLATES, Asked, message_page, redirect, view
 from indexwhen.explain.words import lasting
-from indexwhen.pipelines.errors import IndexwhenError, UsageError
+from indexwhen.pipelines.values.errors import IndexwhenError, UsageError
 from indexwhen.server.hook import is_same
 
 if TYPE_CHECKING:

@@ -13,13 +13,13 @@ from indexwhen.config.locations import address_on, unwrapped
 from indexwhen.console.exchange import Asked, redirect, view
 from indexwhen.console.links import page_link
 from indexwhen.explain.changes import latest_changes
-from indexwhen.explain.finding import stored_spelling
+from indexwhen.explain.page_lookup import stored_spelling
 from indexwhen.explain.site_status import Status, never_run, status_of, urgency
 from indexwhen.explain.sites import Stored, open_site
 from indexwhen.explain.story import story_of
-from indexwhen.pipelines.errors import StoreError, UsageError
-from indexwhen.pipelines.site import normal_url
-from indexwhen.pipelines.store.records import ALWAYS
+from indexwhen.pipelines.store.rows import ALWAYS
+from indexwhen.pipelines.values.errors import StoreError, UsageError
+from indexwhen.pipelines.values.site import normal_url
 
 if TYPE_CHECKING:
     from indexwhen.server.served_site import ServedSite
@@ -53,8 +53,8 @@ async def site(asked: Asked) -> web.Response:
 def _site_facts(stored: Stored) -> dict[str, Any]:
     return {
         "status": status_of(stored),
-        "changes": latest_changes(stored.journal, ALWAYS, _CHANGES, _DEPTH),
-        "past": [each for each in stored.chronicle.incidents_in(ALWAYS, _CHANGES) if each.ended],
+        "changes": latest_changes(stored.past_runs, ALWAYS, _CHANGES, _DEPTH),
+        "past": [each for each in stored.past_causes.incidents_in(ALWAYS, _CHANGES) if each.ended],
         "remembered": stored.store.answers.remembered(),
     }
 
@@ -76,7 +76,7 @@ def _search(stored: Stored, typed: str) -> list[str]:
             url = address_on(stored.site, typed)
             if stored.site.has_host(url) and (known := stored_spelling(stored, url)):
                 return [known]
-    return stored.journal.resembling(typed.split(), _FOUND + 1)
+    return stored.past_runs.resembling(typed.split(), _FOUND + 1)
 
 
 async def page(asked: Asked) -> web.Response:

@@ -15,8 +15,8 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import Task
 from indexwhen.demo.host import Host
 from indexwhen.demo.shop import Shop
-from indexwhen.pipelines.site import Site
-from indexwhen.pipelines.summary import EXIT_HELD
+from indexwhen.pipelines.running.summary import EXIT_HELD
+from indexwhen.pipelines.values.site import Site
 
 
 def play(listen: str | None = None) -> None:

@@ -6,10 +6,10 @@ from datetime import datetime
 from indexwhen.explain.changes import last_change
 from indexwhen.explain.edit_marks import Piece, word_diff
 from indexwhen.pipelines.deciding import incidents
-from indexwhen.pipelines.site import path_of
-from indexwhen.pipelines.store.chronicle import CauseRow, PastIncident
-from indexwhen.pipelines.store.journal import Journal
-from indexwhen.pipelines.store.records import moment
+from indexwhen.pipelines.store.past_causes import CauseRow, PastIncident
+from indexwhen.pipelines.store.past_runs import PastRuns
+from indexwhen.pipelines.store.rows import moment
+from indexwhen.pipelines.values.site import path_of
 
 ENDINGS = {
     "recovered": "Its pages came back, or left the sitemap",
@@ -36,13 +36,13 @@ class ShownCause:
     answer: str | None  # If it is remembered.
 
 
-def shown(journal: Journal, rows: list[CauseRow]) -> list[ShownCause]:
+def shown(past_runs: PastRuns, rows: list[CauseRow]) -> list[ShownCause]:
     return [
         ShownCause(
             *row[:4],
             row.place,
             row.url,
-            word_diff(row.old, row.new) if row.place else _last_edit(journal, row.url),
+            word_diff(row.old, row.new) if row.place else _last_edit(past_runs, row.url),
             row.excuse if row.excuse != row.headline else None,
             row.evidence,
             bool(row.is_broad),
@@ -54,9 +54,9 @@ def shown(journal: Journal, rows: list[CauseRow]) -> list[ShownCause]:
     ]
 
 
-def _last_edit(journal: Journal, url: str) -> list[Piece]:
+def _last_edit(past_runs: PastRuns, url: str) -> list[Piece]:
     """A cause of unlike edits has no place or words of its own, but its example has."""
-    change = last_change(journal, url)
+    change = last_change(past_runs, url)
     return change.edits[0].diff if change and change.edits else []
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
-from indexwhen.pipelines.store.journal import Journal
-from indexwhen.pipelines.store.records import ALWAYS, PastVerdict, Span
+from indexwhen.pipelines.store.past_runs import PastRuns
+from indexwhen.pipelines.store.rows import ALWAYS, PastVerdict, Span
 
 _EDITS = 5
 _WITHHELD = 3
@@ -26,14 +26,14 @@ class PastChange:
     ignored: list[MarkedEdit]
 
 
-def last_change(journal: Journal, url: str) -> PastChange | None:
-    return next((_change(*row) for row in journal.changes(ALWAYS, 1, url)), None)
+def last_change(past_runs: PastRuns, url: str) -> PastChange | None:
+    return next((_change(*row) for row in past_runs.changes(ALWAYS, 1, url)), None)
 
 
-def latest_changes(journal: Journal, span: Span, most: int, depth: int = 0) -> list[PastChange]:
+def latest_changes(past_runs: PastRuns, span: Span, most: int, depth: int = 0) -> list[PastChange]:
     """A wave that is held or discarded gets only a few examples, so that it buries nothing."""
-    rows = journal.changes(span, most, withheld=False, depth=depth)
-    rows += journal.changes(span, min(most - len(rows), _WITHHELD), withheld=True, depth=depth)
+    rows = past_runs.changes(span, most, withheld=False, depth=depth)
+    rows += past_runs.changes(span, min(most - len(rows), _WITHHELD), withheld=True, depth=depth)
     return [_change(*row, _EDITS) for row in sorted(rows, key=lambda row: row[0].at, reverse=True)]
 
 

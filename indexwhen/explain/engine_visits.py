@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from indexwhen.explain.words import clock, lasting
-from indexwhen.pipelines.store.records import Span, moment
+from indexwhen.pipelines.store.rows import Span, moment
 from indexwhen.pipelines.store.visits import EngineUptake, Visits
 
 _MISSED = 50

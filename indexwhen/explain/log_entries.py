@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from indexwhen.cli.output import counted
 from indexwhen.config.locations import unwrapped
-from indexwhen.explain.finding import places
+from indexwhen.explain.page_lookup import places
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import tally
-from indexwhen.pipelines.site import check_pattern, page_url
-from indexwhen.pipelines.store.records import PastVerdict, Post, Run, Span
+from indexwhen.pipelines.store.rows import PastVerdict, Post, Run, Span
+from indexwhen.pipelines.values.site import check_pattern, page_url
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,10 @@ def logs_of(sites: list[Stored], span: Span, outcomes: Collection[str], page: st
 
 
 def _log(stored: Stored, span: Span, outcomes: Collection[str], limit: int, **page: str) -> Log:
-    journal, everything = stored.journal, not (outcomes or page)
-    runs = journal.runs(span, limit + 1) if everything else []
-    posts = journal.posts(span, limit + 1) if everything else []
-    verdicts = journal.verdicts(span, limit + 1, outcomes, **page)
+    past_runs, everything = stored.past_runs, not (outcomes or page)
+    runs = past_runs.runs(span, limit + 1) if everything else []
+    posts = past_runs.posts(span, limit + 1) if everything else []
+    verdicts = past_runs.verdicts(span, limit + 1, outcomes, **page)
     more = max(len(runs), len(posts), len(verdicts)) > limit
     if len(runs) > limit:  # Nothing is shown without its run.
         start = runs[limit - 1].started

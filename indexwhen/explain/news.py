@@ -13,13 +13,13 @@ from typing import NamedTuple
 from indexwhen.cli.output import counted
 from indexwhen.config.options import Config
 from indexwhen.console.links import site_link
-from indexwhen.crawler.findings import Remark
+from indexwhen.crawler.run_summary import Remark
 from indexwhen.explain.cause_facts import ENDINGS, headline, how_to_answer, incident_advice, with_examples
 from indexwhen.pipelines.deciding.closures import recent_closures
-from indexwhen.pipelines.errors import StoreError
-from indexwhen.pipelines.store.chronicle import Chronicle, HeldCause, PastIncident
-from indexwhen.pipelines.store.viewing import read_store
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.store import read_store
+from indexwhen.pipelines.store.past_causes import HeldCause, PastCauses, PastIncident
+from indexwhen.pipelines.values.errors import StoreError
 from indexwhen.state import SiteFiles
 
 # What an alert can be about, the most urgent first, with its title and Apprise's type for it.
@@ -60,8 +60,8 @@ def news_for(config: Config, summary: Summary, told: Mapping[str, str]) -> tuple
     with suppress(StoreError, OSError):  # The run has met that fault too.
         if store.exists():
             with read_store(store) as opened:
-                chronicle = Chronicle(opened.db)
-                incidents, held = chronicle.open_incidents(), chronicle.held_causes()
+                past_causes = PastCauses(opened.db)
+                incidents, held = past_causes.open_incidents(), past_causes.held_causes()
                 now = {f"incident {each.id}": str(each.pages) for each in incidents}
                 now |= {f"held {each.since}": "" for each in held}
                 closures = recent_closures(opened, time())
@@ -71,7 +71,7 @@ def news_for(config: Config, summary: Summary, told: Mapping[str, str]) -> tuple
                     for name, (at, message) in closures.items()
                     if told.get(f"closed {name}") != str(at)
                 ]
-                news += _of_ended(config, chronicle, [topic for topic in told if topic not in now])
+                news += _of_ended(config, past_causes, [topic for topic in told if topic not in now])
             news += [*_of_incidents(config, incidents, told), *_of_held(config, held, told)]
             after = {topic: version for topic, version in after.items() if topic.startswith("fault ")} | now
     return sorted(news, key=lambda item: list(SUBJECTS).index(item.subject)), after
@@ -95,9 +95,9 @@ def _of_incidents(config: Config, incidents: list[PastIncident], told: Mapping[s
             yield Item("changed" if pages else "started", text)
 
 
-def _of_ended(config: Config, chronicle: Chronicle, topics: list[str]) -> Iterator[Item]:
+def _of_ended(config: Config, past_causes: PastCauses, topics: list[str]) -> Iterator[Item]:
     for topic in topics:
-        if topic.startswith("incident ") and (each := chronicle.incident(topic.partition(" ")[2])) and each.ending:
+        if topic.startswith("incident ") and (each := past_causes.incident(topic.partition(" ")[2])) and each.ending:
             text = f"The incident is over in which {headline(each)}. {ENDINGS[each.ending]}."
             yield Item("ended", text + _link(config, each.id))
 

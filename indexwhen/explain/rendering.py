@@ -12,8 +12,8 @@ from indexwhen.explain.cause_facts import ENDINGS, headline
 from indexwhen.explain.report_facts import Column, Report
 from indexwhen.explain.signal_facts import label_of
 from indexwhen.explain.words import ago, clock, lasting, sentence
-from indexwhen.pipelines.audit_log import printable
-from indexwhen.pipelines.site import host_of, normal_url, path_of
+from indexwhen.pipelines.running.audit_log import printable
+from indexwhen.pipelines.values.site import host_of, normal_url, path_of
 
 
 def report_page(reports: list[Report]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil
 
-from indexwhen.crawler.findings import Remark
+from indexwhen.crawler.run_summary import Remark
 from indexwhen.explain.cause_facts import ShownCause, shown
 from indexwhen.explain.changes import PastChange, latest_changes
 from indexwhen.explain.edit_marks import Piece, word_diff
@@ -14,9 +14,9 @@ from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_ch
 from indexwhen.explain.site_status import Status, status_of
 from indexwhen.explain.sites import Stored
 from indexwhen.pipelines.dating.honesty import Fault
-from indexwhen.pipelines.store.chronicle import PastIncident
 from indexwhen.pipelines.store.ledger import Ledger
-from indexwhen.pipelines.store.records import Group, Post, Queued, Run, Span, maybe
+from indexwhen.pipelines.store.past_causes import PastIncident
+from indexwhen.pipelines.store.rows import Group, Post, Queued, Run, Span, maybe
 
 _COLUMNS = 14  # As many as a phone can show.
 _CHANGES, _FEWEST_CHANGES = 60, 10  # Several sites share the first.
@@ -98,24 +98,24 @@ def reports_of(sites: list[Stored], span: Span) -> list[Report]:
 
 
 def _report(stored: Stored, span: Span, most_changes: int) -> Report:
-    journal, chronicle = stored.journal, stored.chronicle
-    runs = journal.runs(span)
-    chart = _chart(runs[::-1], journal.posts(span, accepted=True))
-    kept = chronicle.cause_ids()
+    past_runs, past_causes = stored.past_runs, stored.past_causes
+    runs = past_runs.runs(span)
+    chart = _chart(runs[::-1], past_runs.posts(span, accepted=True))
+    kept = past_causes.cause_ids()
     events = [(run, event) for run in runs if kept.isdisjoint(run.causes) for event in run.site_wide]
     return Report(
         stored.site.url,
         maybe(span.since),
         maybe(span.until),
         status_of(stored),
-        span.until is not None and bool(journal.runs(Span(since=span.until), 1)),
+        span.until is not None and bool(past_runs.runs(Span(since=span.until), 1)),
         _total(chart) if chart else None,
         chart,
-        latest_changes(journal, span, most_changes),
-        chronicle.incidents_in(span, _TIMELINE),
-        signal_changes(chronicle.signal_changes(span, _TIMELINE)),
-        robots_changes(chronicle, span, _LISTED),
-        shown(journal, chronicle.causes("ignored", span, _LISTED)),
+        latest_changes(past_runs, span, most_changes),
+        past_causes.incidents_in(span, _TIMELINE),
+        signal_changes(past_causes.signal_changes(span, _TIMELINE)),
+        robots_changes(past_causes, span, _LISTED),
+        shown(past_runs, past_causes.causes("ignored", span, _LISTED)),
         fetched_in(stored.store.visits, span),
         [
             SiteWide(
@@ -129,9 +129,9 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
             for run, event in events[:_LISTED]
         ],
         len(events),
-        journal.held(_LISTED),
+        past_runs.held(_LISTED),
         _problems(runs),
-        journal.dead()[:_LISTED],
+        past_runs.dead()[:_LISTED],
         _false_dates(stored),
     )
 

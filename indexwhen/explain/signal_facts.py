@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from indexwhen.explain.edit_marks import Piece, word_diff
-from indexwhen.pipelines.store.chronicle import Chronicle, SignalRow
-from indexwhen.pipelines.store.records import Span, moment
+from indexwhen.pipelines.store.past_causes import PastCauses, SignalRow
+from indexwhen.pipelines.store.rows import Span, moment
 
 _RULES = 10  # Of those removed, and of those added.
 _LONGEST = 300  # Characters of a value or a rule.
@@ -52,8 +52,8 @@ def signal_changes(rows: list[SignalRow]) -> list[SignalChange]:
     return [SignalChange(moment(row.at), *row[1:]) for row in rows]
 
 
-def robots_changes(chronicle: Chronicle, span: Span, most: int) -> list[RobotsChange]:
-    return [robots_change(moment(at), old, new) for at, old, new in chronicle.robots_changes(span, most)]
+def robots_changes(past_causes: PastCauses, span: Span, most: int) -> list[RobotsChange]:
+    return [robots_change(moment(at), old, new) for at, old, new in past_causes.robots_changes(span, most)]
 
 
 def robots_change(at: datetime, old: str, new: str) -> RobotsChange:

@@ -11,10 +11,10 @@ from indexwhen.explain.cause_facts import ShownCause, headline, incident_advice,
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import lasting, sentence
 from indexwhen.pipelines.deciding.closures import recent_closures
-from indexwhen.pipelines.store.chronicle import PastIncident
 from indexwhen.pipelines.store.outbox import Backlog
+from indexwhen.pipelines.store.past_causes import PastIncident
 from indexwhen.pipelines.store.plans import LAST_PLAN, PLANNED_PAGES
-from indexwhen.pipelines.store.records import ALWAYS, Group, Post, Run, maybe
+from indexwhen.pipelines.store.rows import ALWAYS, Group, Post, Run, maybe
 
 CONDITIONS = ("incident", "failing", "held", "attention", "ok")  # The most urgent first.
 
@@ -82,34 +82,36 @@ def urgency(status: Status) -> int:
 
 def status_of(stored: Stored, *, brief: bool = False) -> Status:
     """With `brief`, only what a site's row needs."""
-    journal, chronicle = stored.journal, stored.chronicle
-    runs, backlog = journal.runs(most=2, named=False) or journal.runs(most=2), stored.store.outbox.backlog()
-    incidents, unreadable = chronicle.open_incidents(), [] if brief else journal.unreadable()
-    causes = [] if brief else chronicle.causes("held", ALWAYS, _HELD) + chronicle.causes("ignored", ALWAYS, _IGNORED)
+    past_runs, past_causes = stored.past_runs, stored.past_causes
+    runs, backlog = past_runs.runs(most=2, named=False) or past_runs.runs(most=2), stored.store.outbox.backlog()
+    incidents, unreadable = past_causes.open_incidents(), [] if brief else past_runs.unreadable()
+    causes = (
+        [] if brief else past_causes.causes("held", ALWAYS, _HELD) + past_causes.causes("ignored", ALWAYS, _IGNORED)
+    )
     # While a run is under way, the one before it still has the last word.
     finished = next((run for run in runs if run.exit_code is not None), None)
     problems = finished.problems if finished else []
-    has_plans = stored.store.memory.get(LAST_PLAN)  # A site whose deploys send their own plans needs no runs.
+    has_plans = stored.store.facts.get(LAST_PLAN)  # A site whose deploys send their own plans needs no runs.
     faults = [
         *problems,
         *(_schedule_faults(runs) if runs or not has_plans else ()),
         *_delivery_faults(backlog, problems),
     ]
     faults += [message for _, message in recent_closures(stored.store, time()).values()]
-    seconds = journal.last_sweep() or (stored.config.sweep if stored.config else None)
-    pages, overdue = journal.census(time() - seconds if seconds else 0)
+    seconds = past_runs.last_sweep() or (stored.config.sweep if stored.config else None)
+    pages, overdue = past_runs.census(time() - seconds if seconds else 0)
     sweep = Promise(seconds, not overdue, overdue) if seconds else None
     if sweep and not sweep.kept:
         faults.append(f"The sweep's promise is not kept, with {sweep}: run more often, or for longer.")
     in_waves = backlog.held - sum(each.held for each in incidents)
-    holds = [_hold(in_waves, chronicle.count_held_causes())] if in_waves else []
+    holds = [_hold(in_waves, past_causes.count_held_causes())] if in_waves else []
     return Status(
         stored.site.url,
         next(compress(CONDITIONS, (incidents, problems, holds, faults, True))),
         last_run=runs[0] if runs else None,
-        last_success=journal.last_success(),
-        last_sent=next(iter(journal.posts(most=1, accepted=True)), None),
-        pages=pages or int(stored.store.memory.time(PLANNED_PAGES)),
+        last_success=past_runs.last_success(),
+        last_sent=next(iter(past_runs.posts(most=1, accepted=True)), None),
+        pages=pages or int(stored.store.facts.time(PLANNED_PAGES)),
         waiting=backlog.waiting,
         waiting_since=maybe(backlog.oldest),
         held=backlog.held,
@@ -117,7 +119,7 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
         unreadable_reasons=unreadable[:_REASONS],
         sweep=sweep,
         incidents=incidents,
-        causes=shown(journal, causes),
+        causes=shown(past_runs, causes),
         warnings=runs[0].warnings if runs else [],
         faults=faults,
         attention=[*(f"{with_examples(each)}. {incident_advice(each)}" for each in incidents), *faults, *holds],

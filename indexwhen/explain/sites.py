@@ -5,14 +5,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from indexwhen.config.options import Config
-from indexwhen.lastmod.ledgers import stored_ledgers
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.site import Site
-from indexwhen.pipelines.store import SUFFIX, Store
-from indexwhen.pipelines.store.chronicle import Chronicle
-from indexwhen.pipelines.store.journal import Journal
-from indexwhen.pipelines.store.viewing import read_store
-from indexwhen.state import SiteFiles, state_folder, stored_site, stored_sites
+from indexwhen.pipelines.store import SUFFIX, Store, read_store
+from indexwhen.pipelines.store.past_causes import PastCauses
+from indexwhen.pipelines.store.past_runs import PastRuns
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import Site
+from indexwhen.state import SiteFiles, state_folder, stored_ledgers, stored_site, stored_sites
 
 
 @dataclass(frozen=True)
@@ -21,11 +19,11 @@ class Stored:
     site: Site
     config: Config | None  # None for a site that is in no configuration file.
     store: Store
-    journal: Journal
+    past_runs: PastRuns
 
     @property
-    def chronicle(self) -> Chronicle:
-        return Chronicle(self.store.db)
+    def past_causes(self) -> PastCauses:
+        return PastCauses(self.store.db)
 
 
 @contextmanager
@@ -64,7 +62,7 @@ def open_site(files: SiteFiles, config: Config | None, secrets: Sequence[str]) -
         site = stored_site(store)
         if config:  # It may since have redirected to another host.
             site = Site(site.url, former_host=config.site.host)
-        yield Stored(files, site, config, store, Journal(store.db))
+        yield Stored(files, site, config, store, PastRuns(store.db))
 
 
 def _named(sites: list[Stored], wanted: Site) -> list[Stored]:

@@ -7,7 +7,7 @@ from io import StringIO
 
 from indexwhen.explain.log_entries import Log, lines_of
 from indexwhen.explain.words import one_line
-from indexwhen.pipelines.audit_log import printable
+from indexwhen.pipelines.running.audit_log import printable
 
 _COLUMNS = ("time", "site", "kind", "outcome", "url", "code", "reason", "fate")
 # Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell there too, even amid quotes.

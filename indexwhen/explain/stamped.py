@@ -7,7 +7,7 @@ from indexwhen.explain.changes import PastChange, last_change
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import clock, sentence
 from indexwhen.pipelines.store.ledger import Ledger
-from indexwhen.pipelines.store.records import maybe
+from indexwhen.pipelines.store.rows import maybe
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Stamped:
 
 
 def stamped_in(ledger: Stored, url: str) -> Stamped | None:
-    if (page := ledger.journal.page(url)) is None:
+    if (page := ledger.past_runs.page(url)) is None:
         return None
-    change = last_change(ledger.journal, url)
+    change = last_change(ledger.past_runs, url)
     return Stamped(maybe(Ledger(ledger.store.db).date_of(url)), page.checked, change and replace(change, fate="dated"))

@@ -8,14 +8,14 @@ from indexwhen.explain.cause_facts import ShownCause, shown
 from indexwhen.explain.changes import PastChange, last_change
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.explain.engine_visits import EngineVisit, visits_to
-from indexwhen.explain.finding import find_page
+from indexwhen.explain.page_lookup import find_page
 from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_changes, signal_changes
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.stamped import Stamped, stamped_in
 from indexwhen.explain.story_answer import answer_for
-from indexwhen.pipelines.signals import values_of
-from indexwhen.pipelines.store.chronicle import PastIncident
-from indexwhen.pipelines.store.records import ALWAYS, PastVerdict, Post, Queued
+from indexwhen.pipelines.store.past_causes import PastIncident
+from indexwhen.pipelines.store.rows import ALWAYS, PastVerdict, Post, Queued
+from indexwhen.pipelines.verdict.signals import values_of
 
 _HISTORY = 20
 _SUGGESTIONS = _CAUSES = 5
@@ -72,31 +72,31 @@ def find_story(sites: list[Stored], ledgers: list[Stored], typed: str) -> Story:
 
 
 def story_of(stored: Stored, url: str) -> Story:
-    journal, chronicle, fate = stored.journal, stored.chronicle, None
-    delivery, change = journal.delivery(url), last_change(journal, url)
+    past_runs, past_causes, fate = stored.past_runs, stored.past_causes, None
+    delivery, change = past_runs.delivery(url), last_change(past_runs, url)
     story = Story(
         url,
         stored.site.url,
         last_change=change,
         deploy=change.deploy if change else None,
-        outbox=journal.queued(url),
+        outbox=past_runs.queued(url),
         last_sent=delivery.at if delivery else None,
         reply=delivery.post if delivery else None,
         visits=visits_to(stored.store.visits, url),
-        history=journal.verdicts(ALWAYS, _HISTORY, url=url),
-        robots_changes=robots_changes(chronicle, ALWAYS, _ROBOTS),
+        history=past_runs.verdicts(ALWAYS, _HISTORY, url=url),
+        robots_changes=robots_changes(past_causes, ALWAYS, _ROBOTS),
     )
-    if page := journal.page(url):
-        marks = stored.store.memory.marks(page.id, max((run.id for run in journal.runs(most=1)), default=0))
-        incident, fate = chronicle.incident_of(page.id) or (None, None)
+    if page := past_runs.page(url):
+        marks = stored.store.facts.marks(page.id, max((run.id for run in past_runs.runs(most=1)), default=0))
+        incident, fate = past_causes.incident_of(page.id) or (None, None)
         story = replace(
             story,
             code=page.code,
             revision=page.revision,
             incident=incident if incident and not incident.ended else None,
-            causes=shown(journal, chronicle.causes_of(page.id, _CAUSES)),
+            causes=shown(past_runs, past_causes.causes_of(page.id, _CAUSES)),
             signals=values_of(stored.store.signals.of(page.id)),
-            signal_changes=signal_changes(chronicle.signal_changes_of(page.id, _HISTORY)),
+            signal_changes=signal_changes(past_causes.signal_changes_of(page.id, _HISTORY)),
             outcome=page.outcome,
             reason=page.reason,
             checked=page.checked,
@@ -105,6 +105,6 @@ def story_of(stored: Stored, url: str) -> Story:
             ignored_at=page.ignored_at if page.ignored else None,
             volatile=list(dict.fromkeys(Volatile(mark.place, mark.extent) for mark in marks)),
         )
-    elif not journal.knows(url) and len(name := urlsplit(url).path.rstrip("/").rpartition("/")[2]) > 2:
-        story = replace(story, similar=journal.resembling([name], _SUGGESTIONS))
+    elif not past_runs.knows(url) and len(name := urlsplit(url).path.rstrip("/").rpartition("/")[2]) > 2:
+        story = replace(story, similar=past_runs.resembling([name], _SUGGESTIONS))
     return replace(story, answer=answer_for(stored, story, delivery, fate))

@@ -9,10 +9,10 @@ from indexwhen.explain.cause_facts import ShownCause, headline, how_to_answer, i
 from indexwhen.explain.engine_visits import who_came
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import clock, sentence, when
-from indexwhen.pipelines.indexnow.protocol import Receiver
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Decider, Fate, Outcome
-from indexwhen.pipelines.receivers.codes import Notice
-from indexwhen.pipelines.store.records import LastDelivery, Queued
+from indexwhen.pipelines.delivery.codes import Notice
+from indexwhen.pipelines.delivery.protocol import Receiver
+from indexwhen.pipelines.store.rows import LastDelivery, Queued
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Decider, Fate, Outcome
 
 if TYPE_CHECKING:
     from indexwhen.explain.story import Story
@@ -86,7 +86,7 @@ def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:
         return f"{sentence(f'{waiting}: {row.error}')} It is tried again {later}."
     if (until := stored.store.outbox.queues[Receiver.INDEXNOW].paused_until(now.timestamp())) > now.timestamp():
         return f"{waiting}: delivery is deferred until {clock(datetime.fromtimestamp(until, UTC))}."
-    if any(code in _NO_KEY for run in stored.journal.runs(most=1) for code in run.codes.values()):
+    if any(code in _NO_KEY for run in stored.past_runs.runs(most=1) for code in run.codes.values()):
         return f"{waiting}: the last run had no key. `indexwhen init` makes one."
     spacing = ", once --resend-after has passed since it was last sent" if last_sent else ""
     return f"{waiting}: the next run sends it{spacing}."

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from indexwhen.cli.output import counted
 from indexwhen.config.values import duration
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 
 if TYPE_CHECKING:
-    from indexwhen.pipelines.store.records import Span
+    from indexwhen.pipelines.store.rows import Span
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
@@ -38,7 +38,7 @@ def lasting(seconds: float) -> str:
 
 
 def period(since: str | None, until: str | None) -> "Span":
-    from indexwhen.pipelines.store.records import Span
+    from indexwhen.pipelines.store.rows import Span
 
     span = Span(_moment(since, "--since"), _moment(until, "--until", end=True))
     if span.bounds["since"] > span.bounds["until"]:
@@ -48,7 +48,7 @@ def period(since: str | None, until: str | None) -> "Span":
 
 def _moment(typed: str | None, flag: str, *, end: bool = False) -> float | None:
     """A date, or a duration before now. With `end`, a bare day, month or year counts whole."""
-    from indexwhen.pipelines.dates import parse_date
+    from indexwhen.pipelines.values.dates import parse_date
 
     if typed is None:
         return None

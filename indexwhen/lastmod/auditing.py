@@ -16,8 +16,8 @@ from indexwhen.lastmod.crawling import as_folder, checked, crawl, scratch, task_
 from indexwhen.lastmod.seal import fetch_sitemaps, sealed_dates
 from indexwhen.pipelines.dating.moments import DAY, has_time, has_zone, is_future, moment_of
 from indexwhen.pipelines.dating.shared_dates import Wave, Waves
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.ledger import FalseDate, Ledger, Row
-from indexwhen.pipelines.summary import Summary
 from indexwhen.state import SiteFiles
 
 

@@ -12,7 +12,7 @@ from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
 from indexwhen.crawler.sitemaps.walk import USUAL_NAMES
 from indexwhen.lastmod import files
 from indexwhen.pipelines.reading.addresses import target
-from indexwhen.pipelines.site import Site, normal_url, resolve
+from indexwhen.pipelines.values.site import Site, normal_url, resolve
 
 LISTED_HERE = "<!-- Listed by indexwhen stamp -->"  # Such a file is made anew each time, or it would miss new pages.
 NO_PAGES = b'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"></urlset>'

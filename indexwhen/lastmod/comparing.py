@@ -9,10 +9,10 @@ from indexwhen.crawler.fetching.mirror import Mirror
 from indexwhen.explain.edit_marks import MarkedEdit, edits_of
 from indexwhen.lastmod.build import NO_PAGES, Build
 from indexwhen.lastmod.crawling import checked, crawl, scratch, task_for
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
-from indexwhen.pipelines.site import Site, is_local, origin_of, path_of
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.ledger import Ledger, RunEnding
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Outcome
+from indexwhen.pipelines.values.site import Site, is_local, origin_of, path_of
 from indexwhen.state import SiteFiles
 
 _ATTEMPTS = 6  # Each side may turn out to list another address, or to be noindex throughout; one to be spelt otherwise.

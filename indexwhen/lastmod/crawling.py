@@ -10,16 +10,16 @@ from scrapy.crawler import AsyncCrawlerRunner
 
 from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.mirror import Mirror
-from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.jobs import Purpose, Task
 from indexwhen.crawler.middlewares.mirroring import MirroringMiddleware
 from indexwhen.crawler.runner import run_in_scrapy, run_tasks
 from indexwhen.crawler.spider import SiteSpider
 from indexwhen.lastmod.build import Build
-from indexwhen.pipelines.errors import IndexwhenError, StoreError, UsageError
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store import open_store
 from indexwhen.pipelines.store.database import copy, explained
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.errors import IndexwhenError, StoreError, UsageError
+from indexwhen.pipelines.values.site import Site
 from indexwhen.state import SiteFiles
 
 
@@ -51,7 +51,7 @@ def scratch(like: SiteFiles | None = None, *, expected: bool = False) -> Iterato
 def task_for(config: Config, files: SiteFiles, build: Build | None = None, *, holds: bool = False) -> Task:
     """A run that is cut short would leave pages undated, whatever suits the site's scheduled runs."""
     whole = replace(config, max_time=None, sweep=None, only=(), dry_run=False, expect_state=False)
-    return Task(whole, build.folder if build else None, files, announce=False, holds=holds)
+    return Task(whole, build.folder if build else None, files, Purpose.PLAN if holds else Purpose.DATES)
 
 
 def as_folder(site: Site, stand_ins: Mapping[str, bytes]) -> Mirror:

@@ -9,13 +9,13 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task, send_outbox
-from indexwhen.lastmod.plan import Plan, PlannedChange, to_record
+from indexwhen.lastmod.plan_file import Plan, PlannedChange, to_record
 from indexwhen.lastmod.versions import Watch
 from indexwhen.pipelines.dating.moments import moment_of
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Decider, Event, Fate
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.plans import LAST_PLAN, PLANNED_PAGES
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.outcomes import Decider, Event, Fate
 
 _SCOUTS = 10  # While none of these is live, the rest are not asked for.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 15.0
@@ -81,8 +81,8 @@ class _Sender:
 
     def _queue(self, changes: list[PlannedChange], job: Job) -> None:
         plan, store, hold = self.plan, job.store, self.task.config.hold
-        store.memory.set(LAST_PLAN, max(plan.at, store.memory.time(LAST_PLAN)))
-        store.memory.set(PLANNED_PAGES, plan.pages or store.memory.time(PLANNED_PAGES))
+        store.facts.set(LAST_PLAN, max(plan.at, store.facts.time(LAST_PLAN)))
+        store.facts.set(PLANNED_PAGES, plan.pages or store.facts.time(PLANNED_PAGES))
         for key, fate in store.plans.fates().items():
             if key in self.owed and (fate != Fate.HELD or (hold and self.owed[key].held)):
                 del self.owed[key]

@@ -9,10 +9,10 @@ from lxml.etree import _Element as Element
 
 from indexwhen.lastmod.build import spelling_of
 from indexwhen.lastmod.rewriting import mended
-from indexwhen.pipelines.examine import unpack
-from indexwhen.pipelines.site import resolve
+from indexwhen.pipelines.review.examining import unpack
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.extended import ExtendedSitemaps
+from indexwhen.pipelines.values.site import resolve
 
 _PREFIXES = {"link": "xhtml", "image": "image", "video": "video"}  # By name, since sites misspell the namespaces.
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import brotli  # type: ignore[import-untyped]
 
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.examine import pack
+from indexwhen.pipelines.review.examining import pack
+from indexwhen.pipelines.values.errors import IndexwhenError
 
 MAX_BYTES = 52_428_800  # The protocol's limits for one file, before compression.
 MAX_URLS = 50_000

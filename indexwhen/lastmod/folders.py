@@ -14,8 +14,8 @@ from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
 from indexwhen.crawler.sitemaps.walk import USUAL_NAMES
 from indexwhen.lastmod import files
 from indexwhen.lastmod.build import Build, canonical_in, page_files
-from indexwhen.pipelines.errors import IndexwhenError, UsageError
-from indexwhen.pipelines.site import Site, normal_url, origin_of, path_of
+from indexwhen.pipelines.values.errors import IndexwhenError, UsageError
+from indexwhen.pipelines.values.site import Site, normal_url, origin_of, path_of
 
 NOWHERE = "http://unknown.invalid/"  # The address of a folder that does not tell its own.
 _SAMPLE = 20

@@ -16,7 +16,7 @@ from indexwhen.lastmod.build import Build
 from indexwhen.pipelines.items import Page
 from indexwhen.pipelines.reading.robots import binding_rules
 from indexwhen.pipelines.reading.thresholds import INCIDENT
-from indexwhen.pipelines.site import Site, matches
+from indexwhen.pipelines.values.site import Site, matches
 
 _ROBOTS_TAG = re.compile(r"(?:!\s*)?x-robots-tag\b\s*:?(.*)", re.I)  # With `!`, a rule takes the header away.
 _PLACEHOLDER = re.compile(r"(?<=/):\w+")

@@ -9,20 +9,20 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.fetching.failures import Failure, FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
-from indexwhen.crawler.findings import Remark
 from indexwhen.crawler.jobs import Task, account_of
+from indexwhen.crawler.run_summary import Remark
 from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
 from indexwhen.lastmod.build import NO_PAGES, Build
 from indexwhen.lastmod.crawling import as_folder, checked, crawl, task_for
-from indexwhen.lastmod.record import Record, record_in, token
+from indexwhen.lastmod.deploy_note import Record, record_in, token
+from indexwhen.lastmod.ledger_dates import Dates, rules_of, settle
 from indexwhen.lastmod.seal import fetch_sitemaps, sealed_dates
-from indexwhen.lastmod.settling import Dates, rules_of, settle
 from indexwhen.lastmod.sitemaps import UNTOUCHED
-from indexwhen.pipelines.outcomes import Outcome, State
 from indexwhen.pipelines.reading.addresses import SAME_PAGE
-from indexwhen.pipelines.site import normal_url, path_of
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.ledger import Ledger
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.outcomes import Outcome, State
+from indexwhen.pipelines.values.site import normal_url, path_of
 from indexwhen.state import SiteFiles
 
 _SAMPLE = 10  # Pages of the build that must all be missing, for a site to be new.

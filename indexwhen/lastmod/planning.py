@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from indexwhen.config.options import Config
+from indexwhen.lastmod.deploy_note import Record
 from indexwhen.lastmod.live import LiveSite
-from indexwhen.lastmod.plan import PlannedCause, PlannedChange, to_record
-from indexwhen.lastmod.record import Record
+from indexwhen.lastmod.plan_file import PlannedCause, PlannedChange, to_record
 from indexwhen.lastmod.versions import page_version
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.outcomes import Decider, Fate, Outcome
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.answers import Question
 from indexwhen.pipelines.store.ledger import Ledger
 from indexwhen.pipelines.store.plans import LAST_PLAN
+from indexwhen.pipelines.values.outcomes import Decider, Fate, Outcome
 from indexwhen.state import SiteFiles
 
 _LONGEST_OWED = 30 * DAY  # Signs of failure that last longer show only that `submit` has other state or settings.
@@ -35,7 +35,7 @@ class PastSubmits:
         if not files.store.exists():
             return cls()
         with files.open(dry_run=config.dry_run) as store:
-            return cls(store.memory.time(LAST_PLAN), store.plans.fates(), store.answers.standing())
+            return cls(store.facts.time(LAST_PLAN), store.plans.fates(), store.answers.standing())
 
     def sent_since(self, record: Record | None) -> list[str]:
         """The pages of deploys that came after the one that is live."""

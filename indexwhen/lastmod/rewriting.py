@@ -11,8 +11,8 @@ from indexwhen.crawler.sitemaps.entries import PADDING
 from indexwhen.crawler.sitemaps.limits import CHUNK, UnreadableSitemap
 from indexwhen.crawler.sitemaps.reader import read_sitemap
 from indexwhen.lastmod.seal import SEAL, seal
-from indexwhen.pipelines.audit_log import timestamp
-from indexwhen.pipelines.site import normal_url
+from indexwhen.pipelines.running.audit_log import timestamp
+from indexwhen.pipelines.values.site import normal_url
 
 _OPAQUE = r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>"
 _TAG = re.compile(rf"""{_OPAQUE}|<(/?)([^\s/>!]++)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""", re.S)

@@ -18,8 +18,8 @@ from indexwhen.crawler.fetching.replies import header
 from indexwhen.crawler.sitemaps.limits import MAX_BYTES
 from indexwhen.crawler.sitemaps.reader import expand, read_sitemap
 from indexwhen.pipelines.dating.moments import moment_of
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.site import normal_url
+from indexwhen.pipelines.values.errors import IndexwhenError
+from indexwhen.pipelines.values.site import normal_url
 
 SEAL = re.compile(r"<!-- Dated by indexwhen [0-9a-f]{8} -->\s*")
 

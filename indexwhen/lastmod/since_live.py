@@ -13,20 +13,20 @@ from indexwhen.crawler.jobs import Task
 from indexwhen.lastmod import files
 from indexwhen.lastmod.build import Build, spelling_of
 from indexwhen.lastmod.crawling import scratch
-from indexwhen.lastmod.doubts import Mismatch, Written, check_seal, check_versions
+from indexwhen.lastmod.deploy_note import Record, Unsent, token
 from indexwhen.lastmod.headers_file import closed_by_accident
+from indexwhen.lastmod.ledger_dates import moved, rules_of
 from indexwhen.lastmod.live import LiveSite, learn_from_live
-from indexwhen.lastmod.plan import Plan, PlannedChange
+from indexwhen.lastmod.live_mismatch import Mismatch, Written, check_seal, check_versions
+from indexwhen.lastmod.plan_file import Plan, PlannedChange
 from indexwhen.lastmod.planning import Holds, PastSubmits, merged, owed_changes, own_changes, with_versions
-from indexwhen.lastmod.record import Record, Unsent, token
-from indexwhen.lastmod.settling import moved, rules_of
 from indexwhen.lastmod.sitemaps import BuildSitemaps
 from indexwhen.lastmod.stamping import StampResult, read_build, refusal, take_dates
 from indexwhen.lastmod.versions import Watch
-from indexwhen.pipelines.audit_log import timestamp
-from indexwhen.pipelines.outcomes import Fate, Outcome
+from indexwhen.pipelines.running.audit_log import timestamp
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.ledger import Ledger
+from indexwhen.pipelines.values.outcomes import Fate, Outcome
 
 _FEW = 5  # New pages that are looked for on the live site, to tell whether its sitemap is behind.
 

@@ -9,13 +9,13 @@ from indexwhen.crawler.sitemaps.limits import UnreadableSitemap
 from indexwhen.crawler.sitemaps.reader import Kind, expand, read_sitemap
 from indexwhen.lastmod import files
 from indexwhen.lastmod.build import LISTED_HERE, Build
-from indexwhen.lastmod.record import RECORD, Record, record_in
+from indexwhen.lastmod.deploy_note import RECORD, Record, record_in
+from indexwhen.lastmod.ledger_dates import Dates
 from indexwhen.lastmod.rewriting import rewrite
 from indexwhen.lastmod.seal import sealed_dates
-from indexwhen.lastmod.settling import Dates
 from indexwhen.lastmod.writing import DatedEntry, sitemap_files
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.site import normal_url
+from indexwhen.pipelines.values.errors import IndexwhenError
+from indexwhen.pipelines.values.site import normal_url
 
 UNTOUCHED = "No file was changed."
 

@@ -12,18 +12,17 @@ from indexwhen.config.options import Config
 from indexwhen.lastmod import files
 from indexwhen.lastmod.build import Build
 from indexwhen.lastmod.crawling import as_folder, checked, crawl, scratch, task_for
-from indexwhen.lastmod.ledgers import ledger_files
-from indexwhen.lastmod.plan import Plan
-from indexwhen.lastmod.settling import rules_of, settle
+from indexwhen.lastmod.ledger_dates import rules_of, settle
+from indexwhen.lastmod.plan_file import Plan
 from indexwhen.lastmod.sitemaps import UNTOUCHED, BuildSitemaps
 from indexwhen.pipelines.dating.moments import moment_of
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.database import copy, explained
 from indexwhen.pipelines.store.ledger import Ledger
-from indexwhen.pipelines.summary import Summary
-from indexwhen.state import SiteFiles
+from indexwhen.pipelines.values.errors import IndexwhenError
+from indexwhen.pipelines.values.reasons import Reason
+from indexwhen.state import SiteFiles, ledger_files
 
 
 @dataclass

@@ -9,18 +9,18 @@ from indexwhen.crawler.fetching.browser import Browser
 from indexwhen.crawler.fetching.fetcher import MAX_REDIRECTS, Fetcher
 from indexwhen.crawler.fetching.single import look
 from indexwhen.lastmod.build import spelling_of
-from indexwhen.lastmod.plan import Plan, PlannedChange
-from indexwhen.lastmod.record import record_in
+from indexwhen.lastmod.deploy_note import record_in
+from indexwhen.lastmod.plan_file import Plan, PlannedChange
 from indexwhen.lastmod.seal import fetch_sitemaps
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.items import Visit
-from indexwhen.pipelines.outcomes import Outcome, State
 from indexwhen.pipelines.reading.blocks import squeeze
 from indexwhen.pipelines.reading.page import read
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.review.examining import unpack
+from indexwhen.pipelines.running.workers import for_each
+from indexwhen.pipelines.values.errors import IndexwhenError
+from indexwhen.pipelines.values.outcomes import Outcome, State
+from indexwhen.pipelines.values.site import Site
 from indexwhen.pipelines.verdict.life import next_step
 
 _MOST_MARKS = 32

@@ -11,7 +11,7 @@ from xml.sax.saxutils import escape
 from indexwhen.crawler.sitemaps.entries import ECHO
 from indexwhen.lastmod import files
 from indexwhen.lastmod.seal import seal
-from indexwhen.pipelines.audit_log import timestamp
+from indexwhen.pipelines.running.audit_log import timestamp
 
 EXTENSIONS = {
     "xhtml": "http://www.w3.org/1999/xhtml",

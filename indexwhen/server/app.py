@@ -13,7 +13,7 @@ from aiohttp.http import HttpProcessingError
 from indexwhen.alerts import notifiers
 from indexwhen.config.options import Config
 from indexwhen.console.routes import link_alerts, mount
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 from indexwhen.server.connections import IDLE_SECONDS, Connections, listen
 from indexwhen.server.printing import Output
 from indexwhen.server.routes import Routes

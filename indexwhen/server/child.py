@@ -15,9 +15,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from indexwhen.crawler.jobs import Task, send_outbox
-from indexwhen.pipelines.audit_log import masked
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.running.audit_log import masked
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.values.errors import IndexwhenError
 
 _GRACE = 20  # Seconds for a stopped run to record a reply that is on its way.
 _NICENESS = 10  # Webhooks are answered, and their pages read, before a long run goes on.
@@ -63,7 +63,7 @@ async def run_in_child(task: Task, pause: asyncio.Event | None = None, *, crawl:
 
 def main() -> None:
     task, crawl = pickle.load(sys.stdin.buffer)
-    if sys.platform != "win32" and not task.lenient:
+    if sys.platform != "win32" and not task.is_hook:
         os.nice(_NICENESS)
     # Whatever else prints, here or in a worker or a browser, must not get into the summary.
     to_server = os.dup(sys.stdout.fileno())

@@ -9,7 +9,7 @@ from time import monotonic
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 
 IDLE_SECONDS = 15  # For the first request of a connection, and for each later one.
 _MOST_OPEN = 512

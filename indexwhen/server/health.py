@@ -7,9 +7,9 @@ from typing import Any
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from indexwhen.pipelines.audit_log import timestamp
+from indexwhen.pipelines.running.audit_log import timestamp
+from indexwhen.pipelines.running.summary import EXIT_HELD
 from indexwhen.pipelines.store.triggers import Stage
-from indexwhen.pipelines.summary import EXIT_HELD
 from indexwhen.server.served_site import ServedSite
 
 _GAUGES = {

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from indexwhen.config.options import Config
-from indexwhen.crawler.jobs import Task
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome
+from indexwhen.crawler.jobs import Purpose, Task
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.triggers import WHATEVER_LEFT, NamedPage, Triggers
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Outcome
 from indexwhen.server.child import run_in_child
 from indexwhen.server.schedule import RunKind
 
@@ -30,7 +30,9 @@ def due_pages(triggers: Triggers, kind: RunKind, now: float) -> list[NamedPage]:
 def task_for(config: Config, named: Sequence[NamedPage], kind: RunKind) -> Task:
     only = tuple(config.site.folder if each.page == WHATEVER_LEFT else each.page for each in named)
     config = replace(config, only=only, full=True, sweep=None, max_time=None)
-    return Task(config, lenient=True, relist=any(each.relist for each in named), pausable=kind == RunKind.PAGES_AGAIN)
+    return Task(
+        config, purpose=Purpose.HOOK, relist=any(each.relist for each in named), pausable=kind == RunKind.PAGES_AGAIN
+    )
 
 
 async def run_until_named_anew(task: Task, triggers: Triggers) -> Summary:

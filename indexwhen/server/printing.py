@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from time import monotonic, time
 
-from indexwhen.pipelines.audit_log import printable, timestamp
+from indexwhen.pipelines.running.audit_log import printable, timestamp
 
 _REPEAT_AFTER = 1  # Seconds. A flood of like requests must not fill a disk; /metrics counts them all.
 

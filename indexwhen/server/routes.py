@@ -9,8 +9,8 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from indexwhen.pipelines.errors import StoreError, UsageError
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.errors import StoreError, UsageError
+from indexwhen.pipelines.values.site import Site
 from indexwhen.server.health import SiteMetrics, health
 from indexwhen.server.hook import Announced, Hook, Ignored, PagesNamed
 from indexwhen.server.senders import SENDERS, announced, is_authentic, is_ping

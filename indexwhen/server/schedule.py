@@ -5,10 +5,10 @@ from enum import StrEnum
 
 from indexwhen.config.options import Config
 from indexwhen.pipelines.dating.moments import HOUR, MINUTE
-from indexwhen.pipelines.outcomes import Outcome
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.standing import Standing
 from indexwhen.pipelines.store.triggers import Pending
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.outcomes import Outcome
 
 _MOST_SETTLES = 10  # A stream of hooks cannot put off their run for ever.
 _LONGEST_CRAWL_WAIT, _LONGEST_DELIVERY_WAIT = 6 * HOUR, HOUR

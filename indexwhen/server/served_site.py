@@ -12,11 +12,11 @@ from time import time
 from indexwhen.config.locations import address_on
 from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import account_of
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.site import MAX_URL_LENGTH, Site
+from indexwhen.pipelines.running.summary import EXIT_ATTENTION
 from indexwhen.pipelines.store.standing import Standing, read_standing
 from indexwhen.pipelines.store.triggers import CLOCK_SLACK, WHATEVER_LEFT, PageEvent, Triggers
-from indexwhen.pipelines.summary import EXIT_ATTENTION
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import MAX_URL_LENGTH, Site
 from indexwhen.server.hook import Deploy, PagesNamed
 from indexwhen.server.printing import Output
 from indexwhen.server.schedule import RunKind

@@ -11,15 +11,15 @@ from time import time
 from indexwhen.alerts import alert, note
 from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import Task
-from indexwhen.pipelines.errors import StoreError
-from indexwhen.pipelines.outcomes import Event
+from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.triggers import CLOCK_SLACK, Pending, Stage
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.errors import StoreError
+from indexwhen.pipelines.values.outcomes import Event
 from indexwhen.server.child import Crashed
 from indexwhen.server.looks import LOOK_WAITS, due_pages, next_look, run_until_named_anew, task_for
+from indexwhen.server.one_at_a_time import Turns
 from indexwhen.server.schedule import RunKind, Schedule, has_read_site
 from indexwhen.server.served_site import ServedSite
-from indexwhen.server.turns import Turns
 
 _TICK = 0.2
 _BETWEEN_READINGS = 0.5  # Of a store that another program keeps writing to.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import tomlkit
 from tomlkit.items import AoT, Item, Key, Table
 
-from indexwhen.pipelines.site import Site
+from indexwhen.pipelines.values.site import Site
 
 _HEAD = """\
 # Settings for indexwhen. Each is also a flag and an INDEXWHEN_* variable, and `indexwhen run --help` lists them.

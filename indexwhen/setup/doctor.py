@@ -16,14 +16,14 @@ from indexwhen.crawler.scope import why_skipped
 from indexwhen.crawler.sitemaps.walk import Walk
 from indexwhen.explain.cause_facts import incident_advice, with_examples
 from indexwhen.explain.words import sentence
-from indexwhen.pipelines.audit_log import masked
-from indexwhen.pipelines.errors import IndexwhenError
-from indexwhen.pipelines.receivers.codes import Notice
-from indexwhen.pipelines.receivers.google import check_access
-from indexwhen.pipelines.store.chronicle import Chronicle
-from indexwhen.pipelines.store.journal import Journal
-from indexwhen.pipelines.store.viewing import read_store
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.delivery.codes import Notice
+from indexwhen.pipelines.delivery.google import check_access
+from indexwhen.pipelines.running.audit_log import masked
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.store import read_store
+from indexwhen.pipelines.store.past_causes import PastCauses
+from indexwhen.pipelines.store.past_runs import PastRuns
+from indexwhen.pipelines.values.errors import IndexwhenError
 from indexwhen.setup.checks import FAILED, OK, WARNING, Check
 from indexwhen.setup.key_file import check_key
 from indexwhen.setup.sample import check_pages
@@ -86,8 +86,8 @@ def _check_store(files: SiteFiles, config: Config) -> Iterator[Check]:
     restore = "Restore a backup, or move the store away to start a new baseline."
     try:
         with read_store(files.store, config.secrets) as store:
-            damage, pages, backlog = Journal(store.db).damage(), store.pages.count_live(), store.outbox.backlog()
-            incidents = [] if damage else Chronicle(store.db).open_incidents()
+            damage, pages, backlog = PastRuns(store.db).damage(), store.pages.count_live(), store.outbox.backlog()
+            incidents = [] if damage else PastCauses(store.db).open_incidents()
     except IndexwhenError as error:
         yield Check("state", FAILED, str(error), restore)
         return
@@ -115,7 +115,7 @@ async def _check_live(task: Task, fetcher: Fetcher) -> list[Check]:
         except IndexwhenError as error:
             return [failed_listing(error.reason)]
         checks = list(check_sitemaps(job.summary, walk))
-        listed = Journal(job.store.db).listed()
+        listed = PastRuns(job.store.db).listed()
         pages = [url for url in listed if not why_skipped(url, job.site, task.config, walk.robots)]
         if walk.own_pages and not pages:
             cure = "Loosen `include` and `exclude`, or the Disallow lines of robots.txt."

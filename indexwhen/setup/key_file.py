@@ -8,10 +8,10 @@ from w3lib.encoding import read_bom
 from indexwhen.crawler.fetching import replies
 from indexwhen.crawler.fetching.failures import FetchError
 from indexwhen.crawler.fetching.fetcher import Fetcher
-from indexwhen.pipelines.indexnow.client import check_key_file
-from indexwhen.pipelines.indexnow.protocol import KEY
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.site import origin_of
+from indexwhen.pipelines.delivery.indexnow_client import check_key_file
+from indexwhen.pipelines.delivery.protocol import KEY
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.values.site import origin_of
 from indexwhen.setup.checks import FAILED, OK, Check
 
 _PUBLISH = (

@@ -12,12 +12,12 @@ from indexwhen.crawler.fetching.browser import Browser
 from indexwhen.crawler.fetching.failures import Failure
 from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import look
-from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.items import Examination
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Outcome, State
-from indexwhen.pipelines.reasons import Code, Reason
-from indexwhen.pipelines.site import path_of
+from indexwhen.pipelines.review.examining import unpack
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.values.outcomes import Outcome, State
+from indexwhen.pipelines.values.reasons import Code, Reason
+from indexwhen.pipelines.values.site import path_of
 from indexwhen.pipelines.verdict.life import Life, Step, next_step
 from indexwhen.pipelines.verdict.volatile import find_marks
 from indexwhen.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check

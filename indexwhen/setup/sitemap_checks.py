@@ -6,8 +6,8 @@ from indexwhen.cli.output import counted
 from indexwhen.crawler.fetching.failures import Failure
 from indexwhen.crawler.sitemaps.codes import Listed
 from indexwhen.crawler.sitemaps.walk import Walk
-from indexwhen.pipelines.reasons import Code, Reason
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.values.reasons import Code, Reason
 from indexwhen.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
 
 _NEW_ADDRESS = "Put the new address in `url`."

@@ -16,7 +16,7 @@ from w3lib.encoding import read_bom
 from indexwhen.config.loading import FILE_NAME, PREFIX, find_file, load
 from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import account_of
-from indexwhen.pipelines.errors import UsageError
+from indexwhen.pipelines.values.errors import UsageError
 from indexwhen.setup import config_file
 
 

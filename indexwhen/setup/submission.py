@@ -11,16 +11,16 @@ from indexwhen.config.loading import load
 from indexwhen.config.locations import address_on, unwrapped
 from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import Task, send_outbox
-from indexwhen.explain.finding import stored_spelling
+from indexwhen.explain.page_lookup import stored_spelling
 from indexwhen.explain.sites import Stored, open_sites
 from indexwhen.lastmod.crawling import checked, crawl, scratch, task_for
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Event
-from indexwhen.pipelines.site import MAX_URL_LENGTH, Site, origin_of, page_url
-from indexwhen.pipelines.store.journal import Journal
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.summary import Summary
+from indexwhen.pipelines.store.past_runs import PastRuns
 from indexwhen.pipelines.store.plans import LAST_PLAN
-from indexwhen.pipelines.summary import Summary
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.outcomes import Event
+from indexwhen.pipelines.values.site import MAX_URL_LENGTH, Site, origin_of, page_url
 from indexwhen.state import SiteFiles
 
 REASON = "it was submitted by hand"
@@ -82,8 +82,8 @@ def _take_all(batches: list[Batch]) -> None:
     if len(batches) > 1:
         raise UsageError(f"Choose the site with --url: {_names(batches)}")
     if batches and (stored := batches[0].stored):
-        batches[0].urls += stored.journal.listed(live=True)
-        if not batches[0].urls and stored.store.memory.get(LAST_PLAN):  # Its deploys send plans, and it has no runs.
+        batches[0].urls += stored.past_runs.listed(live=True)
+        if not batches[0].urls and stored.store.facts.get(LAST_PLAN):  # Its deploys send plans, and it has no runs.
             batches[0].urls += _live_pages(batches[0].config)
     if not (batches and batches[0].urls):
         raise UsageError("No pages are known yet: `indexwhen run` finds them, and then --all can send them.")
@@ -93,7 +93,7 @@ def _live_pages(config: Config) -> list[str]:
     with scratch() as files:
         checked(crawl(task_for(config, files)), "The site's pages could not be listed.")
         with files.open() as store:
-            return [*Journal(store.db).listed(live=True)]
+            return [*PastRuns(store.db).listed(live=True)]
 
 
 def _place(batches: list[Batch], typed: str) -> tuple[Batch, str]:

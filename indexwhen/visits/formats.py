@@ -9,7 +9,7 @@ from math import isfinite
 from typing import Any, NamedTuple, Protocol
 from urllib.parse import unquote
 
-from indexwhen.pipelines.dates import parse_date
+from indexwhen.pipelines.values.dates import parse_date
 
 FORMAT_NAMES = "the combined format of nginx and Apache, the JSON of Caddy, Cloudflare or Traefik, or CloudFront's"
 

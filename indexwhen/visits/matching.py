@@ -10,9 +10,9 @@ from math import inf
 from operator import attrgetter
 from urllib.parse import unquote
 
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.site import host_of, path_of
 from indexwhen.pipelines.store.visits import Announcement
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import host_of, path_of
 from indexwhen.visits.crawlers import Proof, parse_address, verify
 from indexwhen.visits.formats import Hit
 

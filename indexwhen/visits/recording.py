@@ -10,9 +10,9 @@ from time import time
 from typing import cast
 
 from indexwhen.explain.sites import Stored
-from indexwhen.pipelines.reasons import Code, Reason
+from indexwhen.pipelines.running.summary import EXIT_ATTENTION, EXIT_USAGE
 from indexwhen.pipelines.store.visits import Uptake
-from indexwhen.pipelines.summary import EXIT_ATTENTION, EXIT_USAGE
+from indexwhen.pipelines.values.reasons import Code, Reason
 from indexwhen.state import SiteFiles
 from indexwhen.visits.crawlers import Proof
 from indexwhen.visits.formats import FORMAT_NAMES

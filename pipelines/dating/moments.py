@@ -2,7 +2,7 @@
 
 import re
 
-from indexwhen.pipelines.dates import parse_date
+from indexwhen.pipelines.values.dates import parse_date
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 

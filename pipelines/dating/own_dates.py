@@ -5,9 +5,10 @@ Read with patterns, since a first `stamp` looks at every page and a second parse
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
-from indexwhen.pipelines.dating.moments import moment_of
+from indexwhen.pipelines.dating.moments import DAY, MINUTE, is_possible, moment_of
+from indexwhen.pipelines.dating.shared_dates import Waves
 
 _NAMES = (
     rb"article:(?:published|modified)_time|og:updated_time|date(?:Published|Modified)"
@@ -68,3 +69,25 @@ def _structured(source: bytes) -> Iterator[str]:
 
 def _nodes(value: object) -> list[dict[str, object]]:
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+
+
+_JUST_NOW = 15 * MINUTE  # A date this close to our look is the clock of the build or of the server.
+
+
+class Facts:
+    def __init__(self, claims: Collection[Collection[int]], lastmods: Sequence[int | None]) -> None:
+        """What each page says of itself, and what the sitemap says of each page."""
+        one_a_day = (moment for page in claims for moment in {each // DAY: each for each in page}.values())
+        self._claimed = Waves(one_a_day, sum(map(bool, claims)))
+        self._listed = Waves(lastmods, len(lastmods))
+
+    def date(self, claims: Collection[int], lastmod: int | None, seen: float) -> int | None:
+        """The latest of the dates that the page and the sitemap give for it. None counts as part of a wave."""
+        dates = [each for each in claims if each not in self._claimed]
+        dates += [lastmod] if lastmod is not None and lastmod not in self._listed else []
+        return max((each for each in dates if is_possible(each, seen - _JUST_NOW)), default=None)
+
+    def new_post(self, claims: Collection[int], lastmod: int | None, seen: float) -> int | None:
+        """A page that has just appeared is dated by its own word. The sitemap's can only make that later."""
+        own = [each for each in claims if each not in self._claimed and is_possible(each, seen)]
+        return max(*own, self.date((), lastmod, seen) or 0) if own else None

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from time import time
 
-from indexwhen.pipelines.audit_log import AuditLog
 from indexwhen.pipelines.deciding.incidents import wording
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.outcomes import Decider, Event
-from indexwhen.pipelines.site import matches
+from indexwhen.pipelines.running.audit_log import AuditLog
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.answers import INCIDENT, Question
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.outcomes import Decider, Event
+from indexwhen.pipelines.values.site import matches
 
 _LISTED = 20
 

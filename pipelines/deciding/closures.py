@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
 from indexwhen.pipelines.deciding.incidents import GRACE, Tally
-from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reading.robots import ENGINES
-from indexwhen.pipelines.reasons import Code
-from indexwhen.pipelines.site import path_of
+from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.values.reasons import Code
+from indexwhen.pipelines.values.site import path_of
 
 ClosedTo = Callable[[str], set[str]]  # The engines that may not read a URL.
 
@@ -50,10 +50,10 @@ def _tell(job: Job, how: str, closed: Iterable[tuple[str, set[str]]]) -> None:
         if Tally(count, has_key_page=engine in with_key_page).is_accident(job.store.pages.count_live()):
             job.warn(message := Closure.CLOSED_TO_ENGINE(how=how, engine=engine, path=path_of(examples[engine])))
             told = {f"{how} {engine}": (job.started, str(message))} | told
-            job.store.memory.set(_REMEMBERED, json.dumps(told))
+            job.store.facts.set(_REMEMBERED, json.dumps(told))
 
 
 def recent_closures(store: Store, now: float) -> dict[str, tuple[float, str]]:
     """When each was found, and its message."""
-    found: Mapping[str, tuple[float, str]] = json.loads(store.memory.get(_REMEMBERED) or "{}")
+    found: Mapping[str, tuple[float, str]] = json.loads(store.facts.get(_REMEMBERED) or "{}")
     return {name: (at, message) for name, (at, message) in found.items() if abs(now - at) < GRACE}

@@ -6,8 +6,8 @@ from hashlib import sha256
 
 from indexwhen.pipelines.deciding.incidents import GRACE
 from indexwhen.pipelines.deciding.values import Decision, Finding, Member, Mention, Policy, Stance, Standing, Unsent
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, UNREAD_SIGNALS, Decider, Event, Fate, Outcome, State
-from indexwhen.pipelines.reasons import Code
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, UNREAD_SIGNALS, Decider, Event, Fate, Outcome, State
+from indexwhen.pipelines.values.reasons import Code
 
 SHARED = 10  # In a wave, the same edit on this many pages is part of it, and not each page's own.
 

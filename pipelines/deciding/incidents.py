@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.deciding.values import Incident, Trouble
 from indexwhen.pipelines.reading.thresholds import INCIDENT, PAIR
-from indexwhen.pipelines.site import path_of
+from indexwhen.pipelines.values.site import path_of
 
 GRACE = 3 * DAY  # What lasts this long is taken as meant, and what is closer in time may be one accident.
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from indexwhen.pipelines.outcomes import Decider, Fate, Outcome, State
-from indexwhen.pipelines.reasons import Code, Reason
+from indexwhen.pipelines.values.outcomes import Decider, Fate, Outcome, State
+from indexwhen.pipelines.values.reasons import Code, Reason
 
 
 @dataclass(frozen=True)

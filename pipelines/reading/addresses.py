@@ -6,7 +6,7 @@ from posixpath import normpath
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 from indexwhen.pipelines.reading.vocabulary import DOWNLOAD, PICTURE, SIZE_OR_STAMP, TRACKING
-from indexwhen.pipelines.site import origin_of
+from indexwhen.pipelines.values.site import origin_of
 
 # What tells of a picture's size, quality or format, and not of its content.
 _RENDITION = re.compile(

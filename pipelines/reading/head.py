@@ -12,7 +12,7 @@ from indexwhen.pipelines.reading.offers import load_json, offers_in, spelt
 from indexwhen.pipelines.reading.robots import CRAWLERS, binding_rules, closed_to
 from indexwhen.pipelines.reading.thresholds import REDIRECT_DELAY
 from indexwhen.pipelines.reading.vocabulary import OFFER_KEY
-from indexwhen.pipelines.site import normal_url
+from indexwhen.pipelines.values.site import normal_url
 
 _REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
 

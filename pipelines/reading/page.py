@@ -5,21 +5,20 @@ from hashlib import sha256
 
 from turbohtml import Element, Node
 
-from indexwhen.pipelines.errors import Unreadable
 from indexwhen.pipelines.reading import rules as versioned
 from indexwhen.pipelines.reading.addresses import asset
 from indexwhen.pipelines.reading.blocks import Block, blocks_of, essence, squeeze
-from indexwhen.pipelines.reading.codes import Problem
 from indexwhen.pipelines.reading.details import Details
 from indexwhen.pipelines.reading.head import Head, read_head
 from indexwhen.pipelines.reading.media import STYLED
 from indexwhen.pipelines.reading.pdf import pdf_as_html
 from indexwhen.pipelines.reading.rules import Rules, Selectors, apply_selectors
-from indexwhen.pipelines.reading.source import PDF
+from indexwhen.pipelines.reading.source import PDF, Problem
 from indexwhen.pipelines.reading.thresholds import PARAGRAPH
 from indexwhen.pipelines.reading.tree import GAP, parse, pruned, settle_hidden, standing
 from indexwhen.pipelines.reading.vocabulary import APP_ROOTS
-from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.values.errors import Unreadable
+from indexwhen.pipelines.values.reasons import Reason
 
 
 class Reading:

@@ -6,8 +6,8 @@ from hashlib import sha256
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from indexwhen.pipelines.errors import UsageError
-from indexwhen.pipelines.site import matches
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.pipelines.values.site import matches
 
 if TYPE_CHECKING:
     from lxml.etree import XPath

@@ -6,6 +6,7 @@ from hashlib import sha256
 from w3lib.encoding import html_to_unicode
 
 from indexwhen.pipelines.reading.thresholds import CONTROLS, SNIFFED
+from indexwhen.pipelines.values.reasons import Code
 
 MAX_PAGE_BYTES = 20 * 2**20  # Google reads 15 MB of a page.
 PDF = b"%PDF-"
@@ -35,3 +36,11 @@ def is_text(source: bytes) -> bool:
     start = source[:SNIFFED]
     controls = len(start) - len(start.translate(None, _CONTROL_BYTES))
     return not start.startswith(_GZIP) and (controls <= len(start) * CONTROLS or bool(_LOOKS_LIKE_HTML.match(start)))
+
+
+class Problem(Code):
+    NOTHING_TO_READ = "it has nothing to read"
+    NOT_TEXT = "its body is not text, as when a page is compressed twice"
+    TOO_MANY_TAGS = "it has more than {most:,} tags"
+    TOO_DEEP = "its elements nest too deep"
+    NO_CONTENT_MATCH = "the `content` setting matches nothing on it"

@@ -6,13 +6,12 @@ from itertools import accumulate
 import turbohtml
 from turbohtml import Comment, Document, Element, Node
 
-from indexwhen.pipelines.errors import Unreadable
-from indexwhen.pipelines.reading.codes import Problem
 from indexwhen.pipelines.reading.media import mark_styled
 from indexwhen.pipelines.reading.rules import CHOSEN
-from indexwhen.pipelines.reading.source import is_text
+from indexwhen.pipelines.reading.source import Problem, is_text
 from indexwhen.pipelines.reading.thresholds import DIRECTORY, HALF, PARAGRAPH, SENTENCE, TAGS
 from indexwhen.pipelines.reading.vocabulary import FOLDED_NAME, LINE_NUMBERS, PRICE, READER_ONLY
+from indexwhen.pipelines.values.errors import Unreadable
 
 GAP = "indexwhen-gap"  # Stands where the server failed to render a part of the page.
 HIDDEN = "data-indexwhen-hidden"

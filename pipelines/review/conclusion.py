@@ -4,20 +4,20 @@ from collections import Counter
 from hashlib import sha256
 from typing import Any
 
-from indexwhen.pipelines.audit_log import masked
 from indexwhen.pipelines.deciding import incidents
 from indexwhen.pipelines.deciding.closures import watch_noindex
 from indexwhen.pipelines.deciding.decision import decide
 from indexwhen.pipelines.deciding.incidents import GRACE, Tally
 from indexwhen.pipelines.deciding.values import Incident, Standing
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, UNREAD_SIGNALS, Event, Fate, Outcome
-from indexwhen.pipelines.reasons import Code
-from indexwhen.pipelines.review.impostors import expose_impostors
+from indexwhen.pipelines.review.false_pages import expose_impostors
 from indexwhen.pipelines.review.sampling import learn_profile
 from indexwhen.pipelines.review.second_look import SecondLook
 from indexwhen.pipelines.review.weighing import Judge
 from indexwhen.pipelines.review.witnesses import LiveSite, gather_evidence
+from indexwhen.pipelines.running.audit_log import masked
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, UNREAD_SIGNALS, Event, Fate, Outcome
+from indexwhen.pipelines.values.reasons import Code
 from indexwhen.pipelines.verdict.wording import Cause, id_of_edit
 
 _IDENTICAL_PAGES = 5
@@ -104,7 +104,7 @@ class Conclusion:
         with store.committing(has_fates=job.policy.watches):
             news = map(self._record_incident, self._standing.incidents.values())
             summary.incidents = [each for each in news if each]
-        store.history.note_setbacks()
+        store.runs.note_setbacks()
         summary.causes = [each._asdict() for each in store.answers.causes_of_run(_MOST_CAUSES)]
         job.log.write_many(Event.SITE_WIDE, summary.site_wide)
         job.log.write_many(Event.INCIDENT, (each for each in summary.incidents if each["state"] != "lasting"))

@@ -4,10 +4,10 @@ import pickle
 from collections.abc import Collection
 from datetime import UTC, datetime
 
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.examine import Accepted, stored_facts
-from indexwhen.pipelines.job import Job
 from indexwhen.pipelines.reading.thresholds import SAMPLE
+from indexwhen.pipelines.review.examining import Accepted, stored_facts
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.workers import for_each
 from indexwhen.pipelines.verdict.profile import Profile
 from indexwhen.pipelines.verdict.volatile import Mark
 
@@ -27,4 +27,4 @@ async def learn_profile(job: Job) -> None:
 
 
 def accepted_version(job: Job, page: int, marks: Collection[Mark] = ()) -> Accepted:
-    return job.store.pages.source(page), [*marks, *job.store.memory.marks(page, job.run)], job.sample.profile
+    return job.store.pages.source(page), [*marks, *job.store.facts.marks(page, job.run)], job.sample.profile

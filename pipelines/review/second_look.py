@@ -4,11 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.examine import unpack
 from indexwhen.pipelines.items import Visit
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.reading.thresholds import (
     DOUBTFUL_LOOKS,
@@ -21,11 +17,15 @@ from indexwhen.pipelines.reading.thresholds import (
     SUSPECT_LOOKS,
     VERSIONS,
 )
-from indexwhen.pipelines.reasons import Reason
-from indexwhen.pipelines.review.impostors import Look
+from indexwhen.pipelines.review.examining import unpack
+from indexwhen.pipelines.review.false_pages import Look
 from indexwhen.pipelines.review.staging import stage
 from indexwhen.pipelines.review.weighing import Judge
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.workers import for_each
 from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Outcome, State
+from indexwhen.pipelines.values.reasons import Reason
 from indexwhen.pipelines.verdict.codes import Finding
 from indexwhen.pipelines.verdict.evidence import Edit
 from indexwhen.pipelines.verdict.life import Step, next_step
@@ -64,7 +64,7 @@ class SecondLook:
 
     def _looks_wanted(self, candidate: Candidate, own: list[Edit]) -> int:
         """A random pick swaps whole blocks, and a split test makes one come and go on a page that has changed before."""
-        if self.job.store.memory.marks(candidate.page, self.job.run):
+        if self.job.store.facts.marks(candidate.page, self.job.run):
             return SUSPECT_LOOKS
         is_whole = all(_is_swap(edit) or not (edit.old and edit.new) for edit in own)
         is_doubtful = is_whole and (
@@ -110,7 +110,7 @@ class SecondLook:
             self.marked.update(mark for mark in marks if mark in self.marked or len(self.marked) < REMEMBERED)
             # Two versions may be a rolling deploy, whose new one must be heard as soon as it holds still.
             lasting = [mark for mark in marks if mark.extent != Extent.VALUE and len(looks) >= VERSIONS]
-            job.store.memory.add_marks(
+            job.store.facts.add_marks(
                 candidate.page, lasting or {Mark(mark.place, Extent.SUSPECT) for mark in marks}, job.run
             )
         if step.outcome not in SENT_OUTCOMES:

@@ -1,10 +1,10 @@
 """Set a visit aside for the verdict."""
 
 from indexwhen.pipelines.items import Visit
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import State
+from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.store.pages import Version
+from indexwhen.pipelines.values.outcomes import State
 from indexwhen.pipelines.verdict.evidence import digest
 from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Step
 

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
-from indexwhen.pipelines.concurrently import for_each
-from indexwhen.pipelines.examine import compare_stored
-from indexwhen.pipelines.job import Job
-from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.addresses import target
 from indexwhen.pipelines.reading.thresholds import KEPT_EDITS, LINE, MANY, PAIR, REMEMBERED, SHOWN
+from indexwhen.pipelines.review.examining import compare_stored
 from indexwhen.pipelines.review.sampling import accepted_version
+from indexwhen.pipelines.running.job import Job
+from indexwhen.pipelines.running.workers import for_each
 from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.values.outcomes import Outcome
 from indexwhen.pipelines.verdict import wording
 from indexwhen.pipelines.verdict.codes import Excuse, Finding
 from indexwhen.pipelines.verdict.evidence import Claim, Comparison, Edit, moved_key

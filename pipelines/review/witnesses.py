@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from indexwhen.pipelines.items import Page, Visit
-from indexwhen.pipelines.outcomes import Outcome
 from indexwhen.pipelines.reading.thresholds import FIRST_WITNESSES, REMEMBERED
 from indexwhen.pipelines.review.weighing import Judge
+from indexwhen.pipelines.values.outcomes import Outcome
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.evidence import Edit
 

@@ -5,8 +5,8 @@ from itertools import chain
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from indexwhen.pipelines.outcomes import SUBMITTED, Decider, Fate
 from indexwhen.pipelines.store.record import NewChange, Record
+from indexwhen.pipelines.values.outcomes import SUBMITTED, Decider, Fate
 
 INCIDENT = "incident"  # The state of a question that is one.
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from indexwhen.pipelines.outcomes import SENT_OUTCOMES, Outcome, State
-from indexwhen.pipelines.reasons import Reason, code_of
 from indexwhen.pipelines.store.pages import CAME_OR_WENT, Version
-from indexwhen.pipelines.store.turn import Turn
+from indexwhen.pipelines.store.this_run import ThisRun
+from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Outcome, State
+from indexwhen.pipelines.values.reasons import Reason, code_of
 from indexwhen.pipelines.verdict.wording import Cause
 
 
@@ -40,8 +40,8 @@ def note_causes(db: Connection, page: int, causes: Sequence[Cause]) -> None:
 
 
 class Candidates:
-    def __init__(self, turn: Turn) -> None:
-        self.db, self.turn = turn.db, turn
+    def __init__(self, this_run: ThisRun) -> None:
+        self.db, self.this_run = this_run.db, this_run
 
     def put(self, candidate: Candidate, version: Version, source: bytes) -> None:
         page, url, outcome, reason, state, target, _, likeness = candidate
@@ -57,14 +57,14 @@ class Candidates:
                 self.db.execute("INSERT OR REPLACE INTO new_sources VALUES (?, ?)", (page, source))
 
     def count(self, *outcomes: Outcome) -> int:
-        return self.turn.number(f"SELECT count(*) FROM candidates WHERE {_among(outcomes)}")
+        return self.this_run.number(f"SELECT count(*) FROM candidates WHERE {_among(outcomes)}")
 
     def each(self, *outcomes: Outcome, likeness: int | None = None, uncompared: bool = False) -> Iterator[Candidate]:
         """Safe to use while settling them."""
         query = f"""SELECT page, url, outcome, reason, state, target, fingerprint, likeness FROM candidates
             WHERE page > :last AND {_among(outcomes)} {"" if likeness is None else "AND likeness = :likeness"}
             {"AND page NOT IN (SELECT page FROM comparisons)" if uncompared else ""}"""
-        for page, url, outcome, reason, state, *rest in self.turn.rows(query, likeness=likeness):
+        for page, url, outcome, reason, state, *rest in self.this_run.rows(query, likeness=likeness):
             yield Candidate(page, url, Outcome(outcome), reason, State(state), *rest)
 
     def alike(self, fewest: int) -> list[tuple[int, int]]:
@@ -78,9 +78,9 @@ class Candidates:
     def comings_and_goings(self) -> Iterator[str]:
         """The pages that came or went in this run; in a partial one, also by the sitemap's word alone."""
         query = "SELECT url FROM candidates WHERE outcome IN ('added', 'removed')"
-        if self.turn.is_partial and self.turn.listing == self.turn.run:
+        if self.this_run.is_partial and self.this_run.listing == self.this_run.run:
             query += f" UNION ALL SELECT url FROM pages WHERE {CAME_OR_WENT}"
-        return (url for (url,) in self.turn.execute(query))
+        return (url for (url,) in self.this_run.execute(query))
 
     def source(self, page: int) -> bytes:
         row = self.db.execute("SELECT source FROM new_sources WHERE page = ?", (page,)).fetchone()

@@ -1,21 +1,21 @@
 """Canonicals that most of a site's pages share, which must be a slip of its template."""
 
-from indexwhen.pipelines.outcomes import State
-from indexwhen.pipelines.store.turn import Turn
+from indexwhen.pipelines.store.this_run import ThisRun
+from indexwhen.pipelines.values.outcomes import State
 
 _ASIDE = "state = 'canonical' AND target = :target"
 
 
 class Canonicals:
-    def __init__(self, turn: Turn) -> None:
-        self.db, self.turn = turn.db, turn
+    def __init__(self, this_run: ThisRun) -> None:
+        self.db, self.this_run = this_run.db, this_run
 
     def shared(self, fewest: int, *, accepted: bool = False) -> set[str]:
         """The canonicals that most listed pages name. With `accepted`, only those that were ignored before."""
         named = "SELECT 1 FROM pages WHERE target NOTNULL UNION ALL SELECT 1 FROM candidates WHERE target NOTNULL"
         if not self.db.execute(f"{named} LIMIT 1").fetchone():
             return set()
-        rows = self.turn.execute(
+        rows = self.this_run.execute(
             """WITH read AS (
                 SELECT CASE WHEN page IS NULL THEN pages.target ELSE candidates.target END AS target
                 FROM pages LEFT JOIN candidates ON page = id
@@ -29,7 +29,7 @@ class Canonicals:
 
     def count_turned(self, target: str) -> int:
         """The pages that stood for themselves until they came to name `target`."""
-        return self.turn.number(
+        return self.this_run.number(
             f"""SELECT (SELECT count(*) FROM candidates WHERE {_ASIDE} AND outcome = 'removed')
                 + (SELECT count(*) FROM incident_pages JOIN pages ON id = page WHERE {_ASIDE})""",
             target=target,
@@ -43,4 +43,4 @@ class Canonicals:
                 f"UPDATE pages SET state = 'new' WHERE {_ASIDE} AND fingerprint IS NULL",
                 f"DELETE FROM candidates WHERE {_ASIDE}",
             ):
-                self.turn.execute(statement, target=target)
+                self.this_run.execute(statement, target=target)

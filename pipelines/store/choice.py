@@ -6,7 +6,7 @@ from enum import StrEnum
 from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.pipelines.store.pages import CAME_OR_WENT, TRACKED
 from indexwhen.pipelines.store.spellings import as_stored
-from indexwhen.pipelines.store.turn import Turn
+from indexwhen.pipelines.store.this_run import ThisRun
 
 _COOLING = 30 * DAY  # Edits come in bursts: a page that has been still for this long is half as likely to change.
 _LEAST_RATE = 0.1  # Of any page, where one that has just changed for the first time has 1.
@@ -25,13 +25,13 @@ class Role(StrEnum):
 
 
 class Choice:
-    def __init__(self, turn: Turn) -> None:
-        self.db, self.turn = turn.db, turn
+    def __init__(self, this_run: ThisRun) -> None:
+        self.db, self.this_run = this_run.db, this_run
 
     def _take(self, role: Role, condition: str, **values: object) -> int:
         with self.db:
             query = f"INSERT OR IGNORE INTO chosen SELECT id, :role FROM pages WHERE {condition}"
-            return self.turn.execute(query, role=role, **values).rowcount
+            return self.this_run.execute(query, role=role, **values).rowcount
 
     def add(self, pages: Iterable[int], role: Role) -> None:
         with self.db:
@@ -42,20 +42,22 @@ class Choice:
             self._take(Role.LIKELY, "url = :url AND listed >= :listing", url=as_stored(self.db, url))
 
     def add_target(self, url: str) -> None:
-        if self.turn.is_partial:
+        if self.this_run.is_partial:
             self.add_urls([url])
 
     def count(self) -> int:
-        return self.turn.number("SELECT count(*) FROM chosen")
+        return self.this_run.number("SELECT count(*) FROM chosen")
 
     def find_listed(self, url: str) -> int:
-        return self.turn.number(f"SELECT max(id) FROM pages WHERE url = :url AND {TRACKED}", url=url)
+        return self.this_run.number(f"SELECT max(id) FROM pages WHERE url = :url AND {TRACKED}", url=url)
 
     def tracked(self) -> Iterable[tuple[int, str]]:
-        return self.turn.execute(f"SELECT id, url FROM pages WHERE {TRACKED}")
+        return self.this_run.execute(f"SELECT id, url FROM pages WHERE {TRACKED}")
 
     def outcome(self, page: int) -> str | None:
-        row = self.turn.execute("SELECT outcome FROM pages WHERE id = :page AND checked = :run", page=page).fetchone()
+        row = self.this_run.execute(
+            "SELECT outcome FROM pages WHERE id = :page AND checked = :run", page=page
+        ).fetchone()
         return row[0] if row else None
 
     def add_comings_and_goings(self, *, suspects: bool) -> int:
@@ -70,12 +72,12 @@ class Choice:
     def redatings(self, after: int) -> dict[str, int]:
         """How many pages were given each new date, to the hour, in a run later than `after`."""
         query = f"SELECT coalesce(substr(lastmod, 1, 13), ''), count(*) FROM pages WHERE {_REDATED} GROUP BY 1"
-        return dict(self.turn.execute(query, after=after))
+        return dict(self.this_run.execute(query, after=after))
 
     def redated(self, after: int, hours: Sequence[str], most: int = -1) -> list[int]:
         query = f"""SELECT id FROM pages WHERE {_REDATED} AND instr(:hours, '|' || coalesce(substr(lastmod, 1, 13), '') || '|')
             ORDER BY {_SCATTERED} LIMIT :most"""
-        return [page for (page,) in self.turn.execute(query, after=after, hours=f"|{'|'.join(hours)}|", most=most)]
+        return [page for (page,) in self.this_run.execute(query, after=after, hours=f"|{'|'.join(hours)}|", most=most)]
 
     def count_differing(self, pages: Iterable[int]) -> int:
         query = "SELECT count(*) FROM candidates WHERE page = ? AND outcome != 'unchanged'"
@@ -84,9 +86,9 @@ class Choice:
     def census(self, before: float) -> tuple[int, int]:
         """The tracked pages, and those of them that have not been checked since then."""
         with self.db:  # A clock that ran fast must not keep a page from its turn.
-            self.turn.execute("UPDATE pages SET checked_at = 0 WHERE checked_at > :now + 60")
+            self.this_run.execute("UPDATE pages SET checked_at = 0 WHERE checked_at > :now + 60")
         query = f"SELECT count(*), total(checked_at <= :before) FROM pages WHERE {TRACKED}"
-        tracked, waiting = self.turn.execute(query, before=before).fetchone()
+        tracked, waiting = self.this_run.execute(query, before=before).fetchone()
         return tracked, int(waiting)
 
     def add_longest_unchecked(self, count: int) -> None:

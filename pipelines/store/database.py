@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from indexwhen.pipelines.errors import StoreError
 from indexwhen.pipelines.store.schema import APPLICATION_ID, MIGRATIONS
+from indexwhen.pipelines.values.errors import StoreError
 
 _BUSY_SECONDS = 60
 

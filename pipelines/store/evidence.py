@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from indexwhen.pipelines.reading.thresholds import HABIT, MANY
-from indexwhen.pipelines.store.turn import Turn
+from indexwhen.pipelines.store.this_run import ThisRun
 from indexwhen.pipelines.verdict.evidence import Comparison, Support, digest
 
 COMMIT = (
@@ -15,8 +15,8 @@ COMMIT = (
 
 
 class Evidence:
-    def __init__(self, turn: Turn) -> None:
-        self.db = turn.db
+    def __init__(self, this_run: ThisRun) -> None:
+        self.db = this_run.db
 
     def add(self, page: int, comparison: Comparison, *, is_sampled: bool) -> None:
         places = {edit.shape: digest(edit.place) for edit in comparison.edits}

@@ -7,12 +7,12 @@ from typing import Any
 
 from indexwhen.pipelines.deciding.values import Decision, Finding, Member, Mention, Stance, Unsent
 from indexwhen.pipelines.items import PageVerdict
-from indexwhen.pipelines.outcomes import UNREAD_SIGNALS, Decider, Fate, Outcome, State
-from indexwhen.pipelines.reasons import code_of
 from indexwhen.pipelines.store.candidates import note_causes
 from indexwhen.pipelines.store.pages import IS_CANDIDATE, STILL_LISTED
 from indexwhen.pipelines.store.record import FADING, UNSENT, Record, new_revision
-from indexwhen.pipelines.store.turn import BATCH, Turn
+from indexwhen.pipelines.store.this_run import BATCH, ThisRun
+from indexwhen.pipelines.values.outcomes import UNREAD_SIGNALS, Decider, Fate, Outcome, State
+from indexwhen.pipelines.values.reasons import code_of
 from indexwhen.pipelines.verdict.wording import Cause
 
 SENT = "outcome IN ('added', 'changed', 'removed')"
@@ -96,11 +96,11 @@ def _finding(row: tuple[Any, ...]) -> Finding:
 
 
 class Findings:
-    def __init__(self, turn: Turn) -> None:
-        self.db, self.turn = turn.db, turn
+    def __init__(self, this_run: ThisRun) -> None:
+        self.db, self.this_run = this_run.db, this_run
 
     def __iter__(self) -> Iterator[Finding]:
-        return map(_finding, self.turn.rows(_FINDINGS))
+        return map(_finding, self.this_run.rows(_FINDINGS))
 
     def apply(self, decisions: Iterable[Decision]) -> None:
         remaining = iter(decisions)
@@ -141,10 +141,10 @@ class Findings:
 
     def commit(self, *, has_fates: bool) -> None:
         """Part of the caller's transaction. Without `has_fates`, as in the ledger of `stamp`, nothing is to be sent."""
-        record, now = Record(self.db), self.turn.now
-        last = self.turn.number("SELECT max(id) FROM verdicts")
+        record, now = Record(self.db), self.this_run.now
+        last = self.this_run.number("SELECT max(id) FROM verdicts")
         for statement in (*_STORE_CHANGES, *_STORE_PAGES):
-            self.turn.execute(statement, last=last, has_fates=has_fates)
+            self.this_run.execute(statement, last=last, has_fates=has_fates)
         record.close("SELECT change FROM undone", Fate.UNDONE, Decider.RUN, now)
         going = _NEW_CHANGES.format(last=last)
         record.release(going, None, now)
@@ -178,16 +178,16 @@ class Findings:
         )
 
     def _read(self, query: str) -> Iterator[PageVerdict]:
-        for _, url, outcome, reason, code, revision, fingerprint, held in self.turn.rows(query):
+        for _, url, outcome, reason, code, revision, fingerprint, held in self.this_run.rows(query):
             yield PageVerdict(url, outcome, reason, code, revision, fingerprint, bool(held))
 
     @property
     def _settled(self) -> str:
-        return f"(checked = :run OR listed >= :listing) AND {self.turn.mine} AND NOT {IS_CANDIDATE}"
+        return f"(checked = :run OR listed >= :listing) AND {self.this_run.mine} AND NOT {IS_CANDIDATE}"
 
     def logged(self) -> Iterator[dict[str, Any]]:
         """Those that the audit log names. A page is logged as delisted only once."""
-        rows = self.turn.execute(
+        rows = self.this_run.execute(
             f"""SELECT c.url, c.outcome, c.reason, c.code, p.fingerprint, c.fingerprint
             FROM candidates c CROSS JOIN pages p ON p.id = c.page
             WHERE (c.outcome NOT IN ('unchanged', 'template') OR c.code = 'undone')

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from indexwhen.pipelines.deciding.values import Incident
 from indexwhen.pipelines.store.pages import IS_CANDIDATE, STILL_LISTED
-from indexwhen.pipelines.store.turn import Turn
+from indexwhen.pipelines.store.this_run import ThisRun
 
 _EXAMPLES = 3
 _BY_CODE = """CASE code WHEN 'server_error' THEN 'failing' WHEN 'disallowed' THEN 'disallowed'
@@ -45,8 +45,8 @@ COMMIT = (
 
 
 class Incidents:
-    def __init__(self, turn: Turn) -> None:
-        self.db, self.turn = turn.db, turn
+    def __init__(self, this_run: ThisRun) -> None:
+        self.db, self.this_run = this_run.db, this_run
 
     def open(self) -> list[Incident]:
         query = "SELECT id, kind, started, pages, examples, reason, is_exact FROM incidents WHERE ended IS NULL"
@@ -57,17 +57,17 @@ class Incidents:
 
     def count_held(self, incident: str) -> int:
         query = "SELECT count(*) FROM incident_pages WHERE fate = 'held' AND incident = :incident"
-        return self.turn.number(query, incident=incident)
+        return self.this_run.number(query, incident=incident)
 
     def gather(self, lately: float) -> None:
         """Find the pages that this run has seen in trouble."""
         with self.db:
             for statement in _GATHER:
-                self.turn.execute(statement.format(mine=self.turn.mine), lately=lately)
+                self.this_run.execute(statement.format(mine=self.this_run.mine), lately=lately)
 
     def make_candidates(self) -> None:
         with self.db:
-            self.turn.execute(_AS_CANDIDATES)
+            self.this_run.execute(_AS_CANDIDATES)
 
     def troubled(self, *, new: bool = False) -> Iterator[tuple[str, str]]:
         """The kind and URL of each that has had no answer. With `new`, only those that are in no incident yet."""
@@ -78,7 +78,7 @@ class Incidents:
         """Listed pages that turned so lately, and were sent since they were too few to be an incident."""
         query = f"""SELECT count(*) FROM pages WHERE state = :kind AND changed_at > :since AND {STILL_LISTED}
             AND id NOT IN (SELECT page FROM incident_pages)"""
-        return self.turn.number(query, kind=kind, since=since)
+        return self.this_run.number(query, kind=kind, since=since)
 
     def has_moved(self) -> bool:
         """Whether a page has left or joined an incident that is still open, or its size is yet to be counted."""
@@ -89,7 +89,7 @@ class Incidents:
             OR EXISTS (SELECT 1 FROM troubles JOIN incidents USING (kind)
                 WHERE ended IS NULL AND is_open AND page NOT IN (SELECT page FROM incident_pages))
             OR EXISTS (SELECT 1 FROM incidents WHERE ended IS NULL AND NOT is_exact)"""
-        return bool(self.turn.number(query))
+        return bool(self.this_run.number(query))
 
     def count_unknown(self) -> tuple[int, int]:
         """The unknown pages that an incident accounts for, and those of them that could not be read at all."""
@@ -119,4 +119,4 @@ class Incidents:
     def end(self, incident: Incident, ending: str) -> None:
         self.db.execute("DELETE FROM incident_pages WHERE fate IN ('held', 'watched') AND incident = ?", (incident.id,))
         query = "UPDATE incidents SET ended = :now, ending = :ending WHERE id = :id AND ended IS NULL"
-        self.turn.execute(query, ending=ending, id=incident.id)
+        self.this_run.execute(query, ending=ending, id=incident.id)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 
-from indexwhen.pipelines.site import folded
 from indexwhen.pipelines.store.spellings import as_stored, respell
+from indexwhen.pipelines.values.site import folded
 
 _ALSO_NEWS = "excluded.announce > announce AND first_seen = excluded.first_seen"
 

@@ -8,7 +8,7 @@ from time import time
 from typing import NamedTuple
 
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.indexnow.protocol import Account, Receiver
+from indexwhen.pipelines.delivery.protocol import Account, Receiver
 
 LONGEST_WAIT = DAY  # No longer one is ever set, so a later time comes from a clock that ran fast.
 KEEP_UNSET = 7 * DAY  # One run by hand without a receiver's setting must not lose its changes.

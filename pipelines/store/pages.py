@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from indexwhen.pipelines.items import Page
-from indexwhen.pipelines.outcomes import Outcome, State
-from indexwhen.pipelines.reasons import Reason, code_of
-from indexwhen.pipelines.store.turn import BATCH, Turn
+from indexwhen.pipelines.store.this_run import BATCH, ThisRun
+from indexwhen.pipelines.values.outcomes import Outcome, State
+from indexwhen.pipelines.values.reasons import Reason, code_of
 
 IS_CANDIDATE = "id IN (SELECT page FROM candidates)"
 # The site gave it a new date, or stopped listing it, since it was checked; or its change is still to be confirmed.
@@ -46,8 +46,8 @@ def _page(row: tuple[object, ...]) -> Page:
 class Pages:
     """Writes gather in memory, and `flush` commits them."""
 
-    def __init__(self, turn: Turn) -> None:
-        self.db, self.turn = turn.db, turn
+    def __init__(self, this_run: ThisRun) -> None:
+        self.db, self.this_run = this_run.db, this_run
         self._outcomes: list[tuple[object, ...]] = []
         self._versions: list[tuple[object, ...]] = []
         self._sources: list[tuple[int, bytes]] = []
@@ -57,13 +57,13 @@ class Pages:
         """The pages that this run has yet to check: new and likely-changed ones first, then those longest unchecked.
 
         The `unconditional` that have gone longest without a full fetch may not be answered with 304; if it is None,
-        none may. Among equals, pages that failed go last, so that they cannot end every run before the others' turn.
+        none may. Among equals, pages that failed go last, so that they cannot end every run before the others' this_run.
         """
         self.flush()
-        due = f"{_DUE} AND {self.turn.mine}"
+        due = f"{_DUE} AND {self.this_run.mine}"
         with self.db:
             self.db.execute("DELETE FROM queue")
-            count = self.turn.execute(
+            count = self.this_run.execute(
                 f"""INSERT INTO queue SELECT id,
                     :sample IS NOT NULL AND {_VALIDATED} AND id NOT IN (
                         SELECT id FROM pages WHERE {due} AND {_VALIDATED} ORDER BY fetched, id LIMIT coalesce(:sample, 0))
@@ -75,28 +75,30 @@ class Pages:
             ).rowcount
         query = f"""SELECT queue.rowid, {_COLUMNS}, conditional FROM queue CROSS JOIN pages ON id = page
             WHERE queue.rowid > :last"""
-        return count, map(_page, self.turn.rows(query))
+        return count, map(_page, self.this_run.rows(query))
 
     def neighbours(self, url: str, count: int) -> list[int]:
         """Live pages whose addresses are nearest, as they are likeliest to share its template or its fault."""
         query = "SELECT id FROM pages WHERE url {} :url AND state = 'live' ORDER BY url {} LIMIT :count"
         sides = (query.format("<", "DESC"), query.format(">", "ASC"))
-        return [page for side in sides for (page,) in self.turn.execute(side, url=url, count=count // 2)]
+        return [page for side in sides for (page,) in self.this_run.execute(side, url=url, count=count // 2)]
 
     def count_likely_changed(self) -> int:
-        return self.turn.number(f"SELECT count(*) FROM pages WHERE {_DUE} AND {LIKELY_CHANGED} AND {self.turn.mine}")
+        return self.this_run.number(
+            f"SELECT count(*) FROM pages WHERE {_DUE} AND {LIKELY_CHANGED} AND {self.this_run.mine}"
+        )
 
     def get(self, page: int) -> Page:
-        return _page(self.turn.execute(f"SELECT 0, {_COLUMNS} FROM pages WHERE id = :id", id=page).fetchone())
+        return _page(self.this_run.execute(f"SELECT 0, {_COLUMNS} FROM pages WHERE id = :id", id=page).fetchone())
 
     def any_live(self) -> bool:
         return bool(self.db.execute("SELECT 1 FROM pages WHERE state = 'live' LIMIT 1").fetchone())
 
     def count_known(self) -> int:
-        return self.turn.number("SELECT count(*) FROM pages WHERE state != 'new'")
+        return self.this_run.number("SELECT count(*) FROM pages WHERE state != 'new'")
 
     def count_live(self) -> int:
-        return self.turn.number("SELECT count(*) FROM pages WHERE state = 'live'")
+        return self.this_run.number("SELECT count(*) FROM pages WHERE state = 'live'")
 
     def record(self, page: int, outcome: Outcome, reason: Reason | str, state: State, target: str | None) -> None:
         self._outcomes.append((outcome.value, str(reason), state.value, target, page, code_of(reason)))
@@ -105,7 +107,7 @@ class Pages:
 
     def accept(self, page: int, version: Version, source: bytes = b"") -> None:
         """Call before `record`, so that both land in one commit."""
-        self._versions.append((*version, self.turn.rules, page))
+        self._versions.append((*version, self.this_run.rules, page))
         if source:
             self._sources.append((page, source))
 
@@ -115,7 +117,7 @@ class Pages:
     def flush(self) -> None:
         if not (self._outcomes or self._signals):
             return
-        run, now = self.turn.run, self.turn.now
+        run, now = self.this_run.run, self.this_run.now
         with self.db:
             self.db.executemany("INSERT OR REPLACE INTO sources VALUES (?, ?)", self._sources)
             self.db.executemany("INSERT OR REPLACE INTO signals VALUES (?, ?)", self._signals)
@@ -138,9 +140,9 @@ class Pages:
         """Give an outcome to the pages that the run did not reach. They stay first in line for the next."""
         self.flush()
         with self.db:
-            self.turn.execute(
+            self.this_run.execute(
                 f"""UPDATE pages SET reason = :reason, code = :code, outcome = :outcome,
-                since = CASE WHEN outcome IS :outcome THEN since ELSE :now END WHERE {_DUE} AND {self.turn.mine}""",
+                since = CASE WHEN outcome IS :outcome THEN since ELSE :now END WHERE {_DUE} AND {self.this_run.mine}""",
                 outcome=outcome,
                 reason=str(reason),
                 code=code_of(reason),
@@ -150,20 +152,20 @@ class Pages:
         """Make the pages that answered 304 due again."""
         self.flush()
         with self.db:
-            self.turn.execute(
+            self.this_run.execute(
                 f"""UPDATE pages SET checked = :resume - 1
-                WHERE checked = :run AND fetched < :run AND outcome = 'unchanged' AND {self.turn.mine}"""
+                WHERE checked = :run AND fetched < :run AND outcome = 'unchanged' AND {self.this_run.mine}"""
             )
 
     def withdraw_identical_baseline(self, fewest: int, reason: Reason) -> None:
         """Take back the baseline of pages that make up most of the run and all read the same."""
         self.flush()
         with self.db:
-            self.turn.execute(
-                f"""WITH read AS (SELECT id, fingerprint, outcome FROM pages WHERE {_CHECKED} AND {self.turn.mine})
+            self.this_run.execute(
+                f"""WITH read AS (SELECT id, fingerprint, outcome FROM pages WHERE {_CHECKED} AND {self.this_run.mine})
                 UPDATE pages SET state = 'new', outcome = 'unknown', reason = :reason, code = :code,
                     fingerprint = NULL, quick = NULL, revision = NULL
-                WHERE checked = :run AND outcome = 'baseline' AND fetched = :run AND {self.turn.mine} AND fingerprint IN (
+                WHERE checked = :run AND outcome = 'baseline' AND fetched = :run AND {self.this_run.mine} AND fingerprint IN (
                     SELECT fingerprint FROM read WHERE outcome = 'baseline' GROUP BY fingerprint
                     HAVING count(*) >= :fewest AND count(*) * 2 > (SELECT count(*) FROM read))""",
                 fewest=fewest,
@@ -178,36 +180,38 @@ class Pages:
     def count_checked(self) -> int:
         """The known pages that this run has checked."""
         self.flush()
-        return self.turn.number(f"SELECT count(*) FROM pages WHERE {_CHECKED} AND {self.turn.mine}")
+        return self.this_run.number(f"SELECT count(*) FROM pages WHERE {_CHECKED} AND {self.this_run.mine}")
 
     def sample(self, size: int) -> list[tuple[int, str]]:
         """Pages from all over the site: the same ones, whichever the run was asked for."""
         self.flush()
         scattered = """SELECT id, url FROM pages WHERE state = 'live' AND outcome NOT IN ('skipped', 'delisted')
             ORDER BY id * 2654435761 % 4294967296 LIMIT :size"""
-        return self.turn.execute(scattered, size=size).fetchall()
+        return self.this_run.execute(scattered, size=size).fetchall()
 
     def unchecked(self, pages: Iterable[int]) -> list[int]:
         """Those of some pages that this run has not asked for."""
         self.flush()
         query = f"SELECT count(*) FROM pages WHERE id = :page AND checked < :resume AND NOT {IS_CANDIDATE} AND {STILL_LISTED}"
-        return [page for page in pages if self.turn.number(query, page=page)]
+        return [page for page in pages if self.this_run.number(query, page=page)]
 
     def tally(self) -> Counter[Outcome]:
         """This run's outcomes."""
         self.flush()
-        rows = self.turn.execute(
-            f"SELECT outcome, count(*) FROM pages WHERE {_MET} AND {self.turn.mine} AND outcome NOTNULL GROUP BY 1"
+        rows = self.this_run.execute(
+            f"SELECT outcome, count(*) FROM pages WHERE {_MET} AND {self.this_run.mine} AND outcome NOTNULL GROUP BY 1"
         )
         return Counter({Outcome(outcome): count for outcome, count in rows})
 
     def reasons(self, outcome: Outcome, most: int) -> list[tuple[str, str]]:
         """A few of this run's URLs with one outcome, each with its reason."""
-        query = f"SELECT url, reason FROM pages WHERE {_MET} AND {self.turn.mine} AND outcome = :outcome LIMIT :most"
-        return self.turn.execute(query, outcome=outcome, most=most).fetchall()
+        query = (
+            f"SELECT url, reason FROM pages WHERE {_MET} AND {self.this_run.mine} AND outcome = :outcome LIMIT :most"
+        )
+        return self.this_run.execute(query, outcome=outcome, most=most).fetchall()
 
     def count_dead(self) -> int:
         """The sitemap's entries that are gone, or redirect to what is. A canonical's target is no entry."""
         dead = """listed >= :listing AND checked = :run AND state = 'gone'
             AND (id IN (SELECT page FROM entries) OR url IN (SELECT target FROM pages WHERE state = 'redirect'))"""
-        return self.turn.number(f"SELECT count(*) FROM pages WHERE {dead} AND {self.turn.mine}")
+        return self.this_run.number(f"SELECT count(*) FROM pages WHERE {dead} AND {self.this_run.mine}")

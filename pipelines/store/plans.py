@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from indexwhen.pipelines.outcomes import Decider, Fate
 from indexwhen.pipelines.store.record import NewChange, Record
+from indexwhen.pipelines.values.outcomes import Decider, Fate
 from indexwhen.pipelines.verdict.wording import Cause
 
 LAST_PLAN = "last_plan"  # In the store's memory: the time of the newest plan that `submit` has taken up.

@@ -4,7 +4,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from indexwhen.pipelines.dating.moments import DAY
-from indexwhen.pipelines.outcomes import Decider, Fate
+from indexwhen.pipelines.values.outcomes import Decider, Fate
 
 UNSENT = "fate IN ('waiting', 'held')"
 FADING = 90 * DAY  # After this long, a change counts half towards a page's liveliness.

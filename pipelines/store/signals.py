@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from indexwhen.pipelines.store.turn import Turn
+from indexwhen.pipelines.store.this_run import ThisRun
 
 KEEP_CHANGES = 20  # Of each signal of a page.
 KEEP_ROBOTS = 100
@@ -18,8 +18,8 @@ COMMIT = (
 
 
 class SignalHistory:
-    def __init__(self, turn: Turn) -> None:
-        self.db, self.turn = turn.db, turn
+    def __init__(self, this_run: ThisRun) -> None:
+        self.db, self.this_run = this_run.db, this_run
 
     def of(self, page: int) -> dict[str, str]:
         row = self.db.execute("SELECT signals FROM signals WHERE page = ?", (page,)).fetchone()
@@ -52,7 +52,7 @@ class SignalHistory:
         if row and _rules(row[0]) == _rules(text):
             return None
         with self.db:
-            last = self.turn.execute(
+            last = self.this_run.execute(
                 "INSERT INTO robots_versions VALUES (NULL, :run, :now, :text)", text=text
             ).lastrowid
             self.db.execute("DELETE FROM robots_versions WHERE id <= ? - ?", (last, KEEP_ROBOTS))

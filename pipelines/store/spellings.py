@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from sqlite3 import Connection
 
-from indexwhen.pipelines.site import folded
+from indexwhen.pipelines.values.site import folded
 
 _TABLES_OF_SITEMAPS = ("sitemaps", "readings", "extended_sitemaps", "top_sitemaps")
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from indexwhen.pipelines.errors import StoreError
-from indexwhen.pipelines.indexnow.protocol import Receiver
+from indexwhen.pipelines.delivery.protocol import Receiver
 from indexwhen.pipelines.store import Store, open_store
-from indexwhen.pipelines.store.chronicle import Chronicle
-from indexwhen.pipelines.store.journal import Journal
+from indexwhen.pipelines.store.past_causes import PastCauses
+from indexwhen.pipelines.store.past_runs import PastRuns
+from indexwhen.pipelines.values.errors import StoreError
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ def read_standing(path: Path, resend_after: float, receivers: Collection[Receive
 def _standing(store: Store, resend_after: float, receivers: Collection[Receiver]) -> Standing:
     query = "SELECT started, exit_code FROM runs WHERE finished AND NOT named ORDER BY id DESC LIMIT 1"
     started, exit_code = store.db.execute(query).fetchone() or (0.0, None)
-    chronicle = Chronicle(store.db)
-    backlog, success = store.outbox.backlog(), Journal(store.db).last_success()
+    past_causes = PastCauses(store.db)
+    backlog, success = store.outbox.backlog(), PastRuns(store.db).last_success()
     return Standing(
         last_started=started,
         last_exit_code=exit_code,
@@ -48,8 +48,8 @@ def _standing(store: Store, resend_after: float, receivers: Collection[Receiver]
         waiting=backlog.waiting,
         waiting_since=backlog.oldest,
         next_due=store.outbox.next_due(resend_after, receivers),
-        url=store.memory.get("url"),
+        url=store.facts.get("url"),
         held=backlog.held,
-        held_causes=chronicle.count_held_causes(),
-        incidents=len(chronicle.open_incidents()),
+        held_causes=past_causes.count_held_causes(),
+        incidents=len(past_causes.open_incidents()),
     )

@@ -1,6 +1,6 @@
 """The reasons that the verdict gives."""
 
-from indexwhen.pipelines.reasons import Code
+from indexwhen.pipelines.values.reasons import Code
 
 
 class Excuse(Code):

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from indexwhen.pipelines.items import Page, Visit
-from indexwhen.pipelines.outcomes import Outcome, State
 from indexwhen.pipelines.reading.addresses import target
-from indexwhen.pipelines.reasons import Code, Reason
-from indexwhen.pipelines.site import normal_url, origin_of, path_of
+from indexwhen.pipelines.values.outcomes import Outcome, State
+from indexwhen.pipelines.values.reasons import Code, Reason
+from indexwhen.pipelines.values.site import normal_url, origin_of, path_of
 
 REDIRECTS = (301, 302, 303, 307, 308)
 PERMANENT_REDIRECTS = (301, 308)

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from datetime import datetime
 
-from indexwhen.pipelines.dates import parse_date
 from indexwhen.pipelines.reading.addresses import CONTENT_HASH
 from indexwhen.pipelines.reading.blocks import Block, squeeze
 from indexwhen.pipelines.reading.details import CODE
 from indexwhen.pipelines.reading.thresholds import BADGE, EXCERPT, HALF, LABEL, LINE, MOST, PAIR, QUARTER, SOME
 from indexwhen.pipelines.reading.vocabulary import DOWNLOAD, MONTHS, PRICE
+from indexwhen.pipelines.values.dates import parse_date
 from indexwhen.pipelines.verdict.codes import Excuse
 from indexwhen.pipelines.verdict.difference import Difference, Versions
 from indexwhen.pipelines.verdict.evidence import Claim, digest

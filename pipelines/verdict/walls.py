@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from indexwhen.pipelines.reading.blocks import Block, squeeze
-from indexwhen.pipelines.reading.codes import Problem
 from indexwhen.pipelines.reading.page import Reading
+from indexwhen.pipelines.reading.source import Problem
 from indexwhen.pipelines.reading.thresholds import (
     HALF,
     HEADLINE,

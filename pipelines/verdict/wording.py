@@ -8,7 +8,7 @@ from os.path import commonprefix
 
 from indexwhen.pipelines.reading.source import FILE
 from indexwhen.pipelines.reading.thresholds import HALF, KEPT_EDITS, QUOTED, WAVE
-from indexwhen.pipelines.reasons import Reason
+from indexwhen.pipelines.values.reasons import Reason
 from indexwhen.pipelines.verdict.codes import Excuse, Finding
 from indexwhen.pipelines.verdict.evidence import Claim, Edit, Topic, Witnesses, digest
 from indexwhen.pipelines.verdict.figures import form_of

@@ -18,7 +18,7 @@ import requests
 
 from indexwhen.console.links import page_link, site_link
 from indexwhen.pipelines.store import open_store
-from indexwhen.pipelines.store.history import KEEP_RUNS
+from indexwhen.pipelines.store.runs import KEEP_RUNS
 from tests.bench.measure import heading, measure, row
 from tests.rig import BIN, guarded_environment
 
@@ -40,7 +40,7 @@ def fill(path, count):
     summary = {"counts": {"unchanged": count}, "bytes_changed": count, "changed": 20, "sent": 20, "site_wide": [event]}
     starts = [now - 3600 * (KEEP_RUNS - run) for run in range(KEEP_RUNS)]
     with open_store(path) as store, store.db as db:
-        store.memory.set("url", f"{SITE}/")
+        store.facts.set("url", f"{SITE}/")
         db.executemany(
             "INSERT INTO runs (started, finished, exit_code, summary, sweep) VALUES (?1, ?1, 0, ?2, 604800)",
             ((at, json.dumps(summary)) for at in starts),

@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 from indexwhen.crawler.choosing.sweep import Sweep
-from indexwhen.pipelines.outcomes import Outcome, State
-from indexwhen.pipelines.site import Site
 from indexwhen.pipelines.store import open_store
 from indexwhen.pipelines.store.candidates import Candidate
 from indexwhen.pipelines.store.pages import Version
+from indexwhen.pipelines.values.outcomes import Outcome, State
+from indexwhen.pipelines.values.site import Site
 from tests.bench.measure import heading, row
 
 HOUR, DAY = 3600, 86_400
@@ -42,8 +42,8 @@ def commits(clone, pathspecs):
 
 def sweep_once(store, now, edited):
     """The pages that one run asks for."""
-    store.begin(run := store.history.start_run(now), now, "")
-    store.turn.is_partial = True
+    store.begin(run := store.runs.start_run(now), now, "")
+    store.this_run.is_partial = True
     Sweep(SimpleNamespace(store=store, site=SITE, started=now, policy=SimpleNamespace(key_pages=())), SWEEP).choose()
     pages = list(store.pages.due(None, by_hints=False)[1])
     for page in pages:
@@ -55,7 +55,7 @@ def sweep_once(store, now, edited):
             store.pages.record(page.id, Outcome.UNCHANGED, "", State.LIVE, None)
     store.pages.flush()
     with store.committing():
-        store.history.finish_run(run, now, 0, {})
+        store.runs.finish_run(run, now, 0, {})
     return [page.url for page in pages]
 
 
@@ -84,7 +84,7 @@ def replay(store, history):
                     for each in waiting:
                         each[url].append(at)
         if is_first:
-            store.history.finish_run(store.history.start_run(now - STEP), now - STEP, 0, {})
+            store.runs.finish_run(store.runs.start_run(now - STEP), now - STEP, 0, {})
         ours = sweep_once(store, now, waiting[0])
         theirs = [url for url, _ in zip(turns, ours, strict=False)]
         for url in theirs:

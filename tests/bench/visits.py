@@ -40,7 +40,7 @@ def main(count=10_000_000, percent=10, *formats):
         with TemporaryDirectory(prefix="indexwhen-bench-") as folder:
             home = Path(folder)
             with open_store(home / "example.com.sqlite3") as store, store.db:
-                store.memory.set("url", "https://example.com/")
+                store.facts.set("url", "https://example.com/")
                 pages = (f"https://example.com/articles/page-{number}/" for number in range(PAGES))
                 announce(store, pages, SENT_AT)
             expected = write_log(home / "log.gz", getattr(access_logs, name), int(count), int(percent))

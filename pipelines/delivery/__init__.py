@@ -1,0 +1,1 @@
+"""Deliver the outbox to each receiver: IndexNow, another program, and Google."""

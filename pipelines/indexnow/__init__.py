@@ -1,1 +1,0 @@
-"""The IndexNow protocol, and the delivery of the outbox."""

@@ -1,1 +1,0 @@
-"""What all receivers of changes share, and the two besides IndexNow: another program, and Google."""

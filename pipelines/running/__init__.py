@@ -1,0 +1,1 @@
+"""One run's own things: its job, summary, audit log and worker processes."""
