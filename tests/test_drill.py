@@ -6,7 +6,7 @@ import pytest
 
 from tests.drill.model import Failure
 from tests.drill.shrinking import shrink
-from tests.drill.steps import Edit, EndpointFails, Hook, Kill, Run
+from tests.drill.steps import Accident, Answer, Delete, Edit, EndpointFails, Hook, Kill, Mend, Run
 from tests.drill.story import Failed, Story, play
 
 
@@ -26,6 +26,18 @@ def test_an_edit_outlives_a_kill_and_a_refusal():
     kill, refusal = Kill("before the reply", 0, 0), EndpointFails("500", 1)
     counts = check(Story(False, (Edit("/shop/0", 1), kill, Run(), refusal, Run(), Edit("/shop/3", 1), Hook("/shop/3"))))
     assert counts["commands killed"] == counts["faults met at the endpoint"] == 1
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        (Accident("noindex", 3), Run()),
+        (Accident("noindex", 3), Mend(leaving=2), Run()),
+        (Answer("discard"), Delete("/shop/0", delist=False), Run()),
+    ],
+)
+def test_pages_of_an_incident_turn_in_another_way(steps):
+    check(Story(False, (Accident("500", 3), Run(), *steps)))
 
 
 def test_a_failure_is_shrunk_to_the_steps_that_break_the_same_rule():

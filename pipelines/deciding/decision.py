@@ -127,6 +127,9 @@ def _by_settings(finding: Finding, standing: Standing, policy: Policy) -> Decisi
 def _by_incidents(finding: Finding, decision: Decision, standing: Standing, policy: Policy) -> Decision:
     member, is_change = finding.member, decision.outcome in SENT_OUTCOMES
     incident = standing.incidents.get(finding.trouble or "")
+    is_other_trouble = finding.trouble and finding.had and finding.trouble != finding.had
+    if member and member.stance == Stance.DROPPED and not member.is_accepted and is_other_trouble:
+        member = None  # The answer covered the trouble that was shown.
     if member and finding.trouble and member.is_answered and not member.is_accepted:
         return _as_answered(finding, decision, member)
     if incident and (finding.is_fresh or member) and decision.remark is None:
@@ -136,6 +139,8 @@ def _by_incidents(finding: Finding, decision: Decision, standing: Standing, poli
             return _as_meant(finding, decision, incident.id)
         decision = decision._replace(member=Member(incident.id, Stance.HELD if policy.hold else Stance.WATCHED))
         return _unknown(decision)._replace(remark=Ruling.INCIDENT()) if is_change else decision
+    if member and member.stance == Stance.HELD and policy.hold and finding.trouble and is_change:
+        return _unknown(decision)._replace(member=member, remark=Ruling.INCIDENT())  # Broken in another way.
     if member and _is_still_out(finding, member):
         return decision._replace(member=member)
     if member and member.stance == Stance.SENT and decision.outcome in (Outcome.UNCHANGED, *_EXCUSED):

@@ -105,6 +105,7 @@ class Finding(NamedTuple):
     trouble: str | None = None  # The id of a `Trouble`.
     is_fresh: bool = True  # That trouble began lately.
     member: Member | None = None
+    had: str | None = None  # The trouble of that incident.
     behind: str | None = None  # The trouble of a page that now leads to it.
 
 

@@ -30,6 +30,7 @@ _FINDINGS = f"""SELECT c.page, c.url, c.outcome, c.state, pages.state, c.fingerp
             FROM verdicts WHERE url = c.url AND {UNSENT}),
         c.page IN (SELECT id FROM pages WHERE id = c.page AND {STILL_LISTED}),
         role IS 'witness', t.kind, is_fresh, i.incident, i.fate, i.accepted,
+        (SELECT kind FROM incidents WHERE id = i.incident),
         CASE c.outcome WHEN 'added' THEN (SELECT kind FROM troubles WHERE target = c.url AND is_open) END
     FROM candidates c CROSS JOIN pages ON pages.id = c.page LEFT JOIN chosen USING (page)
         LEFT JOIN troubles t USING (page) LEFT JOIN incident_pages i USING (page)
@@ -86,13 +87,14 @@ _STORE_CHANGES = (
 
 
 def _finding(row: tuple[Any, ...]) -> Finding:
-    page, url, outcome, state, was, fingerprint, drift, causes, unsent, *flags, incident, stance, accepted, behind = row
+    *rest, incident, stance, accepted, had, behind = row
+    page, url, outcome, state, was, fingerprint, drift, causes, unsent, *flags = rest
     return Finding(
         *(page, url, Outcome(outcome), State(state), State(was), fingerprint, drift),
         tuple(map(Mention._make, json.loads(causes))),
         tuple(sorted(map(Unsent._make, json.loads(unsent)), reverse=True)) if unsent != "[]" else (),
         *flags,
-    )._replace(member=Member(incident, Stance(stance), accepted) if incident else None, behind=behind)
+    )._replace(member=Member(incident, Stance(stance), accepted) if incident else None, had=had, behind=behind)
 
 
 class Findings:

@@ -23,8 +23,10 @@ _GATHER = (
             WHEN outcome = 'changed' AND likeness = (SELECT likeness FROM incident_pages WHERE page = c.page) THEN 'notice'
             ELSE {_BY_CODE} END AS kind FROM candidates c)
     WHERE kind NOTNULL AND EXISTS (SELECT 1 FROM pages WHERE id = page AND state = 'live' AND {STILL_LISTED})""",
-    """UPDATE troubles SET is_open = is_fresh AND page NOT IN (
-        SELECT page FROM incident_pages WHERE fate IN ('sent', 'dropped') AND NOT accepted)""",
+    """UPDATE troubles SET is_open = is_fresh AND NOT EXISTS (
+        SELECT 1 FROM incident_pages i LEFT JOIN incidents ON incidents.id = incident
+        WHERE i.page = troubles.page AND NOT accepted
+            AND (fate = 'sent' OR (fate = 'dropped' AND coalesce(incidents.kind = troubles.kind, 1))))""",
 )
 # The decision is also about pages that gave no answer to go by, and about those of earlier incidents.
 _AS_CANDIDATES = """INSERT OR IGNORE INTO candidates
@@ -70,8 +72,9 @@ class Incidents:
             self.this_run.execute(_AS_CANDIDATES)
 
     def troubled(self, *, new: bool = False) -> Iterator[tuple[str, str]]:
-        """The kind and URL of each that has had no answer. With `new`, only those that are in no incident yet."""
-        only_new = "AND page NOT IN (SELECT page FROM incident_pages)" if new else ""
+        """The kind and URL of each that has had no answer. With `new`, only those in no incident of that kind yet."""
+        known = "SELECT page, kind FROM incident_pages JOIN incidents ON id = incident"
+        only_new = f"AND (page, kind) NOT IN ({known})" if new else ""
         return self.db.execute(f"SELECT kind, url FROM troubles WHERE is_open {only_new}")
 
     def count_sent(self, kind: str, since: float) -> int:
