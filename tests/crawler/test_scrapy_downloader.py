@@ -64,3 +64,43 @@ def test_fetch_and_shell_ask_as_a_run_does(rig, scrapy):
     )
     shown = scrapy("shell", f"{rig.url}/old", "-c", "response.css('h1::text').get()")
     assert (shown.code, shown.out.strip()) == (0, "Pots")
+
+
+SUBCLASS = """
+from indexwhen.pipelines.fingerprint import FingerprintPipeline
+
+class Quiet(FingerprintPipeline):
+    async def process_item(self, item):
+        if getattr(item, "body", None):
+            item.body = item.body.replace(b"Noise.", b"")
+        return await super().process_item(item)
+"""
+
+
+def crawl(rig, scrapy, *settings):
+    given = {"url": rig.url, "state": rig.state, "key": KEY, "endpoint": rig.endpoint.url}
+    arguments = [word for name, value in given.items() for word in ("-a", f"{name}={value}")]
+    return scrapy("crawl", "site", *arguments, *(word for each in settings for word in ("-s", each)))
+
+
+def test_a_subclass_takes_the_place_of_our_pipeline(known, scrapy):
+    (known.folder / "mine.py").write_text(SUBCLASS)
+    known.edit("/p1")
+    known.pages["/p2"] = known.pages["/p2"].replace("</p>", "Noise.</p>")
+    assert crawl(known, scrapy, 'ITEM_PIPELINES={"mine.Quiet": 100}').sent == ["/p1"]
+
+
+def test_scrapys_retries_and_sizes_apply_and_our_handler_stays(known, scrapy):
+    known.pages |= {"/p1": Reply("Busy", 503), "/p2": page("Long. " * 2000)}
+    known.site.requests.clear()
+    result = crawl(known, scrapy, "RETRY_TIMES=0", "DOWNLOAD_MAXSIZE=5000", 'DOWNLOAD_HANDLERS={"s3": null}')
+    assert (result.sent, [each.path for each in known.site.requests].count("/p1")) == ([], 1)
+    assert "larger than" in known.cli("why", "/p2", "--state", known.state).out
+
+
+@pytest.mark.parametrize(
+    "setting", ["COOKIES_ENABLED=1", 'SPIDER_MIDDLEWARES={"scrapy.spidermiddlewares.depth.DepthMiddleware": 1}']
+)
+def test_a_setting_that_cannot_apply_is_refused_by_name(known, scrapy, setting):
+    result = crawl(known, scrapy, setting)
+    assert (result.code, f"setting {setting.partition('=')[0]} does not apply" in result.err) == (2, True)

@@ -2,8 +2,8 @@
 
 from zlib import crc32
 
+from tests.crawler.test_sitemap_walk import pages_at
 from tests.rig import Reply, index, page, urlset
-from tests.test_sitemap_walk import pages_at
 
 MISSING = Reply("Not found", 404)
 

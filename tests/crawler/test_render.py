@@ -11,8 +11,8 @@ import pytest
 from indexwhen.crawler.fetching.browser import is_shell
 from indexwhen.pipelines.reading.rules import Rules
 from tests.browser import needs_chromium
+from tests.pipelines.verdict.test_page_life import in_turn, moved
 from tests.rig import BIN, Reply, Server, page
-from tests.test_page_life import in_turn, moved
 
 APP = """
 const show = html => document.getElementById("app").innerHTML = html;

@@ -67,8 +67,9 @@ def test_old_new_new_is_a_deploy_landing(judged):
     looks = iter([post(1, text="<p>Half done.</p>")])
     judged.pages["/p1"] = lambda request: next(looks, post(1, text="<p>All done.</p>"))
     assert judged.run() == ["/p1"]
-    assert judged.store.db.execute("SELECT count(*) FROM volatile").fetchall() == [(0,)]
     assert judged.run() == []
+    judged.pages["/p1"] = post(1, text="<p>All undone.</p>")
+    assert judged.run() == ["/p1"]
 
 
 def test_a_change_seen_on_one_fetch_only_is_not_sent(judged):

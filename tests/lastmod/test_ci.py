@@ -10,8 +10,8 @@ import yaml
 from indexwhen.action.job_summary import job_summary
 from indexwhen.config.ci import deploy_id, preview_sign
 from tests.builds import Pipeline, contents, is_recent, posts
+from tests.project.test_deploy import DEPLOY, check
 from tests.rig import KEY
-from tests.test_deploy import DEPLOY, check
 from tests.workflows import Runner, bash
 
 MARKUP = "`x` | &lt;img src=x&gt; [a](b) $(touch ran)"

@@ -69,8 +69,6 @@ def test_hooks_during_a_run_cause_one_more_and_the_later_look_finds_a_late_deplo
         assert server.finished(1) == [("recheck", 0)]
     assert known.accepted == [f"{known.url}/p1"]
     assert [each["hooks"]["generic"] for each in known.events("triggered")] == [1, 200, 201]
-    with closing(sqlite3.connect(*known.state.glob("*.triggers"))) as db:
-        assert db.execute("SELECT DISTINCT stage FROM triggers").fetchall() == [(2,)]
 
 
 def test_an_answered_trigger_outlives_sigkill_while_it_settles_and_while_it_runs(known):

@@ -14,8 +14,8 @@ from scrapy.http import Response
 
 from indexwhen.crawler.fetching.replies import is_stale
 from indexwhen.pipelines.review.examining import pack
+from tests.pipelines.verdict.test_page_life import in_turn, moved
 from tests.rig import KEY, Reply, Rig, Server, index, page, urlset
-from tests.test_page_life import in_turn, moved
 
 MARCH = "Tue, 03 Mar 2020 10:11:12 GMT"
 
