@@ -73,6 +73,8 @@ class Block:
 
     @property
     def is_sentence(self) -> bool:
+        if self.text.count(" ") >= SENTENCE:
+            return True
         words, end = self.words, self.text.rstrip("\"'”’»“」")[-1:] or " "
         return words >= SENTENCE or (words >= CLAUSE and end in ".!?।؟۔։።") or end in "。！？"
 
@@ -127,12 +129,16 @@ class _Walk:
             while above is not None and above not in holders:
                 holders.add(above)
                 above = above.parent
-        holders -= {each for pre in body.iter_elements("pre") for each in pre.iter_elements(include_self=True)}
+        for pre in filter(holders.__contains__, [*body.iter_elements("pre")]):
+            holders -= {*pre.iter_elements(include_self=True)}
         self.walked = holders.union(walked)
         self.refs: dict[Node, list[str]] = {}
         self.linked: dict[Node, int] = {}
         links = set(body.select("a[href]:not([href=''])"))
-        for element in filter(links.union(refs).__contains__, body.iter_elements()):
+        bearers = links.union(refs)
+        for element in filter(
+            bearers.__contains__, body.iter_elements({each.tag for each in bearers}) if bearers else ()
+        ):
             top: Node = element
             while (above := top.parent) not in holders and above is not None:
                 top = above
@@ -143,7 +149,8 @@ class _Walk:
 
     def enter(self, element: Element, outer: str, inner: str, is_aside: bool, in_link: bool) -> None:
         """`outer` and `inner` are the nearest named ancestors: enough to tell a sidebar's list from a listing."""
-        tag, name, refs = element.tag, name_of(element), self.refs
+        tag, classes, refs = element.tag, element.attr("class"), self.refs
+        name = name_of(element) if classes or tag == "div" else tag
         place = f"{outer}{inner}{name}"
         is_aside = self.standing.get(element, is_aside)
         if element in refs:
@@ -159,7 +166,7 @@ class _Walk:
                 text += child.data
             elif type(child) is Element:
                 if child in self.walked:
-                    if is_loose or text.strip():
+                    if is_loose or (text and not text.isspace()):
                         self._close(text, place, element, linked, is_aside, in_link)
                     text, linked, is_loose = "", 0, False
                     self.enter(child, outer, inner, is_aside, in_link)

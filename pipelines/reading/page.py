@@ -1,5 +1,7 @@
 """Read a page: what it says about itself, its blocks, and their fingerprint."""
 
+from collections.abc import Collection
+from copy import copy
 from functools import cached_property
 from hashlib import sha256
 
@@ -108,6 +110,14 @@ class Reading:
     def problem(self) -> Reason | None:
         """Why there is no fingerprint."""
         return None if self.content else self._fault or Problem.NOTHING_TO_READ()
+
+    def without(self, keys: Collection[str]) -> "Reading":
+        """The page as it would be read if it lacked these blocks."""
+        other = copy(self)
+        for name in ("blocks", "content", "fingerprint"):
+            vars(other).pop(name, None)
+        other.all_blocks = [block for block in self.all_blocks if block.key not in keys]
+        return other
 
     @cached_property
     def fingerprint(self) -> str | None:

@@ -23,6 +23,7 @@ else:
 
 Accepted = tuple[bytes, list[Mark], bytearray]  # A page's stored source and volatile places, and the site's profile.
 
+_gained: set[str] = set()  # What the last page that was compared had gained, if nothing else of it changed.
 _thawed: list[tuple[bytearray, Profile]] = []  # A profile is large, and the same for every page of a run.
 
 
@@ -63,7 +64,7 @@ def examine(page: Page, content_type: str, body: bytes, rules: Rules, accepted: 
         like_shell=reads_like_shell(reading, source),
         like_404=reads_like_404(reading),
         signals=reading.head.signals,
-        comparison=pickle.dumps(_compare(reading, *accepted)) if accepted and is_edited else b"",
+        comparison=pickle.dumps(_compare(reading, *accepted, page.fingerprint)) if accepted and is_edited else b"",
     )
 
 
@@ -75,11 +76,21 @@ def compare_stored(url: str, new: bytes, rules: Rules, old: bytes, marks: list[M
     return _compare(read(url, unpack(new), rules), old, marks, profile)
 
 
-def _compare(now: Reading, old: bytes, marks: list[Mark], profile: bytearray) -> Comparison:
-    was = read(now.url, unpack(old), now.rules)
+def _compare(now: Reading, old: bytes, marks: list[Mark], profile: bytearray, known: str | None = None) -> Comparison:
+    """`known` is the fingerprint of `old`. If the page has it once the last page's new blocks are gone, `old` is not read."""
+    was = now.without(_gained) if _gained and known else None
+    if was is None or was.fingerprint != known:
+        was = read(now.url, unpack(old), now.rules)
+        _note_gains(was, now)
     if now.rules.selectors and was.problem:  # New selectors, written for new markup.
         rules = replace(now.rules, selectors=())
         was, now = read(now.url, unpack(old), rules), read(now.url, now.source, rules)
     if not _thawed or _thawed[0][0] != profile:
         _thawed[:] = [(profile, pickle.loads(profile))]
     return compare(was, now, _thawed[0][1], marks)
+
+
+def _note_gains(was: Reading, now: Reading) -> None:
+    old, new = ({(block.place, block.key) for block in each.all_blocks} for each in (was, now))
+    _gained.clear()
+    _gained.update(key for _, key in (new - old if old <= new else ()))

@@ -31,7 +31,7 @@ def is_paragraph(part: Block) -> bool:
         return True
     if not part.element or part.is_link or part.tag in HEADINGS or not part.is_sentence:
         return False
-    is_dated = part.words <= PARAGRAPH and figures_of(part.text).dates
+    is_dated = part.text.count(" ") < PARAGRAPH and part.words <= PARAGRAPH and figures_of(part.text).dates
     return not (is_dated and (part.links or not part.text.endswith((".", "。")) or part.text.endswith("m.")))
 
 

@@ -7,7 +7,7 @@ from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import Task
 from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.values.site import Site
-from indexwhen.server import turns as module
+from indexwhen.server import one_at_a_time as module
 
 
 def test_stretches_grow_until_the_run_gets_somewhere(monkeypatch):

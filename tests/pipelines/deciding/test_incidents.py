@@ -167,4 +167,4 @@ def test_a_page_that_is_added_under_a_staging_robots_txt_is_news_later(site):
     assert site.run(code=3).sent == []
     mend(site)
     assert site.run().sent == ["/new"]
-    assert "Disallow: /" in site.cli("report", "--state", site.state).out
+    assert "Disallow: /" in site.cli("why", "/new", "--json", "--state", site.state).out

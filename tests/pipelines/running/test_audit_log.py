@@ -3,7 +3,7 @@
 import json
 import re
 
-from indexwhen.pipelines import audit_log
+from indexwhen.pipelines.running import audit_log
 from indexwhen.pipelines.running.audit_log import AuditLog
 from indexwhen.pipelines.values.outcomes import Event, Outcome
 from tests.rig import ROOT

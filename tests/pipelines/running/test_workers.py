@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from indexwhen.pipelines import workers
+from indexwhen.pipelines.running import workers
 from indexwhen.pipelines.running.workers import for_each
 from indexwhen.pipelines.values.errors import IndexwhenError
 
