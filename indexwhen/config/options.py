@@ -64,6 +64,7 @@ class Config:
 
     include: tuple[str, ...] = _setting(v.pattern, "PATTERN...", "Track only the pages that match.")
     exclude: tuple[str, ...] = _setting(v.pattern, "PATTERN...", "Skip the pages that match.")
+    follow_links: bool = _setting(v.switch, "", "Also track linked pages that the sitemap lacks.", False)
     content: str | None = _setting(v.selector, "SELECTOR", "Read only what this CSS or XPath selects.")
     ignore: tuple[str, ...] = _setting(v.selector, "SELECTOR...", "Leave out what this CSS or XPath selects.")
 
@@ -81,6 +82,7 @@ class Config:
     auth: str | None = _setting(v.login, "USER:PASSWORD", "Basic authentication, for the site's own host.")
     chromium: Path | None = _setting(v.path, "FILE", "The browser for pages that need one, if it is not on PATH.")
 
+    timezone: str | None = _setting(v.zone, "ZONE", "The site's time zone in the report and console, as Europe/Paris.")
     notify: tuple[str, ...] = _setting(v.text, "URL...", "Tell this Apprise URL of a failed run or a hold.")
     heartbeat: str | None = _setting(v.address, "URL", "Ping this address after a successful run.")
 

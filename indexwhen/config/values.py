@@ -72,6 +72,15 @@ def positive_duration(value: object) -> float:
     return seconds
 
 
+def zone(value: object) -> str:
+    from zoneinfo import available_timezones
+
+    names = {each.lower(): each for each in available_timezones()}
+    if (name := names.get(text(value).lower().replace(" ", "_"))) is None:
+        raise ValueError("a time zone such as Europe/Paris or UTC")
+    return name
+
+
 def path(value: object) -> Path:
     if re.search(r"[\x00-\x1f]", text(value)):  # What TOML makes of "C:\temp".
         raise ValueError("holds a control character: write a path with backslashes in single quotes")
