@@ -7,12 +7,15 @@ from itertools import islice
 from indexwhen.crawler.choosing.named import NamedPages
 from indexwhen.crawler.choosing.sweep import Sweep, choose_landmarks
 from indexwhen.crawler.fetching.throttle import LONGEST_BAN
+from indexwhen.crawler.former_addresses import check_again, report_broken
 from indexwhen.crawler.jobs import Task
 from indexwhen.crawler.run_summary import report_findings
+from indexwhen.crawler.sitemaps.arrival import follow_move
 from indexwhen.crawler.sitemaps.robots_txt import Robots
 from indexwhen.crawler.visiting import Visitor
 from indexwhen.pipelines.deciding.closures import watch_robots_txt
 from indexwhen.pipelines.deciding.incidents import GRACE
+from indexwhen.pipelines.moves.site import SiteHeld
 from indexwhen.pipelines.reading.thresholds import INCIDENT
 from indexwhen.pipelines.review.conclusion import Conclusion
 from indexwhen.pipelines.running.audit_log import timestamp
@@ -46,6 +49,9 @@ class Crawl:
         try:
             async with aclosing(self.visitor.browser):
                 await self._crawl()
+                await self._check_former_addresses()
+        except SiteHeld:
+            return None
         finally:
             self.visitor.budget.remember()
         self.conclusion.decide(is_whole=self._is_whole)
@@ -55,6 +61,7 @@ class Crawl:
             self.sweep.remember()
         if self.named:
             self.named.report()
+        report_broken(job)
         if not self.named or job.run % _PRUNE_EVERY == 0:
             store.runs.prune()
         return report_findings(job, self.visitor.browser.lack)
@@ -97,7 +104,23 @@ class Crawl:
             watch_robots_txt(self.job, Robots(before, self.job.site.url).closed_to, self.walk.robots.closed_to)
         return before is not None
 
+    async def _check_former_addresses(self) -> None:
+        """A sweep gives them a fifth of its requests."""
+        if self.task.sends and not self.named:
+            most = max(_FOLLOWED, self.store.choice.count() // 4) if self.sweep else -1
+            await check_again(self.job, self.visitor.status_of, most, self.visitor.budget.is_over)
+
+    async def _follow_pages_elsewhere(self) -> None:
+        """Where robots.txt has stayed behind, it takes a page to show that the site has moved."""
+        job = self.job
+        if job.seen.led_elsewhere and self.task.sends and not job.seen.has_asked_start:
+            self.store.pages.flush()
+            if await follow_move(job, self.visitor.fetcher):
+                self.store.forget_candidates()
+                await self.visitor.visit_due()
+
     async def _weigh(self) -> None:
+        await self._follow_pages_elsewhere()
         self.visitor.fetcher.resume()
         await self.conclusion.judge(None if self.task.build else self.visitor)
 

@@ -18,8 +18,9 @@ from indexwhen.pipelines.reading.rules import Rules
 from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store import Store
+from indexwhen.pipelines.store.facts import FORMER_HOST, MOVING_TO
 from indexwhen.pipelines.values.errors import IndexwhenError, StoreError
-from indexwhen.pipelines.values.site import host_of, registrable_domain
+from indexwhen.pipelines.values.site import Site, host_of, path_of, registrable_domain
 from indexwhen.state import SiteFiles
 
 LOCK_WAIT = 600  # Seconds. A run that waits its turn sees the deploy that the earlier run may have missed.
@@ -90,7 +91,14 @@ async def open_job(task: Task, summary: Summary) -> AsyncIterator[Job]:
             account = account_of(config) if task.sends else None
             rules = Rules(_domain(store, config), config.all_selectors)
             job = Job(
-                config.site, store, files.audit_log(config), summary, rules, account, _policy(task), config.secrets
+                _site_now(config.site, store),
+                store,
+                files.audit_log(config),
+                summary,
+                rules,
+                account,
+                _policy(task),
+                config.secrets,
             )
             enlist_receivers(job)
             if is_lost:
@@ -117,6 +125,14 @@ def send_outbox(
 
     asyncio.run(send())
     return summary
+
+
+def _site_now(given: Site, store: Store) -> Site:
+    """After a move, and while one is in question, either address means the site where the store has it."""
+    if not (store.facts.get(FORMER_HOST) or store.facts.get(MOVING_TO)):
+        return given
+    stored = store.facts.site()
+    return Site(stored.origin + path_of(given.url), stored.former_host)
 
 
 def _policy(task: Task) -> Policy:

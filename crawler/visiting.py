@@ -96,6 +96,13 @@ class Visitor:
 
         await for_each(pages, call)
 
+    async def status_of(self, url: str) -> tuple[int, str | None]:
+        return (
+            (0, None)
+            if self.job.site.has_page(url) and self.walk.robots.disallows(url)
+            else await self.fetcher.status_of(url)
+        )
+
     async def list_pages(self) -> None:
         store = self.job.store
         if not self._has_listed:

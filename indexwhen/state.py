@@ -13,6 +13,7 @@ from indexwhen.config.options import Config
 from indexwhen.pipelines.running.audit_log import AuditLog
 from indexwhen.pipelines.store import SUFFIX, Store, open_store
 from indexwhen.pipelines.store.database import copy, explained
+from indexwhen.pipelines.store.facts import addresses_in
 from indexwhen.pipelines.values.errors import StoreError, UsageError
 from indexwhen.pipelines.values.outcomes import Event
 from indexwhen.pipelines.values.site import Site
@@ -29,7 +30,9 @@ class SiteFiles:
 
     @classmethod
     def of(cls, config: Config) -> "SiteFiles":
-        return cls(state_folder(config), config.site.name)
+        """A site that has moved keeps the files that it had."""
+        own = cls(state_folder(config), config.site.name)
+        return own if os.path.exists(own.store) else _before_move(own) or own  # noqa: PTH110 (it raises no error)
 
     @property
     def store(self) -> Path:
@@ -91,6 +94,14 @@ class SiteFiles:
                 log.write(event, **fields)
 
 
+def _before_move(new: SiteFiles) -> SiteFiles | None:
+    with suppress(OSError):
+        for path in sorted(new.folder.glob(f"*{SUFFIX}")):
+            if any(Site(url).name == new.name for url in addresses_in(path)):
+                return SiteFiles(new.folder, path.stem)
+    return None
+
+
 def stored_sites(shared: Config, sites: list[Config]) -> list[SiteFiles]:
     """Every site in the state folder, and in the folders of configured sites."""
     folders = dict.fromkeys(state_folder(config) for config in (shared, *sites))
@@ -104,7 +115,7 @@ def stored_sites(shared: Config, sites: list[Config]) -> list[SiteFiles]:
 
 def stored_site(store: Store) -> Site:
     """The site as its last run knew it."""
-    return Site(store.facts.get("url") or "http://unknown/")
+    return store.facts.site()
 
 
 _BUILDS = "builds"  # Apart from the runs' stores, whose changes have yet to be sent.

@@ -6,7 +6,7 @@ from indexwhen.pipelines.base import Item, Pipeline
 from indexwhen.pipelines.items import Visit
 from indexwhen.pipelines.review.staging import stage, version_of
 from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Outcome, State
-from indexwhen.pipelines.values.site import origin_of
+from indexwhen.pipelines.values.site import origin_of, path_of
 from indexwhen.pipelines.verdict.life import PERMANENT_REDIRECTS, Step, next_step
 from indexwhen.pipelines.verdict.signals import changes_between, signals_of
 
@@ -25,6 +25,13 @@ class ComparePipeline(Pipeline):
         """Track the page that a listed address leads to, by a redirect or its canonical."""
         job, page, target = self.job, visit.page, step.target
         job.seen.set_aside += step.state == State.CANONICAL
+        if (
+            step.state == State.REDIRECT
+            and target
+            and page.state == State.LIVE
+            and origin_of(target) != origin_of(page.url)
+        ):
+            job.seen.led_elsewhere |= path_of(target) == path_of(page.url)
         if not (target and page.listed and job.site.has_page(target)):
             return
         if step.state == State.CANONICAL and target != origin_of(target):

@@ -61,6 +61,9 @@ class Judged:
         conclusion.decide(is_whole=not only)
         conclusion.commit()
 
+    async def status_of(self, url):
+        return 0, None
+
     async def look(self, page):
         self.looks += 1
         path = page.url.removeprefix(self.url)

@@ -13,7 +13,7 @@ from indexwhen.pipelines.store.choice import Role
 from indexwhen.pipelines.values.errors import UsageError
 from indexwhen.pipelines.values.outcomes import Outcome
 from indexwhen.pipelines.values.reasons import Code
-from indexwhen.pipelines.values.site import normal_url, origin_of, path_of
+from indexwhen.pipelines.values.site import Site, normal_url, origin_of, path_of
 
 _MOST_MOVED, _MOST_LISTINGS = 20, 12  # Pages whose listings are checked, and links that are followed from each.
 _LISTING = re.compile(
@@ -47,7 +47,8 @@ class NamedPages:
             if self.is_hook:
                 return None
             raise
-        return url
+        site = self.job.site
+        return site.origin + path_of(url) if Site(url).host == site.former_host else url
 
     def choose(self) -> bool:
         """Whether all were found."""

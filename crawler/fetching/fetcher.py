@@ -119,6 +119,11 @@ class Fetcher:
             visit.failure = Failure.LOGIN_WITHHELD(status=visit.status, own=own, origin=origin_of(page.url))
         return visit
 
+    async def status_of(self, url: str) -> tuple[int, str | None]:
+        """With where it leads. The status is 0 if there is no answer to go by."""
+        visit = await self.visit(Page(0, url))
+        return 0 if visit.failure else visit.status, visit.location
+
     async def denies_change(self, page: Page) -> bool:
         """Whether the site answers 304 to the old validators of a page that is known to have changed."""
         with suppress(FetchError):

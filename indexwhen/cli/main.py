@@ -23,6 +23,7 @@ COMMANDS = {
     "why": "why",
     "report": "report",
     "visits": "visits",
+    "moves": "moves",
     "approve": "answer",
     "discard": "answer",
     "answers": "answer",

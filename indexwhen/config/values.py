@@ -77,7 +77,7 @@ def zone(value: object) -> str:
 
     names = {each.lower(): each for each in available_timezones()}
     if (name := names.get(text(value).lower().replace(" ", "_"))) is None:
-        raise ValueError("a time zone such as Europe/Paris or UTC")
+        raise ValueError("must be a time zone such as Europe/Paris or UTC")
     return name
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from indexwhen.explain.changes import last_change
 from indexwhen.explain.edit_marks import Piece, word_diff
 from indexwhen.pipelines.deciding import incidents
+from indexwhen.pipelines.deciding.values import Trouble
 from indexwhen.pipelines.store.past_causes import CauseRow, PastIncident
 from indexwhen.pipelines.store.past_runs import PastRuns
 from indexwhen.pipelines.store.rows import moment
@@ -79,4 +80,6 @@ def how_to_answer(name: str) -> str:
 def incident_advice(incident: PastIncident) -> str:
     if not incident.held:
         return "Nothing is held for it."
+    if incident.kind == Trouble.MOVED.id:
+        return f"Nothing is checked or sent meanwhile. Mend the redirect; or, if it has, `indexwhen approve --cause {incident.id}`."
     return f"Engines have not been told. Mend the site; or, if it is meant, `indexwhen approve --cause {incident.id}`."

@@ -27,7 +27,7 @@ SUBJECTS = {
     "started": ("an incident has started", "failure"),
     "changed": ("an incident has changed", "failure"),
     "fault": ("a run failed", "failure"),
-    "closed": ("the site has closed itself to an engine", "failure"),
+    "closed": ("engines are kept from pages", "failure"),
     "held": ("changes are held", "warning"),
     "ended": ("an incident is over", "success"),
 }

@@ -60,7 +60,7 @@ def open_ledgers(shared: Config, configured: list[Config]) -> Iterator[list[Stor
 def open_site(files: SiteFiles, config: Config | None, secrets: Sequence[str]) -> Iterator[Stored]:
     with read_store(files.store, secrets) as store:
         site = stored_site(store)
-        if config:  # It may since have redirected to another host.
+        if config and not site.former_host:  # It may have redirected to another host from the start.
             site = Site(site.url, former_host=config.site.host)
         yield Stored(files, site, config, store, PastRuns(store.db))
 

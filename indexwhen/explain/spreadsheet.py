@@ -15,10 +15,12 @@ _FORMULA = re.compile(r"""(?:^|(?<=[;\t]))(?=[\s"]*[=+\-@＝＋－＠])|^(?=\t)"
 
 
 def as_csv(logs: Iterable[Log]) -> str:
+    rows = ((line.at.isoformat(timespec="seconds"), log.site, *line[1:]) for log in logs for line in lines_of(log))
+    return table_as_csv(_COLUMNS, rows)
+
+
+def table_as_csv(columns: Iterable[str], rows: Iterable[Iterable[str | None]]) -> str:
     writer = csv.writer(text := StringIO())
-    writer.writerow(_COLUMNS)
-    for log in logs:
-        for line in lines_of(log):
-            cells = (line.at.isoformat(timespec="seconds"), log.site, *line[1:])
-            writer.writerow(_FORMULA.sub("'", printable(one_line(cell or ""))) for cell in cells)
+    writer.writerow(columns)
+    writer.writerows((_FORMULA.sub("'", printable(one_line(cell or ""))) for cell in row) for row in rows)
     return text.getvalue()

@@ -43,6 +43,11 @@ def settle(store: Store, rules: Rules, now: float, stamped: Dates, *, start_toda
     dates |= {each.page: _after(each, stamped.get(each.url), facts, claims) for each in changes}
     fresh = {each.page: each.url for each in unsealed} | {each.page: each.url for each in arrivals}
     inherited = _inherited(store, rules, fresh)
+    for page, before in ledger.dates_before_moves(fresh).items():
+        first = (
+            before.date if before.is_dated else facts.date(claims[page], moment_of(before.lastmod), before.first_seen)
+        )
+        inherited[page] = moved(before.date, before.changed_at, None) if before.changed_at else first
     ledger.set_dates((dates | inherited).items())
     if start_today:
         undated = [row for row in ledger.indexable() if row.is_live and row.date is None]

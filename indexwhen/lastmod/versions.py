@@ -1,6 +1,7 @@
 """Whether the live site shows the version of a page that a plan names."""
 
 from contextlib import aclosing, suppress
+from dataclasses import replace
 from enum import Enum, auto
 from hashlib import blake2b
 from typing import NamedTuple
@@ -68,7 +69,11 @@ class Watch:
         found: dict[Showing, list[PlannedChange]] = {each: [] for each in Showing}
 
         async def check(change: PlannedChange) -> None:
-            found[self._showing(change, await self._look(browser, change.url))].append(change)
+            visit = await self._look(browser, change.url)
+            step = next_step(visit, ())
+            if change.outcome == Outcome.REMOVED and step.state not in (State.LIVE, State.NEW):
+                change = replace(change, reason=str(step.reason))  # A folder cannot show its host's redirects.
+            found[self._showing(change, visit)].append(change)
 
         async with aclosing(Browser(self.fetcher, self.rules)) as browser:
             await for_each(changes, check, min(len(changes), self.fetcher.config.concurrency))

@@ -57,7 +57,7 @@ class ServedSite:
     def own_pages(self, events: Iterable[PageEvent]) -> tuple[PageEvent, ...]:
         """The site may have moved from the address that was given."""
         given, found = self.config.site, self.standing.url
-        return tuple(on_site(events, Site(found, former_host=given.host) if found else given))
+        return tuple(on_site(events, Site(found, self.standing.former_host or given.host) if found else given))
 
     def trigger(self, sender: str, news: Deploy | PagesNamed) -> bool:
         """Store a deploy, or pages of this site. False if it is a repeat."""

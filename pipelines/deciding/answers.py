@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from time import time
 
 from indexwhen.pipelines.deciding.incidents import wording
+from indexwhen.pipelines.moves.site import answer_move, open_question
 from indexwhen.pipelines.running.audit_log import AuditLog
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.answers import INCIDENT, Question
@@ -43,6 +44,9 @@ def answer(
     """
     if question and always:
         _check_can_stand(question, event)
+    move = open_question(store)
+    if move and not patterns and (question is None or question.id == move.id):
+        return answer_move(store, log, event, by, time())  # What else is held is then a question of its own.
     urls = [url for url in store.answers.urls_of(question) if not patterns or matches(url, patterns)]
     is_general = event == Event.DISCARDED and patterns and not question
     failing = [url for url in store.answers.failing_urls() if matches(url, patterns)] if is_general else []

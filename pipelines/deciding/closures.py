@@ -8,7 +8,7 @@ from indexwhen.pipelines.deciding.incidents import GRACE, Tally
 from indexwhen.pipelines.reading.robots import ENGINES
 from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.store import Store
-from indexwhen.pipelines.values.reasons import Code
+from indexwhen.pipelines.values.reasons import Code, Reason
 from indexwhen.pipelines.values.site import path_of
 
 ClosedTo = Callable[[str], set[str]]  # The engines that may not read a URL.
@@ -45,12 +45,18 @@ def _tell(job: Job, how: str, closed: Iterable[tuple[str, set[str]]]) -> None:
             pages[engine] += 1
             examples.setdefault(engine, url)
             with_key_page |= {engine} if job.is_key_page(url) else set()
-    told = recent_closures(job.store, job.started)
     for engine, count in pages.items():
         if Tally(count, has_key_page=engine in with_key_page).is_accident(job.store.pages.count_live()):
-            job.warn(message := Closure.CLOSED_TO_ENGINE(how=how, engine=engine, path=path_of(examples[engine])))
-            told = {f"{how} {engine}": (job.started, str(message))} | told
-            job.store.facts.set(_REMEMBERED, json.dumps(told))
+            raise_alert(
+                job, f"{how} {engine}", Closure.CLOSED_TO_ENGINE(how=how, engine=engine, path=path_of(examples[engine]))
+            )
+
+
+def raise_alert(job: Job, topic: str, message: Reason) -> None:
+    """For what fails no run and holds nothing. A topic is told once in three days, and `status` shows it for as long."""
+    job.warn(message)
+    told = {topic: (job.started, str(message))} | recent_closures(job.store, job.started)
+    job.store.facts.set(_REMEMBERED, json.dumps(told))
 
 
 def recent_closures(store: Store, now: float) -> dict[str, tuple[float, str]]:

@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 
 from indexwhen.pipelines.deciding.incidents import GRACE
-from indexwhen.pipelines.deciding.values import Decision, Finding, Member, Mention, Policy, Stance, Standing, Unsent
+from indexwhen.pipelines.deciding.values import (
+    REMOVAL,
+    Decision,
+    Finding,
+    Member,
+    Mention,
+    Policy,
+    Stance,
+    Standing,
+    Unsent,
+)
 from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, UNREAD_SIGNALS, Decider, Event, Fate, Outcome, State
 from indexwhen.pipelines.values.reasons import Code
 
@@ -34,7 +44,7 @@ def _broad(headline: str) -> Mention:
 
 _CAUSE_OF = {
     Outcome.ADDED: _broad("the page is new, or is back"),
-    Outcome.REMOVED: _broad("the page was removed"),
+    Outcome.REMOVED: _broad("the page was removed")._replace(place=REMOVAL),
     Outcome.CHANGED: _broad("the page changed"),
 }
 _UNLIKE = _broad("many pages changed at once, in unlike ways")
@@ -63,7 +73,9 @@ def decide(findings: Iterable[Finding], standing: Standing, policy: Policy) -> I
 
 def _held_causes(pages: Counter[Mention], standing: Standing, policy: Policy, each_alone: Passes) -> set[str]:
     """A cause that is held stays so as it reaches more pages. Unlike edits must make a wave by themselves."""
-    shared = {each: count for each, count in pages.items() if count >= min(SHARED, policy.most + 1, policy.least)}
+    removals = sum(count for each, count in pages.items() if each.place == REMOVAL)
+    sizes = {each: removals if each.place == REMOVAL else count for each, count in pages.items()}
+    shared = {each: count for each, count in sizes.items() if count >= min(SHARED, policy.most + 1, policy.least)}
     held = {each.id for each in pages if each.id in standing.held and (each in shared or not each.is_broad)}
 
     def is_wave_left() -> bool:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from indexwhen.pipelines.values.outcomes import Decider, Fate, Outcome, State
 from indexwhen.pipelines.values.reasons import Code, Reason
 
+REMOVAL = "address"  # The place of the causes for which a page is removed. They make a wave together.
+
 
 @dataclass(frozen=True)
 class Policy:
@@ -35,6 +37,7 @@ class Trouble(Code):
     FAILING = "began to answer with a server error"
     DISALLOWED = "became disallowed by robots.txt"
     NOTICE = "turned blank, or into one and the same notice"
+    MOVED = "turned into a redirect to another host"
 
 
 class Stance(StrEnum):

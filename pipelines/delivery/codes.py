@@ -34,6 +34,10 @@ class Notice(Code):
         "There is no key, so changes wait in the outbox ({waiting:,}). "
         "Earlier runs had one: set INDEXWHEN_KEY, or name the settings file with --config."
     )
+    FORMER_HOST_LACKS_KEY = (
+        "{origin} no longer serves the key file, so its former addresses are not sent: {count:,}. "
+        "Engines will find their redirects by themselves."
+    )
     KEY_FOLDER_TOO_NARROW = (
         "The key file {key_url} covers only its own folder, and not {url}: "
         "move it to the root of the site, and remove the key_location setting."

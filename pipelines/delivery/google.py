@@ -70,7 +70,7 @@ class GoogleCourier(Courier):
     def _resubmit(self, changes: list[Due]) -> None:
         job = self.job
         try:
-            console = self._open(changes[0].url)
+            console = self._open(next((each.url for each in changes if each.outcome != "removed"), changes[0].url))
             sitemaps = self._sitemaps(console)
             if abs(job.clock() - (last := max(sitemaps.values()))) < RESUBMIT_AFTER:
                 self.queue.pause(last + RESUBMIT_AFTER)

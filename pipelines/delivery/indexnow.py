@@ -9,7 +9,7 @@ from indexwhen.pipelines.delivery.codes import Notice, Setback
 from indexwhen.pipelines.delivery.courier import STUCK_AFTER, Courier, Round
 from indexwhen.pipelines.delivery.protocol import BATCH_LIMIT, Receiver
 from indexwhen.pipelines.store.outbox import Due, Submission
-from indexwhen.pipelines.values.outcomes import Event
+from indexwhen.pipelines.values.outcomes import Event, Outcome
 from indexwhen.pipelines.values.site import origin_of
 
 if TYPE_CHECKING:  # It imports requests, which a run with nothing to send does without.
@@ -81,10 +81,25 @@ class IndexNowCourier(Courier):
             with self.round.away():
                 self.key_files[key_url] = check_key_file(self.account, first)
         if inside and (fault := self.key_files[key_url]):
+            if origin_of(first) != self.job.site.origin and self.job.store.former_addresses.has_origin(
+                origin_of(first)
+            ):
+                inside = self._without_former(inside, is_final=not fault.passing)
+                if not inside:
+                    return {}
             self.defer(inside, fault.reason)
             self.say(fault.reason, needs_a_person=not fault.passing)
             return {}
         return inside
+
+    def _without_former(self, batch: dict[str, Due], *, is_final: bool) -> dict[str, Due]:
+        """No engine accepts the addresses that a site has left once their host has no key file. A dead host gets a day."""
+        removals = [each for each in batch.values() if each.outcome == Outcome.REMOVED]
+        now = self.job.clock()
+        if dropped := [each for each in removals if is_final or now - each.changed > STUCK_AFTER]:
+            self.queue.drop(dropped, now)
+            self.job.warn(Notice.FORMER_HOST_LACKS_KEY(origin=origin_of(dropped[0].url), count=len(dropped)))
+        return {url: batch[url] for url in sorted(batch.keys() - {each.url for each in dropped})}
 
     def _send(self, batch: dict[str, Due]) -> None:
         # URLs that have failed most go last, so that one which is always refused soon travels alone.

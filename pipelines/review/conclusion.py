@@ -9,6 +9,7 @@ from indexwhen.pipelines.deciding.closures import watch_noindex
 from indexwhen.pipelines.deciding.decision import decide
 from indexwhen.pipelines.deciding.incidents import GRACE, Tally
 from indexwhen.pipelines.deciding.values import Incident, Standing
+from indexwhen.pipelines.moves.pages import pair_moved_pages, settle_moved_pages, trace_departures
 from indexwhen.pipelines.review.false_pages import expose_impostors
 from indexwhen.pipelines.review.sampling import learn_profile
 from indexwhen.pipelines.review.second_look import SecondLook
@@ -43,12 +44,15 @@ class Conclusion:
             await expose_impostors(job, site.look if site else None, self.store.pages.count_checked())
             judge = Judge(job)
             judge.note_moves()
+            await trace_departures(job, site.status_of if site else None)
+            await pair_moved_pages(job, by_content=site is None)
             if candidates.count(Outcome.CHANGED):
                 await learn_profile(job)
                 await judge.hear()
                 if site:
                     await gather_evidence(judge, site)
                 judge.judge_all()
+            settle_moved_pages(job)
             if site:
                 await SecondLook(job, site.look, judge, job.seen.ignored_canonicals).take()
             job.summary.site_wide = judge.site_wide()
@@ -102,12 +106,12 @@ class Conclusion:
         # The log comes first: after a kill between the two, a verdict is logged twice, and never sent unlogged.
         job.log.write_many(Event.VERDICT, store.findings.logged())
         with store.committing(has_fates=job.policy.watches):
-            news = map(self._record_incident, self._standing.incidents.values())
-            summary.incidents = [each for each in news if each]
+            news = [each for each in map(self._record_incident, self._standing.incidents.values()) if each]
+        summary.incidents += news
         store.runs.note_setbacks()
         summary.causes = [each._asdict() for each in store.answers.causes_of_run(_MOST_CAUSES)]
         job.log.write_many(Event.SITE_WIDE, summary.site_wide)
-        job.log.write_many(Event.INCIDENT, (each for each in summary.incidents if each["state"] != "lasting"))
+        job.log.write_many(Event.INCIDENT, (each for each in news if each["state"] != "lasting"))
         if summary.withheld:
             held = [each["id"] for each in summary.causes if each["state"] == Fate.HELD]
             job.log.write(Event.HELD, urls=len(summary.withheld), known=store.pages.count_live(), causes=held)
@@ -126,5 +130,5 @@ class Conclusion:
         if now.pages:
             store.save(now)
         if news["ending"]:
-            store.end(now, news["ending"])
+            store.end(now, news["ending"], job.started)
         return news

@@ -23,6 +23,6 @@ def stage(job: Job, visit: Visit, step: Step) -> None:
     if visit.location and visit.status not in PERMANENT_REDIRECTS:  # Such as every page, to a login form.
         likeness = digest(visit.location.partition("?")[0])
     candidate = Candidate(page.id, page.url, *step, version.fingerprint, likeness)
-    job.store.candidates.put(candidate, version, examined.source if examined else b"")
+    job.store.candidates.put(candidate, version, examined.source if examined else b"", visit.status)
     if job.sample.profile:
         job.store.candidates.prepare(page.id, examined.comparison if examined else b"")

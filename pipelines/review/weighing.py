@@ -41,7 +41,8 @@ class Judge:
             if prepared := self.store.candidates.prepared(candidate.page):
                 self.store.candidates.keep_comparison(candidate.page, prepared)
             comparison = pickle.loads(prepared) if prepared else await self._compare(candidate)
-            self.evidence.add(candidate.page, comparison, is_sampled=candidate.page in self.sample.pages)
+            page = self.store.former_addresses.former_of(candidate.page) or candidate.page
+            self.evidence.add(candidate.page, comparison, is_sampled=page in self.sample.pages)
 
         await for_each(self.store.candidates.each(Outcome.CHANGED, uncompared=True), hear_one)
         self.witnesses.cache_clear()

@@ -17,6 +17,9 @@ class LiveSite(Protocol):
     async def look(self, page: Page) -> Visit:
         """Fetch and read a page, and record nothing."""
 
+    async def status_of(self, url: str) -> tuple[int, str | None]:
+        """With where it leads. The status is 0 if there is no answer to go by."""
+
     async def call_witnesses(self, pages: Iterable[int]) -> None:
         """Check these pages too, as evidence."""
 

@@ -20,6 +20,8 @@ class Observations:
     staged: int = 0
     set_aside: int = 0  # Pages that name another as canonical.
     followed: int = 0  # Pages that lead to another, which was listed in their place.
+    led_elsewhere: bool = False  # A known page redirects to its own path on another origin.
+    has_asked_start: bool = False  # Whether the site has moved.
 
     def note(self, visit: Visit, outcome: Outcome, rules: Rules) -> bool:
         """Whether the page's bytes differ from the last run's."""

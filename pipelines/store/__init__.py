@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from indexwhen.pipelines.running.audit_log import masked
-from indexwhen.pipelines.store import evidence, incidents, signals
+from indexwhen.pipelines.store import evidence, former_addresses, incidents, signals
 from indexwhen.pipelines.store.answers import Answers
 from indexwhen.pipelines.store.candidates import Candidates
 from indexwhen.pipelines.store.canonicals import Canonicals
@@ -23,6 +23,7 @@ from indexwhen.pipelines.store.pages import Pages
 from indexwhen.pipelines.store.plans import Plans
 from indexwhen.pipelines.store.runs import Runs
 from indexwhen.pipelines.store.schema import MIGRATIONS, WORKING_TABLES
+from indexwhen.pipelines.store.site_move import SiteMove
 from indexwhen.pipelines.store.this_run import ThisRun
 from indexwhen.pipelines.store.visits import Visits
 
@@ -48,6 +49,8 @@ class Store:
         self.plans = Plans(db)
         self.google = GoogleRecords(db)
         self.visits = Visits(db)
+        self.former_addresses = former_addresses.FormerAddresses(this_run)
+        self.site_move = SiteMove(db)
         self.runs = Runs(this_run)
 
     def begin(self, run: int, now: float, rules: str) -> None:
@@ -61,10 +64,16 @@ class Store:
             self.db.execute(f"DROP TABLE temp.{name}")
         self.db.executescript(WORKING_TABLES)
 
+    def forget_candidates(self) -> None:
+        with self.db:
+            self.db.execute("DELETE FROM candidates")
+
     @contextmanager
     def committing(self, *, has_fates: bool) -> Iterator[None]:
         """One transaction for each page's fingerprint, validators, change and outbox rows, and for the block."""
         with self.db:
+            for statement in former_addresses.COMMIT:
+                self.this_run.execute(statement)
             self.findings.commit(has_fates=has_fates)
             for statement in (*incidents.COMMIT, *signals.COMMIT, *evidence.COMMIT):
                 self.this_run.execute(statement)

@@ -97,7 +97,8 @@ class Answers:
         return self.db.execute(query, question[:2]).fetchall()
 
     def _in_incidents(self, question: Question | None) -> list[tuple[str, int]]:
-        query = f"SELECT {_URL}, page FROM incident_pages WHERE fate = 'held' AND incident = coalesce(?, incident)"
+        query = f"""SELECT {_URL}, page FROM incident_pages WHERE fate = 'held' AND incident = coalesce(?, incident)
+            AND incident NOT IN (SELECT id FROM incidents WHERE kind = 'moved')"""
         return self.db.execute(query, (question and question.id,)).fetchall()
 
     def approve(self, urls: Collection[str], question: Question | None, by: Decider, now: float) -> None:

@@ -43,15 +43,15 @@ class Candidates:
     def __init__(self, this_run: ThisRun) -> None:
         self.db, self.this_run = this_run.db, this_run
 
-    def put(self, candidate: Candidate, version: Version, source: bytes) -> None:
+    def put(self, candidate: Candidate, version: Version, source: bytes, status: int) -> None:
         page, url, outcome, reason, state, target, _, likeness = candidate
         verdict = outcome, str(reason), code_of(reason), outcome != Outcome.DELISTED
         with self.db:
             self.db.execute(
                 """INSERT OR REPLACE INTO candidates (page, url, state, target, likeness, outcome, reason, code,
-                accept, fingerprint, quick, checksum, etag, modified)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                (page, url, state, target, likeness, *verdict, *version),
+                accept, fingerprint, quick, checksum, etag, modified, status)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (page, url, state, target, likeness, *verdict, *version, status),
             )
             if source:
                 self.db.execute("INSERT OR REPLACE INTO new_sources VALUES (?, ?)", (page, source))

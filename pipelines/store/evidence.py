@@ -9,7 +9,7 @@ from indexwhen.pipelines.verdict.evidence import Comparison, Support, digest
 COMMIT = (
     "INSERT OR REPLACE INTO proofs SELECT key, :run, :now FROM new_proofs",
     "INSERT INTO faded SELECT *, :now FROM new_faded WHERE true ON CONFLICT (fact) DO NOTHING",
-    """INSERT INTO moves SELECT page, line, 1, :now FROM new_moves CROSS JOIN candidates USING (page) WHERE accept
+    """INSERT INTO line_moves SELECT page, line, 1, :now FROM new_moves CROSS JOIN candidates USING (page) WHERE accept
     ON CONFLICT (page, line) DO UPDATE SET times = times + 1, at = :now""",
 )
 
@@ -49,7 +49,7 @@ class Evidence:
 
     def support(self, key: int) -> Support:
         """The witnesses of a line are the pages on which it has moved again and again."""
-        restless = f"SELECT count(*) FROM (SELECT 1 FROM moves WHERE line = ?1 AND times >= {HABIT} LIMIT {MANY})"
+        restless = f"SELECT count(*) FROM (SELECT 1 FROM line_moves WHERE line = ?1 AND times >= {HABIT} LIMIT {MANY})"
         query = f"""SELECT coalesce(pages, ({restless})), coalesce(sampled, 0),
                 coalesce((SELECT run FROM proofs WHERE key = ?1), 0)
             FROM (SELECT ?1 AS key) LEFT JOIN witnesses USING (key)"""
@@ -57,7 +57,7 @@ class Evidence:
 
     def moves(self, page: int) -> dict[int, int]:
         """How often each line has moved on a page."""
-        return dict(self.db.execute("SELECT line, times FROM moves WHERE page = ?", (page,)))
+        return dict(self.db.execute("SELECT line, times FROM line_moves WHERE page = ?", (page,)))
 
     def shapes_at(self, place: str) -> tuple[int, int]:
         """How many unlike edits this run saw in one place, and on how many pages in all."""

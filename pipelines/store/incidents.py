@@ -119,7 +119,7 @@ class Incidents:
             (*incident[:4], json.dumps(incident.examples), incident.reason, incident.is_exact),
         )
 
-    def end(self, incident: Incident, ending: str) -> None:
+    def end(self, incident: Incident, ending: str, now: float) -> None:
         self.db.execute("DELETE FROM incident_pages WHERE fate IN ('held', 'watched') AND incident = ?", (incident.id,))
         query = "UPDATE incidents SET ended = :now, ending = :ending WHERE id = :id AND ended IS NULL"
-        self.this_run.execute(query, ending=ending, id=incident.id)
+        self.this_run.execute(query, ending=ending, id=incident.id, now=now)

@@ -4,7 +4,7 @@
 the ledger catches up when its dates are asked for.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -53,6 +53,16 @@ class FormerPage(NamedTuple):
     page: int
     url: str
     date: int | None
+
+
+class DateBeforeMove(NamedTuple):
+    """What was known of a page's date at its former address."""
+
+    date: int | None
+    is_dated: bool
+    changed_at: float | None  # An edit that its date does not have yet, be it one made on the way.
+    lastmod: str | None
+    first_seen: float
 
 
 class RunEnding(NamedTuple):
@@ -111,6 +121,13 @@ class Ledger:
                 SELECT 1 FROM verdicts v WHERE v.url = pages.url AND run > dated AND v.outcome = 'changed')"""
         )
         return list(map(FormerPage._make, rows))
+
+    def dates_before_moves(self, pages: Collection[int]) -> dict[int, DateBeforeMove]:
+        rows = self.db.execute(
+            """SELECT new_page, date, is_dated, iif(is_edited, left_at, changed_at), lastmod, first_seen
+            FROM former_addresses WHERE new_page NOTNULL ORDER BY left_at"""
+        )
+        return {row[0]: DateBeforeMove._make(row[1:]) for row in rows if row[0] in pages}
 
     def sample(self, size: int) -> list[int]:
         """Live pages from all over the site."""

@@ -155,6 +155,16 @@ class Queue:
                 (error, code, until, tried, now, self.receiver, json.dumps(list(urls))),
             )
 
+    def drop(self, changes: Sequence[Due], now: float) -> None:
+        """This receiver can never take them. The others still get theirs."""
+        rows = [each._asdict() | {"receiver": self.receiver, "now": now} for each in changes]
+        with self.db:
+            self.db.executemany("DELETE FROM outbox WHERE url = :url AND receiver = :receiver", rows)
+            self.db.executemany(
+                "UPDATE verdicts SET fate = 'discarded', fated_at = :now, fated_by = 'run' WHERE id = :change AND fate = 'waiting'",
+                rows,
+            )
+
     def pause(self, until: float) -> None:
         with self.db:
             self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (self._pause, str(until)))

@@ -33,6 +33,10 @@ _COLUMNS = "at, url, outcome, reason, code, deploy, fate, fated_at, fated_by"
 _TRACKED = "state = 'live' AND outcome NOT IN ('skipped', 'delisted')"
 _LISTED = "listed >= (SELECT max(listed) FROM pages)"
 
+# A page that has moved keeps its history, up to when it left its former address.
+_OF_PAGE = """url IN (SELECT :url UNION SELECT address FROM former_addresses WHERE new_page = (SELECT id FROM pages WHERE url = :url))
+    AND (url = :url OR outcome NOT IN ('removed', 'skipped'))"""
+
 
 def _verdict(row: tuple[Any, ...]) -> PastVerdict:
     at, url, outcome, reason, code, deploy, fate, fated_at, by, _ = row
@@ -78,7 +82,7 @@ class PastRuns:
         self, span: Span, most: int, outcomes: Collection[str] = (), *, url: str = "", pattern: str = ""
     ) -> list[PastVerdict]:
         """Only turns in a page's life are kept as verdicts. With any filter, each page's present outcome counts too."""
-        where = ["url = :url"] if url else [self._matching(pattern)] if pattern else []
+        where = [_OF_PAGE] if url else [self._matching(pattern)] if pattern else []
         if outcomes:
             where.append("outcome IN (SELECT value FROM json_each(:outcomes))")
         query = f"""SELECT * FROM (SELECT {_COLUMNS}, id FROM verdicts

@@ -71,7 +71,7 @@ class Runs:
             AND (at < iif(fate IS 'ignored', :now - {KEEP_CAUSES}, :old) OR (run < :run AND fate IS NOT 'ignored' AND id <= ({surplus})))""",
             f"DELETE FROM proofs WHERE at < :now - {KEEP_PROOFS}",
             f"DELETE FROM faded WHERE at < :now - {KEEP_PROOFS}",
-            f"DELETE FROM moves WHERE at < :now - {KEEP_MOVES}",
+            f"DELETE FROM line_moves WHERE at < :now - {KEEP_MOVES}",
             f"DELETE FROM volatile WHERE moved < :run - {STILL_RUNS}",
             f"DELETE FROM sitemaps WHERE listed <= :run - {KEEP_RUNS}",
             f"DELETE FROM cause_pages WHERE state != 'held' AND at < :now - {KEEP_CAUSES}",

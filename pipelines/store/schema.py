@@ -25,6 +25,7 @@ WORKING_TABLES = """
         etag TEXT,
         modified TEXT,
         likeness INTEGER,
+        status INTEGER,
         accept INTEGER NOT NULL DEFAULT 1,
         edits TEXT,
         drift INTEGER NOT NULL DEFAULT 0,
@@ -36,6 +37,8 @@ WORKING_TABLES = """
         is_published INTEGER NOT NULL DEFAULT 0
     );
     CREATE INDEX temp.alike ON candidates (likeness);
+    CREATE TEMP TABLE departures (page INTEGER PRIMARY KEY, answer TEXT, status INTEGER, leads_to TEXT);
+    CREATE TEMP TABLE arrivals (page INTEGER PRIMARY KEY, former INTEGER, address TEXT UNIQUE, is_edited INTEGER DEFAULT 0);
     CREATE TEMP TABLE new_sources (page INTEGER PRIMARY KEY, source BLOB NOT NULL);
     CREATE TEMP TABLE comparisons (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);
     CREATE TEMP TABLE prepared (page INTEGER PRIMARY KEY, comparison BLOB NOT NULL);

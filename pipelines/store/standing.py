@@ -23,6 +23,7 @@ class Standing:
     held_causes: int = 0
     incidents: int = 0
     url: str | None = None  # Where the last run found the site.
+    former_host: str | None = None
 
 
 def read_standing(path: Path, resend_after: float, receivers: Collection[Receiver] = tuple(Receiver)) -> Standing:
@@ -49,6 +50,7 @@ def _standing(store: Store, resend_after: float, receivers: Collection[Receiver]
         waiting_since=backlog.oldest,
         next_due=store.outbox.next_due(resend_after, receivers),
         url=store.facts.get("url"),
+        former_host=store.facts.site().former_host,
         held=backlog.held,
         held_causes=past_causes.count_held_causes(),
         incidents=len(past_causes.open_incidents()),

@@ -70,6 +70,7 @@ class Event(StrEnum):
     APPROVED = "approved"
     DISCARDED = "discarded"
     WITHDRAWN = "withdrawn"
+    MOVED = "moved"
     INCIDENT = "incident"
     DROPPED = "dropped"
     QUEUED = "queued"

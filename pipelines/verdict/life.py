@@ -100,11 +100,11 @@ def _why_unknown(visit: Visit) -> Reason | str | None:
 
 
 def _bounces(visit: Visit, location: str) -> bool:
-    """Back to its own address; or, for a known page, for now and with only another query."""
+    """Back to its own address while it is listed; or, for a known page, for now and with only another query."""
     page = visit.page
     if page.state == State.LIVE and visit.status not in PERMANENT_REDIRECTS:
         return location.partition("?")[0] == page.url.partition("?")[0]
-    return location == page.url
+    return location == page.url and page.listed
 
 
 def _observe(visit: Visit, ignored_canonicals: Collection[str]) -> tuple[State, Reason | None, str | None]:

@@ -9,15 +9,15 @@ CREATE TABLE proofs (key INTEGER PRIMARY KEY, run INTEGER NOT NULL, at REAL NOT 
 CREATE TABLE faded (fact INTEGER PRIMARY KEY, pages INTEGER NOT NULL, at REAL NOT NULL);
 
 -- How many times a line's figure has moved on a page.
-CREATE TABLE moves (
+CREATE TABLE line_moves (
     page INTEGER NOT NULL,
     line INTEGER NOT NULL,
     times INTEGER NOT NULL,
     at REAL NOT NULL,
     PRIMARY KEY (page, line)
 ) WITHOUT ROWID;
-CREATE INDEX restless_lines ON moves (line, times);
+CREATE INDEX restless_lines ON line_moves (line, times);
 
 CREATE TRIGGER forget_moves AFTER DELETE ON pages BEGIN
-    DELETE FROM moves WHERE page = OLD.id;
+    DELETE FROM line_moves WHERE page = OLD.id;
 END;

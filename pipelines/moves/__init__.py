@@ -1,0 +1,1 @@
+"""Sites and pages that move to other addresses."""
