@@ -26,6 +26,7 @@ http {{
     access_log off; sendfile on; charset utf-8;
     types {{ text/html html; application/xml xml; text/plain txt; }}
     client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
+    {shared}
     server {{ listen 127.0.0.1:{port} {listen}; root site; {directives} }}
 }}
 """
@@ -82,15 +83,17 @@ class Host:
 
 
 @contextmanager
-def nginx(directives="", *, tls=False):
-    """`directives` go into the server block."""
+def nginx(directives="", *, tls=False, shared=""):
+    """`directives` go into the server block, and `shared` before it."""
     program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin") or sys.exit("The benchmarks need nginx.")
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     with TemporaryDirectory(prefix="indexwhen-bench-") as folder:
         host = Host(Path(folder), f"http{'s' if tls else ''}://127.0.0.1:{port}")
         configuration = host.folder / "nginx.conf"
-        configuration.write_text(_NGINX.format(port=port, listen="ssl" if tls else "", directives=directives))
+        configuration.write_text(
+            _NGINX.format(port=port, listen="ssl" if tls else "", directives=directives, shared=shared)
+        )
         with subprocess.Popen([program, "-p", folder, "-c", configuration]) as server:
             try:
                 while not (host.folder / "nginx.pid").exists():
