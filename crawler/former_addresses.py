@@ -22,7 +22,7 @@ class Redirects(Code):
         "`indexwhen moves` lists them."
     )
     REDIRECTS_BROKEN = (
-        "Pages have moved, and some former addresses are broken: {answers}. `indexwhen moves` lists them."
+        "Some former addresses of moved pages are broken. They answer: {answers}. `indexwhen moves` lists them."
     )
 
 

@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from zlib import crc32
 
 from indexwhen.pipelines.reading.page import Reading
+from indexwhen.pipelines.reading.thresholds import COMMON, MANY
 
 Sketch = Sequence[int]  # The lowest digests of a page's own phrases, in order.
 
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|\w+")
 _PHRASE = 4  # Words.
 _SKETCH = 48  # Phrases. A share that is estimated from them is right to about a tenth.
-_TEMPLATE = 3  # A phrase on so many sampled pages is the theme's.
 _TELLING = 8  # A phrase on more new pages than this points to none of them.
 _LIKELY, _LEAD, _FEWEST = 0.6, 0.15, 3  # The share in common, its lead over the next page's, and the phrases in it.
 
@@ -29,8 +29,12 @@ def phrases_of(reading: Reading) -> set[int]:
 
 
 def template_phrases(sample: Iterable[set[int]]) -> frozenset[int]:
-    counts = Counter(phrase for page in sample for phrase in page)
-    return frozenset(phrase for phrase, pages in counts.items() if pages >= _TEMPLATE)
+    """On fewer pages, it may be a short post that listings repeat."""
+    counts, size = Counter[int](), 0
+    for page in sample:
+        counts.update(page)
+        size += 1
+    return frozenset(phrase for phrase, pages in counts.items() if pages >= max(MANY, size * COMMON))
 
 
 def sketch_of(phrases: set[int], template: Collection[int]) -> Sketch:

@@ -14,7 +14,7 @@ import pytest
 from indexwhen.config.loading import load_sites
 from indexwhen.crawler.jobs import Task, open_job
 from indexwhen.pipelines.running.summary import Summary
-from indexwhen.pipelines.store import database, history, open_store
+from indexwhen.pipelines.store import database, open_store, runs
 from indexwhen.pipelines.values.errors import StoreError
 from tests.rig import KEY, ROOT, Reply
 
@@ -194,7 +194,7 @@ def test_old_history_and_pages_that_left_long_ago_are_pruned(known):
 
 
 def test_runs_are_pruned_even_if_none_of_them_finishes(tmp_path, monkeypatch):
-    monkeypatch.setattr(history, "KEEP_RUNS", 3)
+    monkeypatch.setattr(runs, "KEEP_RUNS", 3)
     with open_store(tmp_path / "site.sqlite3") as store:
         for now in range(10):
             store.runs.start_run(now)
