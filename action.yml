@@ -46,20 +46,36 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: find
+      shell: bash
+      env:
+        FITS: "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"
+      run: |
+        python3 -c "$FITS" 2>/dev/null || echo "lacks-python=true" >> "$GITHUB_OUTPUT"
+
+    # The job's own Python stays as it is.
+    - id: python
+      uses: actions/setup-python@v6
+      if: steps.find.outputs.lacks-python == 'true'
+      with:
+        python-version: "3.13"
+        update-environment: false
+
     - id: install
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         EXTRAS: ${{ inputs.extras }}
         NAME: ${{ inputs.name }}
       run: |
         if [ ! -x "$RUNNER_TEMP/indexwhen/venv/bin/indexwhen" ] || [ -n "$EXTRAS" ]; then
-          python3 -m venv "$RUNNER_TEMP/indexwhen/venv"
+          "${PYTHON:-python3}" -m venv "$RUNNER_TEMP/indexwhen/venv"
           "$RUNNER_TEMP/indexwhen/venv/bin/pip" install --quiet "$GITHUB_ACTION_PATH${EXTRAS:+[$EXTRAS]}"
         fi
         [ -f "$RUNNER_TEMP/indexwhen/plan-$NAME/plan.json" ] || echo "lacks-plan=true" >> "$GITHUB_OUTPUT"
 
     # Receipts spare the next deploy a second sending. Nothing is lost with them.
-    - uses: actions/cache/restore@v4
+    - uses: actions/cache/restore@v5
       if: steps.install.outputs.lacks-plan == 'true'
       continue-on-error: true
       with:
@@ -68,7 +84,7 @@ runs:
         restore-keys: indexwhen-${{ inputs.name }}--
 
     # The deploy is often another job than the build.
-    - uses: actions/download-artifact@v4
+    - uses: actions/download-artifact@v7
       if: inputs.folder == '' && steps.install.outputs.lacks-plan == 'true'
       with:
         name: indexwhen-${{ inputs.name }}
@@ -87,14 +103,14 @@ runs:
       run: |
         "$RUNNER_TEMP/indexwhen/venv/bin/python" -P -m indexwhen.action
 
-    - uses: actions/upload-artifact@v4
+    - uses: actions/upload-artifact@v6
       if: inputs.folder != ''
       with:
         name: indexwhen-${{ inputs.name }}
         path: ${{ runner.temp }}/indexwhen/plan-${{ inputs.name }}
         overwrite: true
 
-    - uses: actions/cache/save@v4
+    - uses: actions/cache/save@v5
       if: always() && inputs.folder == '' && steps.run.outputs.preview == 'false'
       continue-on-error: true
       with:

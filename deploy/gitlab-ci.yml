@@ -12,21 +12,37 @@ variables:
     paths: [.indexwhen-state]
     when: always
 
-# Your own job, in an earlier stage, leaves the site in the artifact `public`.
-stamp:
-  extends: .indexwhen
-  stage: test
+# A merge request's pipeline has only the jobs whose rules ask for it, so the build needs the same rules as `stamp`.
+.indexwhen-rules:
   rules:
-    - if: $CI_MERGE_REQUEST_IID || $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+
+build:
+  extends: .indexwhen-rules
+  stage: build
+  script:
+    - ./build.sh  # Fill in, or give your own job this name and these rules.
+  artifacts:
+    paths: [public]
+
+stamp:
+  extends: [.indexwhen, .indexwhen-rules]
+  stage: test
+  needs: [build]
+  cache:
+    policy: pull  # Only `submit` writes receipts.
   script:
     - indexwhen stamp public --since-live --plan plan.json
   artifacts:
     paths: [public, plan.json]
 
-# Your own job, in the stage `deploy`, publishes `public`.
+# Your own job, in the stage `deploy`, publishes `public` from the default branch. Give it
+# `dependencies: [stamp]`, so that it takes the dated copy.
 submit:
   extends: .indexwhen
   stage: .post
+  dependencies: [stamp]
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:

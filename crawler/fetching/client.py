@@ -1,7 +1,7 @@
 """Send one request with aiohttp, which follows nothing, decodes nothing and keeps no cookies."""
 
 from functools import lru_cache
-from urllib.request import getproxies, proxy_bypass
+from urllib.request import getproxies
 
 from aiohttp import ClientResponse, ClientSession, ClientTimeout, DummyCookieJar
 from scrapy import Request
@@ -10,6 +10,7 @@ from yarl import URL
 from indexwhen.crawler.fetching.codings import ACCEPTED
 from indexwhen.crawler.fetching.heads import MAX_HEAD_BYTES, TidyingConnector
 from indexwhen.crawler.fetching.network import GuardedResolver
+from indexwhen.pipelines.values.proxies import bypasses_proxy
 
 _MOST_HEADERS = 2000
 
@@ -49,6 +50,6 @@ class Client:
 def _route(scheme: str, authority: str, proxy: str | None) -> tuple[URL, URL | None]:
     """A host, and the proxy for it. An empty `proxy` leaves the choice to the environment."""
     origin = URL(f"{scheme}://{authority}").origin()
-    if proxy == "" and not proxy_bypass(origin.raw_host or ""):
+    if proxy == "" and not bypasses_proxy(str(origin)):
         proxy = getproxies().get(scheme)
     return origin, URL(proxy if "://" in proxy else f"http://{proxy}") if proxy else None

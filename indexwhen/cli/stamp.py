@@ -142,6 +142,7 @@ def _as_json(result: "StampResult", config: Config, changes: list["PlannedChange
         "pages": len(result.dates),
         "changed": list(result.moved),
         "reasons": result.moved,
+        "rewritten": result.rewritten,
         "dates": {url: date and timestamp(date) for url, date in result.dates.items()},
         "plan": [{name: getattr(each, name) for name in ("url", "outcome", "reason", "held")} for each in changes],
         "causes": result.summary.causes,
@@ -150,15 +151,25 @@ def _as_json(result: "StampResult", config: Config, changes: list["PlannedChange
     }
 
 
+def _rewrite(was: str | None, date: int | None) -> str:
+    return f"from {(was or 'none')[:40]} to {timestamp(date) if date else 'none'}"
+
+
 def _show(result: "StampResult", config: Config, changes: list["PlannedChange"], *, is_dry: bool) -> None:
     dated = sum(date is not None for date in result.dates.values())
     pages = f"{counted(len(result.dates), 'page')}, {dated:,} with a date"
     planned = f"; {counted(sum(not each.held for each in changes), 'URL')} to send" if result.plan else ""
-    say(
-        f"{config.site.url}: {pages}; {counted(len(result.moved), 'date')} {'would move' if is_dry else 'moved'}{planned}"
-    )
+    # At first the generator's dates are those that engines know. Later they are only put back.
+    rewritten = result.rewritten
+    count = len(result.moved) + len(rewritten) * result.is_first
+    moved = f"{counted(count, 'date')} {'would move' if is_dry else 'moved'}"
+    say(f"{config.site.url}: {pages}; {moved}{planned}")
     lines = result.moved | {each.url: f"{'held, ' * each.held}{each.outcome}: {each.reason}" for each in changes}
     show_list((f"{url}  {reason}" for url, reason in lines.items()), len(lines))
+    if rewritten:
+        verb = "would be rewritten" if is_dry else "rewritten"
+        say(f"{counted(len(rewritten), 'date')} of unchanged pages {verb}:")
+        show_list((f"{url}  {_rewrite(was, result.dates[url])}" for url, was in rewritten.items()), len(rewritten))
     if Outcome.BASELINE in result.summary.counts and dated < len(result.dates):
         say("A page with no credible date gets one when it first changes, or now with --start-today.")
     names = ", ".join(map(str, result.written[:5])) + (", …" if len(result.written) > 5 else "")

@@ -34,7 +34,7 @@ Sent = tuple[list[str], Summary]  # The URLs that were queued, and how their del
 def submit(pages: tuple[str, ...], everything: bool, plan: str | None, wait: str | None, **given: Any) -> None:
     """Send a deploy's plan, or pages by hand.
 
-    A PAGE is a URL or a path, and is sent whether it changed or not; - reads one from each line of standard input.
+    A PAGE is a URL or a path, and is sent whether it changed or not; - reads a list or a table from standard input.
     It goes through the outbox and the audit log, like any change.
 
     Example: indexwhen submit --plan plan.json --wait 10m

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 def visits(logs: tuple[str, ...], site: str | None, no_verify: bool, **given: Any) -> None:
     """Record from access logs when each engine first fetched each page that was sent.
 
-    A LOG is a file, a folder, or - for standard input, and may be compressed. The combined format of nginx and Apache
-    is read, and the logs of Caddy, Cloudflare, CloudFront and Traefik. `why` and `report` show what is found.
+    A LOG is a file, a folder, or - for standard input, and may be compressed. Its fields are found in the
+    logs of the common servers, proxies and hosts, if they name the user agent. `why` and `report` show what is found.
 
     Example: indexwhen visits /var/log/nginx/access.log*
     """

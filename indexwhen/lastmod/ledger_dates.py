@@ -1,7 +1,7 @@
 """Bring the ledger up to date with the runs."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from indexwhen.config.options import Config
@@ -15,6 +15,7 @@ from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.ledger import FormerPage, Ledger, UndatedChange
 
 Dates = Mapping[str, int | None]  # By URL.
+Lasting = Callable[[str, int], bool | None]  # Whether a URL's date has outlived a build, if that is known.
 
 _SAMPLE = 200  # Pages that show whether a new post's date is its own, or the template's.
 
@@ -28,7 +29,9 @@ def rules_of(config: Config) -> Rules:
     return Rules("", config.all_selectors)
 
 
-def settle(store: Store, rules: Rules, now: float, stamped: Dates, *, start_today: bool = False) -> Settled:
+def settle(
+    store: Store, rules: Rules, now: float, stamped: Dates, *, start_today: bool = False, lasts: Lasting | None = None
+) -> Settled:
     """`stamped` is what an earlier `stamp` wrote. It stands, so that stamping twice is the same as stamping once."""
     ledger = Ledger(store.db)
     newcomers, changes = ledger.newcomers(), ledger.changes()
@@ -37,9 +40,11 @@ def settle(store: Store, rules: Rules, now: float, stamped: Dates, *, start_toda
     pages = {each.page for each in (*(newcomers if unsealed else ()), *arrivals)}
     pages.update(ledger.sample(_SAMPLE) if arrivals else ())
     claims = {page: claimed_dates(unpack(store.pages.source(page))) for page in pages}
-    facts = Facts(claims.values(), [moment_of(row.lastmod) for row in ledger.listed()])
+    facts = Facts(claims.values(), [moment_of(row.lastmod) for row in ledger.listed()], now)
     dates = {each.page: stamped.get(each.url) for each in newcomers}
-    dates |= {page: facts.date(claims[page], moment_of(lastmod), seen) for page, _, seen, lastmod in unsealed}
+    for page, url, seen, written in unsealed:
+        lastmod = moment_of(written)
+        dates[page] = facts.date(claims[page], lastmod, seen, lasts(url, lastmod) if lasts and lastmod else None)
     dates |= {each.page: _after(each, stamped.get(each.url), facts, claims) for each in changes}
     fresh = {each.page: each.url for each in unsealed} | {each.page: each.url for each in arrivals}
     inherited = _inherited(store, rules, fresh)

@@ -11,13 +11,16 @@ from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task, account_of
 from indexwhen.crawler.run_summary import Remark
+from indexwhen.crawler.sitemaps.reader import read_sitemap
 from indexwhen.crawler.sitemaps.robots_txt import Robots, decode
+from indexwhen.lastmod import files
 from indexwhen.lastmod.build import NO_PAGES, Build
 from indexwhen.lastmod.crawling import as_folder, checked, crawl, task_for
 from indexwhen.lastmod.deploy_note import Record, record_in, token
 from indexwhen.lastmod.ledger_dates import Dates, rules_of, settle
 from indexwhen.lastmod.seal import fetch_sitemaps, sealed_dates
 from indexwhen.lastmod.sitemaps import UNTOUCHED
+from indexwhen.pipelines.dating.moments import moment_of
 from indexwhen.pipelines.reading.addresses import SAME_PAGE
 from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store.ledger import Ledger
@@ -113,6 +116,13 @@ async def _lacks_key_file(fetcher: Fetcher) -> bool:
     return False
 
 
+def _dates_in(build: Build, sitemaps: list[str]) -> Dates:
+    """What the generator wrote this time, or an earlier `stamp` of this build."""
+    bodies = {url: files.read(file) for url in sitemaps if (file := build.file(url))}
+    entries = (entry for url, body in bodies.items() for entry in read_sitemap(body, url).entries)
+    return {url: moment_of(each.lastmod) for each in entries if (url := normal_url(each.url))}
+
+
 def _study(task: Task, summary: Summary, sitemaps: list[str], build: Build) -> LiveSite:
     bodies, age = with_fetcher(task, lambda fetcher: fetch_sitemaps(fetcher, sitemaps))
     live = LiveSite(record=record_in(bodies.values(), build.site), sealed=sealed_dates(bodies), cached_for=age)
@@ -124,6 +134,11 @@ def _study(task: Task, summary: Summary, sitemaps: list[str], build: Build) -> L
         live.unsealed = {row.url: row.lastmod for row in ledger.listed() if row.url not in live.sealed}
         live.tokens = {url: token(url, version) for url, version in ledger.versions()}
         live.unread = {each.url for each in ledger.standings(summary.run or 0) if each.outcome == Outcome.UNKNOWN}
-        settle(store, rules_of(task.config), time(), live.sealed)
+        rebuilt = _dates_in(build, sitemaps) if live.unsealed else {}
+
+        def lasts(url: str, lastmod: int) -> bool | None:
+            return rebuilt[url] == lastmod if rebuilt.get(url) else None
+
+        settle(store, rules_of(task.config), time(), live.sealed, lasts=lasts)
         ledger.forget(url for url in (live.record.elsewhere if live.record else ()) if not build.file(url))
     return live

@@ -71,6 +71,7 @@ class _LiveComparison:
         for url in () if is_first else ledger.count_baselines_as_added(result.summary.run or 0, self.now):
             self.reasons[url] = "added: it could not be found or read on the live site"
         sitemaps = take_dates(result, store, self.config, self.build, start_today=start_today)
+        result.is_first = not self.live.sealed
         if is_first:
             result.notices.append(Mismatch.NO_LIVE_SITE(site=self.build.home.url))
         else:

@@ -15,7 +15,7 @@ from indexwhen.lastmod.crawling import as_folder, checked, crawl, scratch, task_
 from indexwhen.lastmod.ledger_dates import rules_of, settle
 from indexwhen.lastmod.plan_file import Plan
 from indexwhen.lastmod.sitemaps import UNTOUCHED, BuildSitemaps
-from indexwhen.pipelines.dating.moments import moment_of
+from indexwhen.pipelines.dating.moments import DAY, moment_of
 from indexwhen.pipelines.running.summary import Summary
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.database import copy, explained
@@ -33,11 +33,20 @@ class StampResult:
     written: list[Path] = field(default_factory=list)
     notices: list[Reason] = field(default_factory=list)  # Said even under --quiet.
     plan: Plan | None = None
+    found: dict[str, str | None] = field(default_factory=dict)  # The dates that the build came with, as written.
+    is_first: bool = False  # No earlier `stamp` has dated the site.
+
+    @property
+    def rewritten(self) -> dict[str, str | None]:
+        """The dates that were replaced although their pages did not change."""
+        differing = (url for url, date in self.dates.items() if date != moment_of(self.found.get(url)))
+        return {url: self.found.get(url) for url in differing if url not in self.moved}
 
 
 def stamp_from_ledger(config: Config, build: Build, *, start_today: bool) -> StampResult:
     with _kept_ledger(config) as ledger:
         result = StampResult(read_build(config, build, ledger, build.stand_ins()))
+        result.is_first = result.summary.run == 1
         with ledger.open() as store:
             if (lost := Ledger(store.db).count_lost()) * 2 > result.summary.pages:
                 raise IndexwhenError(
@@ -97,13 +106,19 @@ def take_dates(result: StampResult, store: Store, config: Config, build: Build, 
     now, summary, ledger = time(), result.summary, Ledger(store.db)
     sitemaps = BuildSitemaps(build, summary.sitemaps, (row.url for row in ledger.indexable()))
     stamped, changes = sitemaps.stamped(), ledger.changes()
-    facts, respelt = settle(store, rules_of(config), now, stamped, start_today=start_today)
+
+    def lasts(url: str, lastmod: int) -> bool | None:
+        """The folder has just been built, so an older date is not that of its build."""
+        return lastmod < now - 2 * DAY or None
+
+    facts, respelt = settle(store, rules_of(config), now, stamped, start_today=start_today, lasts=lasts)
     result.moved = {
         each.url: summary.changed.get(each.url, "it changed in an earlier build")
         for each in changes
         if each.page not in respelt
     }
     for _, url, is_live, date, lastmod in ledger.listed() if build.has_sitemap else ledger.indexable():
+        result.found[url] = lastmod
         if is_live:
             result.dates[url] = date
         else:  # Such as a page that a server renders. The generator knows more of it than the build shows.

@@ -21,6 +21,7 @@ from indexwhen.pipelines.store.plans import LAST_PLAN
 from indexwhen.pipelines.values.errors import UsageError
 from indexwhen.pipelines.values.outcomes import Event
 from indexwhen.pipelines.values.site import MAX_URL_LENGTH, Site, origin_of, page_url
+from indexwhen.setup.page_lists import pages_in
 from indexwhen.state import SiteFiles
 
 REASON = "it was submitted by hand"
@@ -41,16 +42,11 @@ class Batch:
 
 
 def named_pages(typed: Sequence[str]) -> tuple[str, ...]:
-    """With the lines of standard input in place of `-`, less blank ones and comments."""
+    """With those of standard input in place of `-`."""
     data = sys.stdin.buffer.read(_MOST_INPUT + 1) if "-" in typed and sys.stdin else b""
     if len(data) > _MOST_INPUT:
         raise UsageError(f"Standard input is over {_MOST_INPUT // 2**20} MB: send the pages in parts.")
-    lines = [
-        line for line in map(unwrapped, html_to_unicode("charset=utf-8", data)[1].splitlines()) if line[:1] not in "#"
-    ]
-    if odd := next((line for line in lines if "\ufffd" in line or not line.isprintable()), None):
-        raise UsageError(f"Standard input must be UTF-8 text with one page on each line, and has {odd[:100]!r}.")
-    return (*(each for each in typed if each != "-"), *lines)
+    return (*(each for each in typed if each != "-"), *pages_in(html_to_unicode("charset=utf-8", data)[1]))
 
 
 def batches_of(pages: Sequence[str], given: Mapping[str, Any]) -> list[Batch]:

@@ -4,10 +4,10 @@ import re
 import socket
 from enum import Enum, auto
 from functools import lru_cache
-from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 
 from indexwhen.pipelines.store.visits import GOOGLEBOT
+from indexwhen.visits.clients import parse_address
 
 
 class EngineCrawler(NamedTuple):
@@ -28,6 +28,8 @@ CRAWLERS = {
 
 # Others name themselves after these, as "Feedly (like Googlebot)" does.
 _CLAIM = re.compile("(?<!like )(?:" + "|".join(f"(?P<{name}>{each.token})" for name, each in CRAWLERS.items()) + ")")
+# AdIdxBot and others give the address of Bingbot's help page. IIS and CloudFront encode spaces.
+_ADDRESS, _SPACE = re.compile(r"(?:https?:|www\.)[^\s;)]*"), re.compile(r"\+|%20")
 _HINT = re.compile("bot|yeti")  # A tenth of the cost, for the many agents that claim nothing.
 _NO_SUCH_HOST = (1, 4)  # HOST_NOT_FOUND and NO_DATA, of netdb.h.
 
@@ -41,16 +43,8 @@ class Proof(Enum):
 @lru_cache(maxsize=20_000)
 def claimed_engine(agent: str) -> str | None:
     agent = agent.lower()
-    found = _HINT.search(agent) and _CLAIM.search(agent)
+    found = _HINT.search(agent) and _CLAIM.search(_ADDRESS.sub("", _SPACE.sub(" ", agent)))
     return found.lastgroup if found else None
-
-
-def parse_address(text: str) -> IPv4Address | IPv6Address | None:
-    try:
-        address = ip_address(text)
-    except ValueError:
-        return None
-    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
 
 
 def verify(client: str, engine: str) -> Proof:

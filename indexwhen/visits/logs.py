@@ -8,13 +8,17 @@ import sys
 import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, getincrementaldecoder
 from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from io import BufferedReader, IncrementalNewlineDecoder
 from itertools import compress
 from operator import itemgetter, not_
 from typing import Any
 
 from indexwhen.visits.crawlers import claimed_engine
-from indexwhen.visits.formats import FIXED_FORMATS, MISREAD, CloudFront, Hit, LogFormat
+from indexwhen.visits.envelopes import inner_lines
+from indexwhen.visits.hit import MISREAD, Hit, Layout
+from indexwhen.visits.named_fields import USUAL_COLUMNS, columns_layout, heading_names, json_layout, pairs_layout
+from indexwhen.visits.plain_fields import PlainFields
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -31,57 +35,85 @@ _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": zstd.open,
 }
+_MOST_LAYOUTS, _MOST_ENVELOPES = 16, 3
+_LONGEST_SAMPLE = 20_000  # Of a line from which a layout is learnt.
+_NAMES_AGENT = re.compile(r'(?:gent\)?|original|"ua)": ?[\["{]', re.I)  # Spares an envelope the search.
 _FIELDS = "#Fields:"
 _BEFORE_FIELDS = re.compile(f"\n(?={_FIELDS})")
 
 
 class AccessLog:
-    """Formats may be mixed, as when several logs are piped in. Requests for other `paths` may be passed over."""
+    """Layouts are learnt from the lines, and may be mixed. Requests for other `paths` may be passed over."""
 
     def __init__(self, paths: Container[str]) -> None:
         self._paths = paths
         self.readable = self.unreadable = 0
         self.latest = 0.0  # The time of its last line, or near it.
-        self._formats: list[LogFormat] = [*FIXED_FORMATS, CloudFront()]  # The last to fit comes first.
+        self._heading = USUAL_COLUMNS
+        self._layouts: list[Layout] = []  # The last to fit comes first.
 
     def claims(self, stream: BufferedReader) -> Iterator[tuple[str, Hit]]:
         """Each request that claims to be an engine's, with that engine. It may raise one of `DAMAGE`."""
         for block in _blocks(stream):
             for part in _BEFORE_FIELDS.split(block) if "#" in block and _FIELDS in block else [block]:
-                if part.startswith(_FIELDS):
-                    columns = CloudFront(part.partition("\n")[0].removeprefix(_FIELDS))
-                    self._formats = [columns, *FIXED_FORMATS]
-                yield from self._claims_in(part.split("\n"))
+                lines = part.split("\n")
+                if heading_names(lines[0]):
+                    heading = lines.pop(0)
+                    if heading != self._heading:
+                        self._heading, self._layouts = heading, []
+                yield from self._claims_in(lines, _MOST_ENVELOPES)
 
-    def _claims_in(self, lines: list[str]) -> Iterator[tuple[str, Hit]]:
+    def _claims_in(self, lines: list[str], envelopes: int) -> Iterator[tuple[str, Hit]]:
+        claiming: list[str] = []
+        others, inner = lines, []
         if last := next(filter(None, map(self._parse, reversed(lines[-20:]))), None):
             self.latest = max(self.latest, last.at)
-        # These loops run for every line, so they are left to C. A glance is trusted only once a line has been parsed.
-        glances = list(map(self._formats[0].glance.match, lines)) if last else [None] * len(lines)
-        usual, plain_path = list(filter(None, glances)), self._formats[0].plain_path.match
+            claiming, others = self._glance(lines)
+        others = [line for line in others if line.strip()[:1] not in ("", "#")]
+        for line in claiming + others:
+            if hit := self._parse(line):
+                self.readable += 1
+                if engine := claimed_engine(hit.agent):
+                    yield engine, hit
+            elif envelopes and (unwrapped := inner_lines(line)):
+                inner += unwrapped
+            else:
+                self.unreadable += 1
+        if inner:
+            yield from self._claims_in(inner, envelopes - 1)
+
+    def _glance(self, lines: list[str]) -> tuple[list[str], list[str]]:
+        """The lines that may be visits, and those of another layout. The loops over every line are left to C."""
+        glances = list(map(self._layouts[0].glance.match, lines))
+        usual, plain_path = list(filter(None, glances)), self._layouts[0].plain_path.match
         claiming = [
             each.string
             for each in compress(usual, map(claimed_engine, map(itemgetter(1), usual)))
             if not (path := plain_path(each.string)) or path[1] in self._paths
         ]
-        others = [line for line in compress(lines, map(not_, glances)) if line.strip()[:1] not in ("", "#")]
-        self.readable += len(usual) + len(others)
-        for line in claiming + others:
-            if (hit := self._parse(line)) is None:
-                self.readable -= 1
-                self.unreadable += 1
-            elif engine := claimed_engine(hit.agent):
-                yield engine, hit
+        self.readable += len(usual) - len(claiming)
+        return claiming, list(compress(lines, map(not_, glances))) if len(usual) < len(lines) else []
 
     def _parse(self, line: str) -> Hit | None:
-        for each in self._formats:
+        for each in self._layouts:
             try:
                 hit = each.parse(line)
             except MISREAD:
                 continue
-            if each is not self._formats[0]:
-                self._formats.sort(key=lambda other: other is not each)
+            if each is not self._layouts[0]:
+                self._layouts.sort(key=lambda other: other is not each)
             return hit
+        return self._learn(line) if "/" in line and len(line) <= _LONGEST_SAMPLE else None
+
+    def _learn(self, line: str) -> Hit | None:
+        ways: list[Callable[[str], Layout]] = [json_layout] if '{"' in line and _NAMES_AGENT.search(line) else []
+        if not (line.startswith(("{", "[{")) or inner_lines(line)):
+            ways += [lambda line: columns_layout(line, self._heading), pairs_layout, PlainFields]
+        for learn in ways:
+            with suppress(*MISREAD):
+                hit = (layout := learn(line)).parse(line)
+                self._layouts = [layout, *self._layouts[: _MOST_LAYOUTS - 1]]
+                return hit
         return None
 
 

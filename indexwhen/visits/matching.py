@@ -13,8 +13,9 @@ from urllib.parse import unquote
 from indexwhen.pipelines.store.visits import Announcement
 from indexwhen.pipelines.values.errors import UsageError
 from indexwhen.pipelines.values.site import host_of, path_of
-from indexwhen.visits.crawlers import Proof, parse_address, verify
-from indexwhen.visits.formats import Hit
+from indexwhen.visits.clients import visitor
+from indexwhen.visits.crawlers import Proof, verify
+from indexwhen.visits.hit import Hit
 
 _MOST_UNCHECKED = 50_000  # Requests that wait for DNS.
 _LOOKUPS_AT_ONCE = 32
@@ -73,7 +74,7 @@ class Matcher:
         if not self._verifies:
             site.note(told, engine, hit.at)
         elif hit.at < site.firsts[engine].get(told, inf):
-            claim = (_client(hit), engine, site, told)
+            claim = (visitor(hit.client, hit.forwarded_for), engine, site, told)
             self._unchecked[claim] = min(hit.at, self._unchecked.get(claim, inf))
             if len(self._unchecked) >= _MOST_UNCHECKED:
                 self.check()
@@ -91,13 +92,6 @@ class Matcher:
     @property
     def addresses(self) -> Mapping[Proof, int]:
         return Counter(self._proofs.values())
-
-
-def _client(hit: Hit) -> str:
-    """Behind a proxy on a private network, the client is the last that the proxy added to `X-Forwarded-For`."""
-    if hit.forwarded_for.strip("-") and (peer := parse_address(hit.client)) and not peer.is_global:
-        return hit.forwarded_for.rpartition(",")[2].strip()
-    return hit.client
 
 
 @lru_cache(maxsize=1024)

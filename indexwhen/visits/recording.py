@@ -15,7 +15,6 @@ from indexwhen.pipelines.store.visits import Uptake
 from indexwhen.pipelines.values.reasons import Code, Reason
 from indexwhen.state import SiteFiles
 from indexwhen.visits.crawlers import Proof
-from indexwhen.visits.formats import FORMAT_NAMES
 from indexwhen.visits.logs import DAMAGE, AccessLog
 from indexwhen.visits.matching import Matcher, SiteFetches
 
@@ -25,7 +24,10 @@ STANDARD_INPUT = "-"
 class LogFault(Code):
     LOG_UNREADABLE = "{log} cannot be read: {why}."
     LOG_DAMAGED = "{log} is damaged or cut off, so only its start was read."
-    NOT_A_LOG = f"No line of {{log}} could be read. A log must name the user agent, and be in {FORMAT_NAMES}."
+    NOT_A_LOG = (
+        "No line of {log} could be read. Each must have the time, client, path, status and user agent, as in the "
+        "combined format of nginx and Apache, or the logs of Caddy, Cloudflare, CloudFront and IIS."
+    )
     LOGS_EMPTY = "The logs are empty."
     DNS_SILENT = (
         "DNS gave no answer about some addresses ({count:,}), whose visits are left out: read the log again later."

@@ -6,6 +6,7 @@ Read with patterns, since a first `stamp` looks at every page and a second parse
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
+from math import inf
 
 from indexwhen.pipelines.dating.moments import DAY, MINUTE, is_possible, moment_of
 from indexwhen.pipelines.dating.shared_dates import Waves
@@ -72,20 +73,39 @@ def _nodes(value: object) -> list[dict[str, object]]:
 
 
 _JUST_NOW = 15 * MINUTE  # A date this close to our look is the clock of the build or of the server.
+_NEARLY_ALL = 0.9
 
 
 class Facts:
-    def __init__(self, claims: Collection[Collection[int]], lastmods: Sequence[int | None]) -> None:
+    def __init__(self, claims: Collection[Collection[int]], lastmods: Sequence[int | None], now: float = inf) -> None:
         """What each page says of itself, and what the sitemap says of each page."""
         one_a_day = (moment for page in claims for moment in {each // DAY: each for each in page}.values())
-        self._claimed = Waves(one_a_day, sum(map(bool, claims)))
-        self._listed = Waves(lastmods, len(lastmods))
+        self._claiming, listed = sum(map(bool, claims)), [each for each in lastmods if each is not None]
+        self._claimed, self._listed = Waves(one_a_day, self._claiming), Waves(listed, len(lastmods))
+        self._dated, self._latest = len(listed), max((each for each in listed if each <= now), default=0)
 
-    def date(self, claims: Collection[int], lastmod: int | None, seen: float) -> int | None:
-        """The latest of the dates that the page and the sitemap give for it. None counts as part of a wave."""
-        dates = [each for each in claims if each not in self._claimed]
-        dates += [lastmod] if lastmod is not None and lastmod not in self._listed else []
+    def date(self, claims: Collection[int], lastmod: int | None, seen: float, lasts: bool | None = None) -> int | None:
+        """The latest of the dates that the page and the sitemap give for it, less those of the build.
+
+        `lasts` is whether the sitemap's date has outlived a build, where that is known.
+        """
+        echoes = [each for each in claims if lastmod is not None and abs(each - lastmod) < DAY]
+        is_stamp = lastmod is None or self._is_build_stamp(lastmod, lasts, is_echoed=bool(echoes))
+        dates = [] if is_stamp or lastmod is None else [lastmod]
+        for each in claims:
+            shared = self._claimed.size(each)
+            if not shared or (not is_stamp if each in echoes else shared * 2 <= self._claiming):
+                dates.append(each)
         return max((each for each in dates if is_possible(each, seen - _JUST_NOW)), default=None)
+
+    def _is_build_stamp(self, lastmod: int, lasts: bool | None, *, is_echoed: bool) -> bool:
+        """One day's work is shared by many pages too, so sharing alone proves nothing."""
+        if not (shared := self._listed.size(lastmod)):
+            return False
+        if lasts is False or shared >= self._dated * _NEARLY_ALL:
+            return True
+        is_passed = self._latest > lastmod + DAY  # A build's date is the newest.
+        return not is_echoed and (shared * 2 > self._dated or not (lasts or is_passed))
 
     def new_post(self, claims: Collection[int], lastmod: int | None, seen: float) -> int | None:
         """A page that has just appeared is dated by its own word. The sitemap's can only make that later."""

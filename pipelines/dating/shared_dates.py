@@ -36,6 +36,10 @@ class Waves:
     def __contains__(self, moment: int) -> bool:
         return moment // DAY in self._days or moment // MINUTE in self._minutes
 
+    def size(self, moment: int) -> int:
+        """The pages in this date's wave, if it is in one."""
+        return self._days.get(moment // DAY) or self._minutes.get(moment // MINUTE, 0)
+
     def each(self) -> list[Wave]:
         """The latest first."""
         found = ((DAY, self._days), (MINUTE, self._minutes))

@@ -14,6 +14,7 @@ from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_auth_from_url
 from urllib3.exceptions import HTTPError
 
 from indexwhen.pipelines.delivery.protocol import USER_AGENT
+from indexwhen.pipelines.values.proxies import bypasses_proxy
 from indexwhen.pipelines.values.site import resolve
 
 TIMEOUT = 20
@@ -83,6 +84,13 @@ class WebClient(requests.Session):
         """REQUESTS_CA_BUNDLE adds authorities too. It may be left over from another program, and name no file."""
         settings = super().merge_environment_settings(*arguments, **named)
         return settings if os.access(str(settings["verify"]), os.R_OK) else {**settings, "verify": True}
+
+    def send(self, request: requests.PreparedRequest, **named: Any) -> requests.Response:
+        """requests misses some forms of `no_proxy`, such as an IP address with a port."""
+        if bypasses_proxy(str(request.url)):
+            named["proxies"] = {}
+            request.headers.pop("Proxy-Authorization", None)
+        return super().send(request, **named)
 
     def get_redirect_target(self, resp: requests.Response) -> str | None:
         location = super().get_redirect_target(resp)

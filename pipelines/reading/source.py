@@ -2,6 +2,7 @@
 
 import re
 from hashlib import sha256
+from html import escape
 
 from w3lib.encoding import html_to_unicode
 
@@ -14,6 +15,12 @@ FILE = "A file of"
 
 _GZIP = b"\x1f\x8b"
 _LOOKS_LIKE_HTML = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|!--)", re.I)
+_XML_ONLY = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)"""
+    r"""|(?P<tag><(?P<name>[A-Za-z][\w:.-]*+)(?:[^<>"'/]++|"[^"<]*+"|'[^'<]*+')*+)/>""",
+    re.S,
+)
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 _CONTROL_BYTES = bytes(byte for byte in range(ord(" ")) if byte not in b"\t\n\f\r\x1b")
 
 
@@ -21,9 +28,20 @@ def to_source(content_type: str, body: bytes) -> bytes:
     """HTML as UTF-8, a PDF as it is, and a note of any other file's bytes."""
     if body.startswith(PDF):
         return body
-    if "html" in content_type.lower() or _LOOKS_LIKE_HTML.match(body) or not body.strip():
-        return body if body.startswith(_GZIP) else html_to_unicode(content_type, body)[1].encode(errors="replace")
-    return describe_file(body)
+    kind = content_type.lower()
+    if not ("html" in kind or _LOOKS_LIKE_HTML.match(body) or not body.strip()):
+        return describe_file(body)
+    if body.startswith(_GZIP):
+        return body
+    text = html_to_unicode(content_type, body)[1]
+    return (_XML_ONLY.sub(_as_html, text) if "xml" in kind else text).encode(errors="replace")
+
+
+def _as_html(found: re.Match[str]) -> str:
+    """In XML any tag may close itself, and CDATA is text."""
+    if found["text"] is not None:
+        return escape(found["text"], quote=False)
+    return f"{found['tag']}></{found['name']}>" if found["name"] and found["name"] not in _VOID else found[0]
 
 
 def describe_file(body: bytes) -> bytes:

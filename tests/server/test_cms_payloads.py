@@ -75,11 +75,11 @@ def test_ghost(served):
 
 
 def test_shopify(served):
-    assert named(served, "shopify", {"id": 1, "handle": "jug"}, "products/update") == {"/products/jug": False}
-    assert named(served, "shopify", {"id": 1, "handle": "all"}, "collections/create") == {"/collections/all": True}
+    assert named(served, "shopify", {"id": 1, "handle": "jug"}, "products/update") == {"*/jug": False}
+    assert named(served, "shopify", {"id": 1, "handle": "all"}, "collections/create") == {"*/all": True}
     renamed = named(served, "shopify", {"id": 1, "handle": "ewer"}, "products/update")
-    assert renamed == {"/products/jug": True, "/products/ewer": True}
-    assert named(served, "shopify", {"id": 1}, "products/delete") == {"/products/ewer": True}
+    assert renamed == {"*/jug": True, "*/ewer": True}
+    assert named(served, "shopify", {"id": 1}, "products/delete") == {"*/ewer": True}
     assert named(served, "shopify", {"id": 1}, "orders/create") is None
 
 

@@ -190,7 +190,7 @@ def test_an_address_counts_only_if_its_name_is_the_engines_and_leads_back(desk, 
     read = desk.read("".join(log * 2), flags=())
     assert (desk.delays("/a"), desk.delays("/b")) == ({"Bingbot": 90, "YandexBot": 95}, {"Bingbot": 5})
     assert (read["impostors"], list(read["codes"].values())) == (7, ["dns_silent"])
-    assert len(dns.asked) == 11
+    assert len(dns.asked) == 10
     assert not any(address.startswith("198.") for address in dns.asked)
 
 

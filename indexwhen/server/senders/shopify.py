@@ -3,8 +3,8 @@
 from base64 import b64encode
 
 from indexwhen.config.options import Config
-from indexwhen.pipelines.store.triggers import WHATEVER_LEFT, PageEvent
-from indexwhen.server.hook import NO_PAGE, Hook, Ignored, PagesNamed, is_same, signature
+from indexwhen.pipelines.store.triggers import PageEvent
+from indexwhen.server.hook import NO_PAGE, Hook, Ignored, PagesNamed, by_slug, is_same, signature
 
 
 def is_signed(hook: Hook, secret: str) -> bool:
@@ -16,8 +16,8 @@ def read(hook: Hook, config: Config) -> PagesNamed | Ignored:
     handle, item = hook.payload["handle"].text, hook.payload["id"].text
     if kind not in ("products", "collections") or not (handle or item):
         return NO_PAGE
-    page = f"/{kind}/{handle}" if handle else WHATEVER_LEFT
-    named = PageEvent(page, item and f"{kind}/{item}", came_or_went=event != "update")
+    # It also stands in the folder of each market and language, which the payload does not name.
+    named = PageEvent(by_slug(handle), item and f"{kind}/{item}", came_or_went=event != "update")
     return PagesNamed((named,), _header(hook, "webhook-id"))
 
 
