@@ -3,7 +3,6 @@
 import re
 import socket
 from enum import Enum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
 from indexwhen.pipelines.store.visits import GOOGLEBOT
@@ -31,6 +30,7 @@ _CLAIM = re.compile("(?<!like )(?:" + "|".join(f"(?P<{name}>{each.token})" for n
 # AdIdxBot and others give the address of Bingbot's help page. IIS and CloudFront encode spaces.
 _ADDRESS, _SPACE = re.compile(r"(?:https?:|www\.)[^\s;)]*"), re.compile(r"\+|%20")
 _HINT = re.compile("bot|yeti")  # A tenth of the cost, for the many agents that claim nothing.
+_MOST_AGENTS = 20_000
 _NO_SUCH_HOST = (1, 4)  # HOST_NOT_FOUND and NO_DATA, of netdb.h.
 
 
@@ -40,11 +40,18 @@ class Proof(Enum):
     UNANSWERED = auto()  # DNS failed, which proves nothing.
 
 
-@lru_cache(maxsize=20_000)
-def claimed_engine(agent: str) -> str | None:
-    agent = agent.lower()
-    found = _HINT.search(agent) and _CLAIM.search(_ADDRESS.sub("", _SPACE.sub(" ", agent)))
-    return found.lastgroup if found else None
+class _Claims(dict[str, str | None]):
+    """The engine that each agent claims to be. It is asked for every line, where `lru_cache` would cost more."""
+
+    def __missing__(self, agent: str) -> str | None:
+        if len(self) >= _MOST_AGENTS:
+            self.clear()
+        text = agent.lower()
+        found = _HINT.search(text) and _CLAIM.search(_ADDRESS.sub("", _SPACE.sub(" ", text)))
+        return self.setdefault(agent, found.lastgroup if found else None)
+
+
+claimed_engine = _Claims().__getitem__
 
 
 def verify(client: str, engine: str) -> Proof:

@@ -9,8 +9,8 @@ import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, getincrementaldecoder
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
-from io import BufferedReader, IncrementalNewlineDecoder
-from itertools import compress
+from io import BufferedReader
+from itertools import compress, pairwise
 from operator import itemgetter, not_
 from typing import Any
 
@@ -39,7 +39,6 @@ _MOST_LAYOUTS, _MOST_ENVELOPES = 16, 3
 _LONGEST_SAMPLE = 20_000  # Of a line from which a layout is learnt.
 _NAMES_AGENT = re.compile(r'(?:gent\)?|original|"ua)": ?[\["{]', re.I)  # Spares an envelope the search.
 _FIELDS = "#Fields:"
-_BEFORE_FIELDS = re.compile(f"\n(?={_FIELDS})")
 
 
 class AccessLog:
@@ -54,14 +53,10 @@ class AccessLog:
 
     def claims(self, stream: BufferedReader) -> Iterator[tuple[str, Hit]]:
         """Each request that claims to be an engine's, with that engine. It may raise one of `DAMAGE`."""
-        for block in _blocks(stream):
-            for part in _BEFORE_FIELDS.split(block) if "#" in block and _FIELDS in block else [block]:
-                lines = part.split("\n")
-                if heading_names(lines[0]):
-                    heading = lines.pop(0)
-                    if heading != self._heading:
-                        self._heading, self._layouts = heading, []
-                yield from self._claims_in(lines, _MOST_ENVELOPES)
+        for lines in _blocks(stream):
+            if heading_names(lines[0]) and (heading := lines.pop(0)) != self._heading:
+                self._heading, self._layouts = heading, []
+            yield from self._claims_in(lines, _MOST_ENVELOPES)
 
     def _claims_in(self, lines: list[str], envelopes: int) -> Iterator[tuple[str, Hit]]:
         claiming: list[str] = []
@@ -117,15 +112,21 @@ class AccessLog:
         return None
 
 
-def _blocks(stream: BufferedReader) -> Iterator[str]:
-    """Whole lines. What came before any damage is given first."""
+def _blocks(stream: BufferedReader) -> Iterator[list[str]]:
+    """Whole lines, of which only the first may be a heading. What came before any damage is given first."""
     start = stream.peek(8)
     unpack = next((unpack for magic, unpack in _UNPACKERS.items() if start.startswith(magic)), None)
     data = unpack(stream) if unpack else stream
     encoding = "utf-16" if data.peek(2).startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
-    decoder = IncrementalNewlineDecoder(getincrementaldecoder(encoding)("replace"), translate=True)
+    decoder = getincrementaldecoder(encoding)("replace")
     rest = ""
     while chunk := data.read1(_BLOCK):
-        block, _, rest = (rest[:LONGEST_LINE] + decoder.decode(chunk)).rpartition("\n")
-        yield block
-    yield rest + decoder.decode(b"", final=True)
+        if "\r" in (text := decoder.decode(chunk)):
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        lines = text.split("\n")
+        lines[0] = rest[:LONGEST_LINE] + lines[0]
+        rest = lines.pop()
+        has_heading = "#" in text and _FIELDS in text
+        starts = [place for place, line in enumerate(lines) if line.startswith(_FIELDS)] if has_heading else []
+        yield from (lines[start:end] for start, end in pairwise([0, *starts, len(lines)]) if start < end)
+    yield [rest + decoder.decode(b"", final=True)]

@@ -67,8 +67,8 @@ class NamedFields:
                 value = value.get(key)
             if value and value != "-":
                 found[role] = value[-1] if type(value) is list else value
-            elif value is not None and role == "agent":
-                found[role] = ""
+            elif value is None and role == "agent":  # Another layout may find it.
+                raise ValueError
         target, time = found["target"], found["time"]
         if "query" in found and "?" not in target:
             target += "?" + found["query"].removeprefix("?")
@@ -81,7 +81,7 @@ class NamedFields:
             str(found.get("client", "")),
             *request_of(target, str(found.get("method", "")), str(found.get("host", ""))),
             int(found["status"]) if "status" in self.keys else 200,
-            str(found["agent"]),
+            str(found.get("agent", "")),
             str(found.get("forwarded", "")),
         )
 

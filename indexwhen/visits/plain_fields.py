@@ -47,10 +47,13 @@ class PlainFields:
         # nginx's usual addition to the combined format.
         forwarded = '(?: "(?P<forwarded>[^"]*+)")?' if roles[last] == "agent" else ""
         self._whole = re.compile(" *+" + whole + forwarded, re.ASCII)
-        self.glance = re.compile(" *+" * line.startswith(" ") + _only_agent(whole), re.ASCII)
+        # These two are asked of far more lines, so they leap to the first quote where they can.
         is_first_quote = '"' in fields[target].opening and not any('"' in "".join(each) for each in fields[:target])
-        before = '[^"]*+"' if is_first_quote else _only_agent(between.join([*pieces[:target], ""]), "") + '"?'
-        self.plain_path = re.compile(f"{before}(?:GET )?{PLAIN_PATH}")
+        can_leap = is_first_quote and "agent" not in map(roles.get, range(target))
+        before = '[^"]*+' if can_leap else " *+" + between.join([*pieces[:target], ""])
+        onward = between.replace("++", "").join(pieces[target:]) if can_leap else between.join(pieces[target:])
+        self.glance = re.compile(_only_agent(before + onward), re.ASCII)
+        self.plain_path = re.compile(f'{_only_agent(before, "")}"?(?:GET )?{PLAIN_PATH}')
 
     def parse(self, line: str) -> Hit:
         if not (match := self._whole.match(line)):

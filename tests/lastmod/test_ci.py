@@ -12,7 +12,7 @@ from indexwhen.config.ci import deploy_id, preview_sign
 from tests.builds import Pipeline, contents, is_recent, posts
 from tests.project.test_deploy import DEPLOY, check
 from tests.rig import KEY
-from tests.workflows import Runner, bash
+from tests.workflows import ACTION, Runner, bash
 
 MARKUP = "`x` | &lt;img src=x&gt; [a](b) $(touch ran)"
 
@@ -73,6 +73,21 @@ def test_the_gitlab_jobs_send_an_edit(rig, site):
     assert rig.cli(*jobs["stamp"]["script"][0].split()[1:], env=env).code == 0
     site.deploy()
     assert rig.cli(*jobs["submit"]["script"][0].split()[1:], env=env).sent == ["/p1"]
+
+
+def test_a_merge_requests_pipeline_has_the_build_that_stamp_needs():
+    jobs = yaml.safe_load((DEPLOY / "gitlab-ci.yml").read_text())
+    assert all(".indexwhen-rules" in jobs[name]["extends"] for name in ("stamp", *jobs["stamp"]["needs"]))
+    assert {"if": '$CI_PIPELINE_SOURCE == "merge_request_event"'} in jobs[".indexwhen-rules"]["rules"]
+
+
+@pytest.mark.parametrize(("version", "output"), [((3, 10, 12), "lacks-python=true\n"), ((3, 11, 0), "")])
+def test_the_action_asks_for_a_python_if_the_runners_is_too_old(rig, version, output):
+    step, file = ACTION["runs"]["steps"][0], rig.folder / "output"
+    file.touch()
+    (rig.folder / "sitecustomize.py").write_text(f"import ensurepip, sys\nsys.version_info = {version}")
+    bash(step["run"], rig.env | step["env"] | {"GITHUB_OUTPUT": str(file), "PYTHONPATH": str(rig.folder)}, rig.folder)
+    assert file.read_text() == output
 
 
 def test_the_netlify_plugin_sends_an_edit(rig, site):

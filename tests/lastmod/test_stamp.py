@@ -258,3 +258,44 @@ def test_since_live_loses_no_date_and_no_edit_to_an_outage(rig, public, stamp):
     rig.files = {"/p1": Reply(status=403)}
     assert "403" in stamp("--since-live").err
     assert moved({}, dates_in(public / "sitemap.xml", rig.url)) == ["/p1"]
+
+
+REFRESHED = "2024-02-10T11:00:00+00:00"
+
+
+def blog(folder, site, shared, date, *, echoed):
+    """Forty posts from many years, of which the first few have `date`."""
+    pages, dates = {}, {}
+    for number in range(40):
+        published = f"20{10 + number % 12}-0{1 + number % 9}-1{number % 10}"
+        head = f'<meta property="article:published_time" content="{published}">'
+        head += f'<meta property="article:modified_time" content="{date}">' * (echoed and number < shared)
+        pages[f"/p{number}"], dates[f"/p{number}"] = post(number, head=head), date if number < shared else published
+    build(folder, pages, site, dates=dates)
+
+
+@pytest.mark.parametrize(
+    ("shared", "echoed", "built", "kept"),
+    [
+        (12, True, REFRESHED, 12),
+        (30, True, REFRESHED, 30),
+        (12, False, REFRESHED, 12),
+        (12, False, "2024-03-01T09:30:00+00:00", 0),  # It moved with the build.
+        (40, True, REFRESHED, 0),
+    ],
+)
+def test_a_shared_date_is_false_only_on_evidence_and_each_rewrite_is_named(
+    tmp_path, public, stamp, shared, echoed, built, kept
+):
+    with Server(host(tmp_path / "live")) as server:
+        blog(tmp_path / "live", server.url, shared, REFRESHED, echoed=echoed)
+        blog(public, server.url, shared, built, echoed=echoed)
+        out = stamp("--since-live").out
+    assert list(dates_in(public / "sitemap.xml", server.url).values()).count(REFRESHED) == kept
+    assert f"; {shared - kept} dates moved" in out
+    assert (f"/p0  from {built} to 2010-01-10" in out) == (not kept)
+
+
+def test_a_ledger_keeps_one_days_work(public, stamp):
+    blog(public, SITE, 12, REFRESHED, echoed=False)
+    assert stamp("--json").json["rewritten"] == {}

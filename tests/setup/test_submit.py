@@ -1,5 +1,11 @@
 """`indexwhen submit`: pages go by hand, through the outbox and the log."""
 
+import json
+
+import pytest
+
+from indexwhen.pipelines.values.errors import UsageError
+from indexwhen.setup.page_lists import pages_in
 from tests.rig import KEY, Reply, Rig
 
 
@@ -82,3 +88,48 @@ def test_each_page_goes_with_its_own_sites_key(rig, tmp_path):
         assert "several sites" in rig.cli("submit", "/a").err
         assert rig.cli("submit", f"{rig.url}/a", f"{other.url}/b").sent == ["/a", f"{other.url}/b"]
         assert [b"other-key" in request.body for request in rig.endpoint.requests] == [False, True]
+
+
+A, B = "https://example.com/a", "https://example.com/b?x=1,2"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        f"{A}\n{B}",
+        f"\ufeffURL\r\n{A}\r\n\r\n{B}\r\n",
+        f'URL\r\n{A},2026-01-01\r\n"{B}",2026-01-02\r\n',
+        f'Pages of March\n\nTitle,Address,Type,Canonical\n"Jugs, blue",{A},text/html,/c\n,,,\nPots,"{B}",text/html,/d',
+        f"sep=;\nSeite;Klicks\n{A};12\n{B};3",
+        f"1\t{A}\tNew\n2\t{B}\t",
+        f"- <{A}>  # New\n- {B} 2026-01-01",
+    ],
+)
+def test_a_list_is_read_as_people_save_it(saved):
+    assert pages_in(saved) == [A, B]
+
+
+@pytest.mark.parametrize(
+    ("saved", "line"),
+    [
+        (f"{A},12\n{A}/c,3", 1),
+        (f"Old,New\n{A},{A}/c", 2),
+        (f"{A}\n\nTotal", 3),
+        (f"{A} is new", 1),
+        ("Nothing at all", 1),
+    ],
+)
+def test_a_line_in_doubt_is_named(saved, line):
+    with pytest.raises(UsageError, match=f"Line {line} "):
+        pages_in(saved)
+
+
+def test_a_key_is_changed_with_urls_waiting(known):
+    known.endpoint_answer = lambda urls: Reply("", 429, {"Retry-After": "3600"})
+    assert submit(known, "/p0").sent == []
+    known.endpoint_answer = lambda urls: Reply()
+    early = known.run("--key", "a-new-key", code=1)
+    assert (early.sent, "key file" in early.err) == ([], True)
+    known.files = {"/a-new-key.txt": "a-new-key"}
+    assert known.run("--key", "a-new-key").sent == ["/p0"]
+    assert json.loads(known.endpoint.requests[-1].body)["key"] == "a-new-key"
