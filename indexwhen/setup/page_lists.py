@@ -36,11 +36,11 @@ def pages_in(text: str) -> list[str]:
     names = _cells(heading, gap) if heading else []
     columns = [place for place, name in enumerate(names) if _HEADING.fullmatch(name)]
     rows = {number: line for number, line in lines.items() if line != heading}
-    pages = [_page(number, line, gap, columns) for number, line in rows.items()]
-    # Without a heading, a comma in every line may as well start a column as belong to the address.
-    for each in "" if gap or heading else ",;|":
+    pages = [_page(number, line, gap or _gap("", [line]), columns) for number, line in rows.items()]
+    # A comma in every line may as well start a column as belong to the address.
+    for each in "" if gap else ",;|":
         if rows and all(each in line and line == page for line, page in zip(rows.values(), pages, strict=True)):
-            cure = f"has a {each!r}. If that is part of the address, put the line in quotes; if not, add a heading"
+            cure = f"has a {each!r}. If that is part of the address, put the line in quotes; if not, give each column a heading"
             raise _fault(*next(iter(rows.items())), cure)
     return pages
 
@@ -67,7 +67,8 @@ def _pages_among(cells: list[str]) -> list[str]:
 def _gap(heading: str, lines: list[str]) -> str:
     """What parts the columns, if there are any."""
     for gap in _GAPS:
-        if (gap in heading and any(gap in line for line in lines)) or any(_shows_columns(x, gap) for x in lines):
+        has_gap = [gap in line for line in lines]
+        if any(has_gap) if gap in heading else all(has_gap) and any(_shows_columns(line, gap) for line in lines):
             return gap
     return ""
 
@@ -76,7 +77,9 @@ def _shows_columns(line: str, gap: str) -> bool:
     if gap not in line or len(cells := _cells(line, gap)) < 2:
         return False
     is_apart = gap == "\t" or f"{gap} " in line or f'"{gap}' in line or f'{gap}"' in line or not _is_page(cells[0])
-    return is_apart or any(not cell or " " in cell or _DATE.fullmatch(cell) or "://" in cell for cell in cells[1:])
+    return is_apart or any(
+        not cell or re.search(r" \D", cell) or _DATE.fullmatch(cell) or "://" in cell for cell in cells[1:]
+    )
 
 
 def _cells(line: str, gap: str) -> list[str]:
