@@ -35,7 +35,8 @@ def visitor(client: str, forwarded_for: str) -> str:
     Anyone can send `X-Forwarded-For`, so it counts only when it came through a proxy on a private network.
     """
     logged = _outer(client)
-    if not (logged and logged[0].is_global) and (forwarded := _outer(forwarded_for)):
+    is_proxy = not logged[0].is_global if logged else client in ("", "-", "unix:")
+    if is_proxy and (forwarded := _outer(forwarded_for)):
         return str(forwarded[-1])
     return str(logged[0]) if logged else client
 
