@@ -62,11 +62,13 @@ class Runs:
     def prune(self) -> None:
         left = f"""start = :start AND listed < :listing AND coalesce(since, first_seen) < :now - {KEEP_UNLISTED}
             AND (state != 'live' OR outcome IN ('delisted', 'skipped', 'unknown'))
-            AND url NOT IN (SELECT url FROM verdicts WHERE fate IN ('waiting', 'held'))"""
+            AND url NOT IN (SELECT url FROM verdicts WHERE fate IN ('waiting', 'held'))
+            AND url NOT IN (SELECT address FROM former_addresses)"""
         surplus = f"SELECT id FROM verdicts WHERE fate IS NOT 'ignored' ORDER BY id DESC LIMIT 1 OFFSET {KEEP_VERDICTS}"
         statements = (
             f"DELETE FROM submissions WHERE at < :old OR id <= (SELECT max(id) FROM submissions) - {KEEP_RUNS}",
             "DELETE FROM deliveries WHERE at < :old",
+            "DELETE FROM former_addresses WHERE left_at < :old",
             f"""DELETE FROM verdicts WHERE coalesce(fate, '') NOT IN ('waiting', 'held') AND id NOT IN (SELECT change FROM outbox)
             AND (at < iif(fate IS 'ignored', :now - {KEEP_CAUSES}, :old) OR (run < :run AND fate IS NOT 'ignored' AND id <= ({surplus})))""",
             f"DELETE FROM proofs WHERE at < :now - {KEEP_PROOFS}",

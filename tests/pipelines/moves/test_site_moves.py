@@ -80,7 +80,7 @@ def test_approve_carries_the_site_over_with_its_record(known, new):
 def test_old_addresses_are_sent_while_their_host_serves_the_key(known, new):
     new.redirect([KEY_FILE])
     known.run(code=3)
-    assert approve(known)[1] == sorted(new.addresses + [*known.pages])
+    assert approve(known)[1] == sorted([*new.addresses, *known.pages])
 
 
 def test_new_addresses_wait_for_their_key_file(known, new):
