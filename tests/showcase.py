@@ -94,7 +94,7 @@ def main(folder):
         ):
             shown.get_by_label("Password").fill("a showcase")
             shown.get_by_text("Log in").click()
-            shown.locator(".sites a").click()
+            shown.locator(".sites td:first-child a").click()
             picture(shown, "console.png", ".held-changes", 20)
 
 

@@ -64,17 +64,21 @@ def discard(patterns: tuple[str, ...], causes: tuple[str, ...], always: bool, **
 
 
 @click.command()
-@click.option("--forget", metavar="ID", help="Withdraw the answer to this cause.")
+@click.option("--forget", metavar="ID", help="Withdraw the answer to this cause or place.")
+@click.option("--ignore-place", metavar="ID", help="Ignore a place that `status` shows to keep moving.")
 @flags(*COMMON)
-def answers(forget: str | None, **given: Any) -> None:
-    """List the answers that were given with --always.
+def answers(forget: str | None, ignore_place: str | None, **given: Any) -> None:
+    """List the answers that were given with --always, and the places that are ignored.
 
     Example: indexwhen answers --forget 1f3a9c07
     """
     from indexwhen.pipelines.deciding.answers import withdraw
     from indexwhen.state import stored_site, stored_sites
 
+    if forget and ignore_place:
+        raise UsageError("Choose one of --forget and --ignore-place.")
     config, sites = load(given)
+    ignored_on = _ignore_place(stored_sites(config, sites), config, ignore_place) if ignore_place else 0
     rows: list[dict[str, Any]] = []
     withdrawn = False
     for files in stored_sites(config, sites):
@@ -89,7 +93,21 @@ def answers(forget: str | None, **given: Any) -> None:
         raise UsageError("\n".join([f"No answer to {forget!r} is remembered.", *lines]))
     if config.json:
         return say_json({"exit_code": 0, "answers": rows})
+    if ignore_place:
+        return say(f"Ignored from now on, on {counted(ignored_on, 'page')}. --forget {ignore_place} withdraws that.")
     return say("\n".join(lines) if lines and not forget else "Withdrawn." if forget else "No answer is remembered.")
+
+
+def _ignore_place(sites: list["SiteFiles"], config: Config, typed: str) -> int:
+    from indexwhen.explain.noise import ignore
+
+    pages = 0
+    for files in sites:
+        with files.open() as store:
+            pages += len(ignore(store, files.audit_log(config), Decider.COMMAND, typed.strip().lower()))
+    if not pages:
+        raise UsageError(f"No place that keeps moving has the id {typed!r}. `indexwhen status SITE` shows them.")
+    return pages
 
 
 def _release(

@@ -11,6 +11,7 @@ from indexwhen.pipelines.running.audit_log import printable
 if TYPE_CHECKING:
     from indexwhen.explain.cause_facts import ShownCause
     from indexwhen.explain.edit_marks import MarkedEdit, Piece
+    from indexwhen.explain.noise import NoisyPage
 
 _MARKS = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
@@ -23,6 +24,20 @@ def show_diff(diff: list["Piece"]) -> None:
 def show_edit(heading: str, edit: "MarkedEdit") -> None:
     say(f"  {one_line(heading)}:")
     show_diff(edit.diff)
+
+
+def show_noise(pages: list["NoisyPage"]) -> None:
+    if pages:
+        say("\nSent most often in the last 30 days")
+    for page in pages:
+        say(f"  {counted(page.sends, 'time')}  {page.url}")
+        for each in page.moving:
+            say(f"    In {each.times} of its last {counted(page.changes, 'change')}, this moved:")
+            show_diff(each.diff)
+            if each.is_ignored:
+                say(f"    It is now ignored: `indexwhen answers --forget {each.id}` withdraws that.")
+            elif each.id:
+                say(f"    If it is noise: `indexwhen answers --ignore-place {each.id}`")
 
 
 def show_causes(causes: list["ShownCause"]) -> None:

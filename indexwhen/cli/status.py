@@ -7,7 +7,7 @@ import click
 
 from indexwhen.cli.flags import COMMON, flags
 from indexwhen.cli.output import counted, say, say_json
-from indexwhen.cli.showing import show_causes
+from indexwhen.cli.showing import show_causes, show_noise
 from indexwhen.config.loading import load
 from indexwhen.explain.words import ago, one_line, plain, tally, when
 
@@ -91,3 +91,4 @@ def _show(status: "Status") -> None:
     if status.causes:
         say("\nCauses")
     show_causes(status.causes)
+    show_noise(status.noisy)

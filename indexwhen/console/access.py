@@ -1,6 +1,7 @@
 """Who may use the console: logins, the limit on guesses, and the test for a request that another site forged."""
 
 import secrets
+from asyncio import Future
 from collections import deque
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ class Login:
     sites: frozenset[str]
     expires: float
     token: str = field(default_factory=secrets.token_urlsafe)  # In every form, where another site cannot read it.
-    notice: str | None = None  # The result of the last button, for the next view.
+    presses: dict[str, Future[str]] = field(default_factory=dict)  # The latest buttons, each with what came of it.
 
 
 class Logins:

@@ -10,3 +10,7 @@ def site_link(site: str, focus: str | None = None) -> str:
 
 def page_link(site: str, url: str) -> str:
     return "page?" + urlencode({"site": site, "url": url})
+
+
+def list_link(site: str, of: str, **which: object) -> str:
+    return "list?" + urlencode({"site": site, "of": of} | {name: value for name, value in which.items() if value})

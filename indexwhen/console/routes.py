@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from indexwhen.console import buttons, views
+from indexwhen.console import buttons, lists, views
 from indexwhen.console.access import LOGIN_SECONDS, Logins, is_from_elsewhere
 from indexwhen.console.exchange import TEMPLATES, Asked, message_page, redirect, view
 from indexwhen.explain.words import lasting
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _COOKIE = "indexwhen_login"
 _FORM_SECONDS = 30
-_OWN_VIEW = re.compile(r"(?:site|page|search)\?[\w%&=+.~*-]*", re.ASCII)
+_OWN_VIEW = re.compile(r"(?:site|page|search|list)\?[\w%&=+.~*-]*", re.ASCII)
 _FORGED = "This form is out of date, or came from another site. Nothing was changed: open the console, and try again."
 
 Handler = Callable[[Asked], Awaitable[web.Response]]
@@ -35,16 +35,18 @@ def mount(application: web.Application, served_sites: Sequence["ServedSite"]) ->
     sites = [served for served in served_sites if served.config.console_password]
     if not sites:
         return False
-    for name in TEMPLATES.list_templates():  # Compiled now, so that no view waits for it.
+    for name in TEMPLATES.list_templates(["html", "css"]):  # Compiled now, so that no view waits for it.
         TEMPLATES.get_template(name)
     door, router = Door(sites), application.router
     router.add_get("/login", door.login_form)
     router.add_post("/login", door.log_in)
     router.add_post("/logout", partial(door.admit, door.log_out))
-    for path, shown in (("/", views.sites), ("/site", views.site), ("/search", views.search), ("/page", views.page)):
-        router.add_get(path, partial(door.admit, shown))
-    for path, pressed in (("/check", buttons.check), ("/answer", buttons.answer), ("/withdraw", buttons.withdraw)):
-        router.add_post(path, partial(door.admit, pressed))
+    for shown in (views.site, views.search, views.page):
+        router.add_get(f"/{shown.__name__}", partial(door.admit, shown))
+    router.add_get("/", partial(door.admit, views.sites))
+    router.add_get("/list", partial(door.admit, lists.pages))
+    for pressed in (buttons.check, buttons.run, buttons.answer, buttons.ignore, buttons.withdraw):
+        router.add_post(f"/{pressed.__name__}", partial(door.admit, pressed))
     return True
 
 

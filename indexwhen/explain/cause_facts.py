@@ -14,9 +14,9 @@ from indexwhen.pipelines.values.site import path_of
 
 ENDINGS = {
     "recovered": "Its pages came back, or left the sitemap",
-    "approved": "It was approved as meant, and engines were told",
-    "discarded": "It was discarded, and engines were not told",
-    "expired": "After three days it was taken as meant, and engines were told",
+    "approved": "It was approved as meant, so its pages were released to be sent",
+    "discarded": "It was discarded, so its pages were not sent",
+    "expired": "After three days it was taken as meant, so its pages were released to be sent",
 }
 
 

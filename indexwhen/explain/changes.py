@@ -30,10 +30,12 @@ def last_change(past_runs: PastRuns, url: str) -> PastChange | None:
     return next((_change(*row) for row in past_runs.changes(ALWAYS, 1, url)), None)
 
 
-def latest_changes(past_runs: PastRuns, span: Span, most: int, depth: int = 0) -> list[PastChange]:
+def latest_changes(
+    past_runs: PastRuns, span: Span, most: int, depth: int = 0, *, is_past: bool = False
+) -> list[PastChange]:
     """A wave that is held or discarded gets only a few examples, so that it buries nothing."""
-    rows = past_runs.changes(span, most, withheld=False, depth=depth)
-    rows += past_runs.changes(span, min(most - len(rows), _WITHHELD), withheld=True, depth=depth)
+    rows = past_runs.changes(span, most, withheld=False, depth=depth, is_past=is_past)
+    rows += past_runs.changes(span, min(most - len(rows), _WITHHELD), withheld=True, depth=depth, is_past=is_past)
     return [_change(*row, _EDITS) for row in sorted(rows, key=lambda row: row[0].at, reverse=True)]
 
 

@@ -8,7 +8,9 @@ from os.path import commonprefix
 
 # Chinese, Japanese and Thai have no spaces, so each of their characters is a word. A price or a date is one word.
 _SPACELESS = "\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef"
-_WORD = re.compile(rf"[{_SPACELESS}]|[^\s{_SPACELESS}]+?(?=[.,;:!?\]]*(?:[\s{_SPACELESS}]|$))|\s")
+# What a block holds besides its text, as the store spells it. It may have been cut short.
+REFERENCE = r"\[(link|image|alt|video|icon|state|struck|offer) ([^\]\n…]*…?)(?:\]|(?<=…)|$)"
+_WORD = re.compile(rf"(?:{REFERENCE})|[{_SPACELESS}]|[^\s{_SPACELESS}]+?(?=[.,;:!?\]]*(?:[\s{_SPACELESS}]|$))|\s")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ def edits_of(stored: str | None, most: int | None = None) -> list[MarkedEdit]:
 
 def word_diff(old: str, new: str) -> list[Piece]:
     """The pieces that are not added spell `old`, and those that are not removed spell `new`."""
-    was, now = _WORD.findall(old), _WORD.findall(new)
+    was, now = ([each[0] for each in _WORD.finditer(text)] for text in (old, new))
     # The ends are set aside, since the matcher passes over frequent words to stay fast.
     start = len(commonprefix([was, now]))
     end = len(commonprefix([was[start:][::-1], now[start:][::-1]]))

@@ -1,7 +1,7 @@
 """Whether the engines came for what they were told of."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 from indexwhen.explain.words import clock, lasting
 from indexwhen.pipelines.store.rows import Span, moment
@@ -19,7 +19,7 @@ class EngineVisit:
 
 @dataclass(frozen=True)
 class Fetched:
-    """Of the pages that were announced in a period, and before the logs end."""
+    """Of the pages that were announced in a period, as far as the logs cover it."""
 
     known_until: datetime
     announced: int
@@ -27,6 +27,8 @@ class Fetched:
     missed: int
     missed_urls: list[str]
     has_logs: bool  # Without them, only Google's visits are known.
+    unknown: int  # The other pages that were announced in the period.
+    days: list[str]  # Each stretch that the logs cover, in UTC.
 
 
 def visits_to(visits: Visits, url: str) -> list[EngineVisit]:
@@ -37,15 +39,27 @@ def who_came(visits: Visits, url: str, sent: datetime) -> str:
     """Empty if nobody has looked since it was sent."""
     if came := visits.of(url):
         return " ".join(f"{each.engine} fetched it {lasting(each.delay)} later." for each in came)
-    end = moment(visits.known_until() or 0)
-    return f"No engine had fetched it by {clock(end)}." if end > sent else ""
+    if end := visits.logged_until(sent.timestamp()):
+        return f"No engine had fetched it by {clock(moment(end).astimezone(sent.tzinfo))}."
+    is_passed_over = (visits.known_until() or 0) > sent.timestamp()
+    return "Whether an engine came is not known: no log of that day was read." if is_passed_over else ""
 
 
 def fetched_in(visits: Visits, span: Span) -> Fetched | None:
     """None if nobody has looked."""
-    logs_end = visits.known_until()
-    if not (end := max(logs_end or 0, visits.known_until("google") or 0)):
+    since, until, logs_end = span.bounds["since"], span.bounds["until"], visits.known_until()
+    if not (end := min(until, logs_end or visits.known_until("google") or 0)):
         return None
     # A log's times are whole seconds.
-    uptake = visits.uptake(span.bounds["since"], min(span.bounds["until"], end + 1), _MISSED)
-    return Fetched(moment(end), *uptake, has_logs=logs_end is not None)
+    uptake = visits.uptake(since, min(until, end + 1), _MISSED, by=until, logged=bool(logs_end))
+    unknown = visits.count_announced(since, until) - uptake.announced
+    days = _stretches([moment(start).date() for start in visits.logged_days(since, until)])
+    return Fetched(moment(end), *uptake, has_logs=bool(logs_end), unknown=unknown, days=days)
+
+
+def _stretches(days: list[date]) -> list[str]:
+    known, one = set(days), timedelta(days=1)
+    firsts, lasts = ([day for day in days if day + step not in known] for step in (-one, one))
+    return [
+        " to ".join(f"{day.day} {day:%b %Y}" for day in sorted({*ends})) for ends in zip(firsts, lasts, strict=True)
+    ]

@@ -1,6 +1,7 @@
 """Facts as HTML, with no script and nothing to load: the report, and the templates that the console builds on."""
 
-from datetime import UTC, datetime
+import re
+from datetime import datetime
 from functools import partial
 from urllib.parse import unquote
 
@@ -9,15 +10,23 @@ from markupsafe import Markup
 
 from indexwhen.cli.output import counted
 from indexwhen.explain.cause_facts import ENDINGS, headline
+from indexwhen.explain.edit_marks import REFERENCE
 from indexwhen.explain.report_facts import Column, Report
 from indexwhen.explain.signal_facts import label_of
-from indexwhen.explain.words import ago, clock, lasting, sentence
-from indexwhen.pipelines.running.audit_log import printable
+from indexwhen.explain.words import ago, clock, lasting, legible, sentence, zone_of
 from indexwhen.pipelines.values.site import host_of, normal_url, path_of
+
+_REFERENCES = {
+    "link": "link to",
+    "image": "picture",
+    "alt": "picture described as",
+    "state": "marked",
+    "struck": "struck out",
+}
 
 
 def report_page(reports: list[Report]) -> str:
-    return printable(templates().get_template("report.html").render(reports=reports, now=datetime.now(UTC)))
+    return legible(templates().get_template("report.html").render(reports=reports))
 
 
 def templates(*packages: str) -> Environment:
@@ -40,11 +49,12 @@ def templates(*packages: str) -> Environment:
         "label": label_of,
         "host": host_of,
         "lasting": lasting,
-        "minute": lambda at: f"{_day(at)}, {at:%H:%M}",
+        "minute": lambda at: f"{_day(at)}, {at:%H:%M} {zone_of(at)}",
         "name": _name,
         "number": "{:,}".format,
         "path": lambda url: "Home page" if path_of(url) == "/" else unquote(path_of(url)),
         "percent": _percent,
+        "readable": _readable,
         "sentence": lambda text: sentence(_capital(text)),
         "short": _short,
         "with_code": _with_code,
@@ -55,7 +65,12 @@ def templates(*packages: str) -> Environment:
 
 
 def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return _readable(text[:1].upper() + text[1:])
+
+
+def _readable(text: str) -> str:
+    """With links and pictures in words."""
+    return re.sub(REFERENCE, lambda found: f"({_REFERENCES.get(found[1], found[1])} {found[2]})", text)
 
 
 def _stretch(start: datetime, end: datetime, first: datetime, last: datetime) -> tuple[float, float]:
@@ -88,7 +103,7 @@ def _short(number: int) -> str:
 
 def _with_code(message: str) -> Markup:
     """Messages mark commands with backticks."""
-    pieces = message.split("`")
+    pieces = _readable(message).split("`")
     return Markup().join(
         Markup("<code>{}</code>").format(piece) if number % 2 else piece for number, piece in enumerate(pieces)
     )

@@ -1,9 +1,10 @@
 """The facts of the report. Every list is cut to a fixed length, so its size does not grow with the site's."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from math import ceil
+from time import time
 
 from indexwhen.crawler.run_summary import Remark
 from indexwhen.explain.cause_facts import ShownCause, shown
@@ -13,13 +14,14 @@ from indexwhen.explain.engine_visits import Fetched, fetched_in
 from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_changes, signal_changes
 from indexwhen.explain.site_status import Status, status_of
 from indexwhen.explain.sites import Stored
+from indexwhen.explain.words import in_zone, period
 from indexwhen.pipelines.dating.honesty import Fault
 from indexwhen.pipelines.store.ledger import Ledger
 from indexwhen.pipelines.store.past_causes import PastIncident
-from indexwhen.pipelines.store.rows import Group, Post, Queued, Run, Span, maybe
+from indexwhen.pipelines.store.rows import Group, Post, Queued, Run, Span, maybe, moment
 
 _COLUMNS = 14  # As many as a phone can show.
-_CHANGES, _FEWEST_CHANGES = 60, 10  # Several sites share the first.
+_CHANGES, _FEWEST_CHANGES = 500, 10  # Several sites share the first.
 _LISTED = 10
 _TIMELINE = 30  # Incidents, and changes of signals.
 
@@ -75,8 +77,11 @@ class Report:
     site: str
     since: datetime | None
     until: datetime | None
-    status: Status
-    is_past: bool  # There have been runs since the period, so `status` is no part of it.
+    end: datetime  # Of the period, or now if that is sooner.
+    zone: str
+    status: Status | None
+    is_past: bool  # The period is over, so all is told as it stood at its end, and there is no `status`.
+    sent: int
     total: Column | None
     chart: list[Column]
     changes: list[PastChange]
@@ -93,29 +98,37 @@ class Report:
     false_dates: list[FalseDates]
 
 
-def reports_of(sites: list[Stored], span: Span) -> list[Report]:
-    return [_report(each, span, max(_FEWEST_CHANGES, _CHANGES // len(sites))) for each in sites]
+def reports_of(sites: list[Stored], since: str | None, until: str | None) -> list[Report]:
+    """For one file. The period is as it was typed, and is read in each site's own zone."""
+    most_changes = max(_FEWEST_CHANGES, _CHANGES // len(sites))
+    return [in_zone(_report(each, period(since, until, each.zone), most_changes), each.zone) for each in sites]
 
 
 def _report(stored: Stored, span: Span, most_changes: int) -> Report:
-    past_runs, past_causes = stored.past_runs, stored.past_causes
-    runs = past_runs.runs(span)
-    chart = _chart(runs[::-1], past_runs.posts(span, accepted=True))
-    kept = past_causes.cause_ids()
+    past_runs, past_causes, now = stored.past_runs, stored.past_causes, time()
+    runs, posts = past_runs.runs(span), past_runs.posts(span, accepted=True)
+    end, is_past = moment(min(span.bounds["until"], now)), span.bounds["until"] < now
+    chart = _chart(runs[::-1], posts)
+    incidents = past_causes.incidents_in(span, _TIMELINE)
+    # A cause shows only how it stands now, whereas a run's summary never changes.
+    kept = set() if is_past else past_causes.cause_ids()
     events = [(run, event) for run in runs if kept.isdisjoint(run.causes) for event in run.site_wide]
     return Report(
         stored.site.url,
         maybe(span.since),
         maybe(span.until),
-        status_of(stored),
-        span.until is not None and bool(past_runs.runs(Span(since=span.until), 1)),
+        end,
+        str(stored.zone),
+        None if is_past else status_of(stored),
+        is_past,
+        sum(post.urls for post in posts),
         _total(chart) if chart else None,
         chart,
-        latest_changes(past_runs, span, most_changes),
-        past_causes.incidents_in(span, _TIMELINE),
+        latest_changes(past_runs, span, most_changes, is_past=is_past),
+        [_as_it_stood(stored, each, end, runs) for each in incidents] if is_past else incidents,
         signal_changes(past_causes.signal_changes(span, _TIMELINE)),
         robots_changes(past_causes, span, _LISTED),
-        shown(past_runs, past_causes.causes("ignored", span, _LISTED)),
+        [] if is_past else shown(past_runs, past_causes.causes("ignored", span, _LISTED)),
         fetched_in(stored.store.visits, span),
         [
             SiteWide(
@@ -129,11 +142,25 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
             for run, event in events[:_LISTED]
         ],
         len(events),
-        past_runs.held(_LISTED),
+        [] if is_past else past_runs.held(_LISTED),
         _problems(runs),
-        past_runs.dead()[:_LISTED],
-        _false_dates(stored),
+        [] if is_past else past_runs.dead()[:_LISTED],
+        [] if is_past else _false_dates(stored),
     )
+
+
+def _as_it_stood(stored: Stored, incident: PastIncident, end: datetime, runs: list[Run]) -> PastIncident:
+    """One that outlasted the period has the pages that it had had by then, and no ending."""
+    if incident.ended and incident.ended <= end:
+        return incident
+    incident = replace(incident, ended=None, ending=None, held=0)
+    last_run = max((run.id for run in stored.past_runs.runs(Span(until=end.timestamp()), 1)), default=0)
+    pages, some = stored.past_causes.members_by(incident.id, last_run)
+    if not some:  # It began before its pages were recorded.
+        return incident
+    is_exact = any(run.started >= incident.started and not (run.named or run.sweep) for run in runs)
+    examples = [url for url, _ in some]
+    return replace(incident, pages=pages, most_pages=pages, examples=examples, reason=some[0][1], is_exact=is_exact)
 
 
 def _chart(runs: list[Run], posts: list[Post]) -> list[Column]:

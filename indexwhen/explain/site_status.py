@@ -8,6 +8,7 @@ from time import time
 
 from indexwhen.cli.output import counted
 from indexwhen.explain.cause_facts import ShownCause, headline, incident_advice, shown, with_examples
+from indexwhen.explain.noise import NoisyPage, noisy_pages
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import lasting, sentence
 from indexwhen.pipelines.deciding.closures import recent_closures
@@ -23,6 +24,7 @@ _HELD, _IGNORED = 50, 20  # Causes.
 _SILENCE = timedelta(days=8)  # Longer than a weekly schedule leaves between runs.
 _LONG_WAIT = timedelta(days=1)
 _NEVER_RUN = "It has never been run: `indexwhen run` takes the baseline."
+NO_KEY = "There is no IndexNow key, so no engine is told of any change: `indexwhen init` makes one."
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Status:
     warnings: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # What needs attention, besides incidents and holds.
     attention: list[str] = field(default_factory=list)
+    noisy: list[NoisyPage] = field(default_factory=list)  # The pages that are sent most often.
 
     @property
     def headline(self) -> str:
@@ -80,8 +83,8 @@ def urgency(status: Status) -> int:
     return CONDITIONS.index(status.condition)
 
 
-def status_of(stored: Stored, *, brief: bool = False) -> Status:
-    """With `brief`, only what a site's row needs."""
+def status_of(stored: Stored, *, brief: bool = False, can_send: bool | None = None) -> Status:
+    """With `brief`, only what a site's row needs. Unless `can_send` is known, the site's runs are believed."""
     past_runs, past_causes = stored.past_runs, stored.past_causes
     runs, backlog = past_runs.runs(most=2, named=False) or past_runs.runs(most=2), stored.store.outbox.backlog()
     incidents, unreadable = past_causes.open_incidents(), [] if brief else past_runs.unreadable()
@@ -92,8 +95,11 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
     finished = next((run for run in runs if run.exit_code is not None), None)
     problems = finished.problems if finished else []
     has_plans = stored.store.facts.get(LAST_PLAN)  # A site whose deploys send their own plans needs no runs.
+    if can_send is None:
+        can_send = bool(stored.config and stored.config.key) or past_runs.has_had_receiver()
     faults = [
         *problems,
+        *[NO_KEY] * (bool(runs) and not can_send),
         *(_schedule_faults(runs) if runs or not has_plans else ()),
         *_delivery_faults(backlog, problems),
     ]
@@ -123,6 +129,7 @@ def status_of(stored: Stored, *, brief: bool = False) -> Status:
         warnings=runs[0].warnings if runs else [],
         faults=faults,
         attention=[*(f"{with_examples(each)}. {incident_advice(each)}" for each in incidents), *faults, *holds],
+        noisy=[] if brief else noisy_pages(stored.store),
     )
 
 

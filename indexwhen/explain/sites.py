@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from zoneinfo import ZoneInfo
 
 from indexwhen.config.options import Config
 from indexwhen.pipelines.store import SUFFIX, Store, read_store
@@ -20,6 +22,7 @@ class Stored:
     config: Config | None  # None for a site that is in no configuration file.
     store: Store
     past_runs: PastRuns
+    zone: tzinfo = UTC  # For the report and the console.
 
     @property
     def past_causes(self) -> PastCauses:
@@ -39,7 +42,7 @@ def open_sites(
     any_stored = any(any(state_folder(config).glob(f"*{SUFFIX}")) for config in everyone)
     with ExitStack() as stack:
         sites = [
-            stack.enter_context(open_site(files, by_files.get(files), secrets))
+            stack.enter_context(open_site(files, by_files.get(files), secrets, zone_for(by_files.get(files, shared))))
             for files in (stored_sites(shared, configured) if required or any_stored else ())
         ]
         chosen = sites if wanted is None else _named(sites, Site.parse(wanted))
@@ -57,12 +60,16 @@ def open_ledgers(shared: Config, configured: list[Config]) -> Iterator[list[Stor
 
 
 @contextmanager
-def open_site(files: SiteFiles, config: Config | None, secrets: Sequence[str]) -> Iterator[Stored]:
+def open_site(files: SiteFiles, config: Config | None, secrets: Sequence[str], zone: tzinfo = UTC) -> Iterator[Stored]:
     with read_store(files.store, secrets) as store:
         site = stored_site(store)
         if config and not site.former_host:  # It may have redirected to another host from the start.
             site = Site(site.url, former_host=config.site.host)
-        yield Stored(files, site, config, store, PastRuns(store.db))
+        yield Stored(files, site, config, store, PastRuns(store.db), zone)
+
+
+def zone_for(config: Config) -> tzinfo:
+    return ZoneInfo(config.timezone) if config.timezone else UTC
 
 
 def _named(sites: list[Stored], wanted: Site) -> list[Stored]:

@@ -1,8 +1,8 @@
 """All that is known of one page."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
-from urllib.parse import urlsplit
+from datetime import UTC, datetime, tzinfo
+from urllib.parse import unquote, urlsplit
 
 from indexwhen.explain.cause_facts import ShownCause, shown
 from indexwhen.explain.changes import PastChange, last_change
@@ -13,6 +13,7 @@ from indexwhen.explain.signal_facts import RobotsChange, SignalChange, robots_ch
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.stamped import Stamped, stamped_in
 from indexwhen.explain.story_answer import answer_for
+from indexwhen.explain.words import in_zone
 from indexwhen.pipelines.store.past_causes import PastIncident
 from indexwhen.pipelines.store.rows import ALWAYS, PastVerdict, Post, Queued
 from indexwhen.pipelines.verdict.signals import values_of
@@ -71,7 +72,7 @@ def find_story(sites: list[Stored], ledgers: list[Stored], typed: str) -> Story:
     return Story(url, stored.site.url, "No build that `stamp` read had this page.")
 
 
-def story_of(stored: Stored, url: str) -> Story:
+def story_of(stored: Stored, url: str, zone: tzinfo = UTC) -> Story:
     past_runs, past_causes, fate = stored.past_runs, stored.past_causes, None
     delivery, change = past_runs.delivery(url), last_change(past_runs, url)
     story = Story(
@@ -106,5 +107,6 @@ def story_of(stored: Stored, url: str) -> Story:
             volatile=list(dict.fromkeys(Volatile(mark.place, mark.extent) for mark in marks)),
         )
     elif not past_runs.knows(url) and len(name := urlsplit(url).path.rstrip("/").rpartition("/")[2]) > 2:
-        story = replace(story, similar=past_runs.resembling([name], _SUGGESTIONS))
+        story = replace(story, similar=[*past_runs.resembling([unquote(name)], _SUGGESTIONS)])
+    story, delivery = in_zone((story, delivery), zone)
     return replace(story, answer=answer_for(stored, story, delivery, fate))

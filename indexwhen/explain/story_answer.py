@@ -85,7 +85,7 @@ def _why_queued(stored: Stored, row: Queued, last_sent: datetime | None) -> str:
         later = f"after {clock(row.not_before)}" if row.not_before and row.not_before > now else "by the next run"
         return f"{sentence(f'{waiting}: {row.error}')} It is tried again {later}."
     if (until := stored.store.outbox.queues[Receiver.INDEXNOW].paused_until(now.timestamp())) > now.timestamp():
-        return f"{waiting}: delivery is deferred until {clock(datetime.fromtimestamp(until, UTC))}."
+        return f"{waiting}: delivery is deferred until {clock(datetime.fromtimestamp(until, row.queued.tzinfo))}."
     if any(code in _NO_KEY for run in stored.past_runs.runs(most=1) for code in run.codes.values()):
         return f"{waiting}: the last run had no key. `indexwhen init` makes one."
     spacing = ", once --resend-after has passed since it was last sent" if last_sent else ""

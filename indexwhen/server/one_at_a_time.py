@@ -9,7 +9,7 @@ from time import monotonic
 
 from indexwhen.crawler.jobs import Task
 from indexwhen.pipelines.running.summary import Summary
-from indexwhen.server.child import run_in_child
+from indexwhen.server.child import Progress, run_in_child
 
 _LEAST_STRETCH = 4  # Seconds for a resumed run to get somewhere, however many hooks come.
 _STRETCH_BEFORE_LATER_LOOKS = 30
@@ -31,14 +31,14 @@ class Turns:
         async with self._lock:
             yield
 
-    async def run_long(self, task: Task, *, crawl: bool) -> Summary:
+    async def run_long(self, task: Task, *, crawl: bool, progress: Progress | None = None) -> Summary:
         """In as many stretches as hooks cut it into. Those that get nowhere make the next one longer."""
         stretch, left, earlier = 0.0 if task.pausable else inf, inf, Summary(task.config.site.url)
         while True:
             async with self._lock:
                 self._pause.clear()
                 self._began, self._stretch = monotonic(), stretch
-                summary = await run_in_child(task, self._pause, crawl=crawl)
+                summary = await run_in_child(task, self._pause, crawl=crawl, progress=progress)
             summary.changed, summary.sent = earlier.changed | summary.changed, earlier.sent + summary.sent
             if not (summary.stopped and self._pause.is_set()):
                 return summary

@@ -22,6 +22,8 @@ from indexwhen.server.printing import Output
 from indexwhen.server.schedule import RunKind
 from indexwhen.state import SiteFiles
 
+CONSOLE = "console"  # As a sender of triggers.
+
 _DEPLOY_ID = re.compile(r"[\w.:+@/-]{1,100}", re.ASCII)
 
 
@@ -39,6 +41,20 @@ class ServedSite:
         self.runs = Counter[tuple[str, int]]()  # By kind and exit code.
         self.last_crawl: tuple[float, int | None] = (0.0, None)  # When it ended, and its exit code.
         self.last_pages_run: tuple[float, int] = (0.0, 0)
+        self.last_problems: tuple[float, list[str]] = (0.0, [])  # When the last run ended, and what it had.
+        self.progress = (0, 0)  # The long run's pages: those that are done, and all.
+        self.next_run: float | None = None
+        self.has_baseline = self.is_run_wanted = False
+        self.is_locked_out = False  # Its run waits for the lock that another program holds.
+
+    @property
+    def can_send(self) -> bool:
+        return bool(account_of(self.config).receivers)
+
+    def failures(self, since: float | None) -> list[str]:
+        """Those of the last run, if it ended since then."""
+        ended, problems = self.last_problems
+        return problems if since and ended >= since else []
 
     @property
     def last_exit_code(self) -> int | None:
@@ -69,7 +85,16 @@ class ServedSite:
     def check_now(self, url: str) -> bool:
         """For the console. False if the page is not on this site."""
         events = self.own_pages([PageEvent(url)] if url else [])
-        return bool(events) and self.trigger("console", PagesNamed(events))
+        return bool(events) and self.trigger(CONSOLE, PagesNamed(events))
+
+    def awaits_check(self, url: str) -> bool:
+        return any(self.triggers.awaits_first_look(each.page) for each in self.own_pages([PageEvent(url)]))
+
+    def run_now(self) -> None:
+        """For the console. It is stored as a deploy is, but does not wait for others. A second press joins the first."""
+        if not self.is_run_wanted:
+            self.triggers.add_deploy(CONSOLE, None, None, time())
+            self.is_run_wanted = True
 
 
 def on_site(events: Iterable[PageEvent], site: Site) -> Iterator[PageEvent]:

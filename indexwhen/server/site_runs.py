@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from time import time
 
+from filelock import FileLock, Timeout
+
 from indexwhen.alerts import alert, note
 from indexwhen.config.options import Config
 from indexwhen.crawler.jobs import Task
@@ -19,7 +21,7 @@ from indexwhen.server.child import Crashed
 from indexwhen.server.looks import LOOK_WAITS, due_pages, next_look, run_until_named_anew, task_for
 from indexwhen.server.one_at_a_time import Turns
 from indexwhen.server.schedule import RunKind, Schedule, has_read_site
-from indexwhen.server.served_site import ServedSite
+from indexwhen.server.served_site import CONSOLE, ServedSite
 
 _TICK = 0.2
 _BETWEEN_READINGS = 0.5  # Of a store that another program keeps writing to.
@@ -66,7 +68,12 @@ class SiteRuns:
         self.served.standing = await asyncio.to_thread(self.served.read_standing)
 
     def _long_run_due(self) -> RunKind | None:
-        deploys = map(self.triggers.pending, (Stage.DEPLOY_RUN, Stage.RECHECK))
+        deploys = [*map(self.triggers.pending, (Stage.DEPLOY_RUN, Stage.RECHECK))]
+        crawl = self._schedule.next(replace(self.served.standing, next_due=None), *deploys)
+        self.served.next_run = crawl[0] if crawl else None
+        self.served.has_baseline = self._schedule.has_baseline(self.served.standing)
+        if self.served.is_run_wanted:
+            return RunKind.DEPLOY
         # A run of named pages sends the outbox itself.
         standing = replace(self.served.standing, next_due=None) if self.served.running else self.served.standing
         planned = self._schedule.next(standing, *deploys)
@@ -86,14 +93,20 @@ class SiteRuns:
         if pending:  # A build that pins its files' dates gives an edited page its old validators.
             config = replace(config, full=True, deploy=pending.deploy or config.deploy)
         task = Task(config, pausable=kind != RunKind.BASELINE)
-        summary = await self._run(kind, pending, self._turns.run_long(task, crawl=kind != RunKind.OUTBOX))
+        self.served.is_run_wanted, self.served.progress = False, (0, 0)
+        run = self._turns.run_long(task, crawl=kind != RunKind.OUTBOX, progress=self._note_progress)
+        summary = await self._run(kind, pending, run)
         if kind != RunKind.OUTBOX:
             self._schedule.note_crawl(summary, started, time())
             self.served.last_crawl = (time(), summary.exit_code)
         if pending and has_read_site(summary):
-            onward = Stage.RECHECK if kind == RunKind.DEPLOY and config.recheck_after else Stage.NOTHING
+            is_deploy = kind == RunKind.DEPLOY and (pending.hooks.keys() - {CONSOLE} or self._pending(RunKind.RECHECK))
+            onward = Stage.RECHECK if is_deploy and config.recheck_after else Stage.NOTHING
             self.triggers.advance(pending.newest, (Stage.RECHECK, Stage.DEPLOY_RUN), onward, time())
         await self._finish(kind, config, summary)
+
+    def _note_progress(self, done: int, total: int) -> None:
+        self.served.progress, self.served.is_locked_out = (done, total), False
 
     async def _run_pages(self, kind: RunKind) -> None:
         async with self._turns.cutting_in():
@@ -115,6 +128,7 @@ class SiteRuns:
 
     async def _run(self, kind: RunKind, pending: Pending | None, run: Awaitable[Summary]) -> Summary:
         served, hooks = self.served, pending.hooks if pending else {}
+        served.is_locked_out = not served.running and _is_locked(served.files.lock)
         served.running.add(kind)
         served.output.say("started", served.name, f"Started the {kind} run.", reason=kind, hooks=hooks)
         try:
@@ -123,6 +137,7 @@ class SiteRuns:
             note(self.config, summary := Summary(self.config.site.url), Event.PROBLEM, str(crash))
         await self._refresh()
         served.running.remove(kind)
+        served.last_problems = (time(), summary.problems)
         served.runs[kind, summary.exit_code] += 1
         self._schedule.note_outbox(served.standing, time())
         if kind != RunKind.OUTBOX:
@@ -143,6 +158,14 @@ class SiteRuns:
         for event, messages in (("warning", summary.warnings), ("error", summary.problems)):
             for message in messages:
                 self.served.output.say(event, self.served.name, f"{event.capitalize()}: {message}")
+
+
+def _is_locked(lock: Path) -> bool:
+    try:
+        with FileLock(lock, timeout=0):
+            return False
+    except OSError as error:  # The run says what else is wrong.
+        return isinstance(error, Timeout)
 
 
 def _last_written(store: Path) -> list[tuple[int, int]]:

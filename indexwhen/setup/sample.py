@@ -19,8 +19,8 @@ from indexwhen.pipelines.values.outcomes import Outcome, State
 from indexwhen.pipelines.values.reasons import Code, Reason
 from indexwhen.pipelines.values.site import path_of
 from indexwhen.pipelines.verdict.life import Life, Step, next_step
-from indexwhen.pipelines.verdict.volatile import find_marks
 from indexwhen.setup.checks import FAILED, LET_THROUGH, OK, WARNING, Check
+from indexwhen.setup.selectors import selectors_for
 
 SIZE = 12
 
@@ -140,7 +140,9 @@ def _steady(pairs: list[tuple[_Look, _Look]], job: Job) -> Check:
         return Check(
             "steadiness", WARNING, f"{lead}: {second.step.reason}.", "Lower `concurrency` if the site is busy."
         )
-    marks = find_marks(first.url, [unpack(first.examined.source), unpack(second.examined.source)], job.rules)
-    places = "; ".join(sorted({mark.place for mark in marks})[:3]) or "its main text"
-    cure = "Runs learn to leave such places out. To be sure of it, and to spare second looks, name them in `ignore`."
-    return Check("steadiness", WARNING, f"{lead}, in: {places}", cure)
+    looks = [unpack(first.examined.source), unpack(second.examined.source)]
+    cure = "Runs learn to leave such places out."
+    if not (selectors := selectors_for(first.url, looks, job.rules)):
+        return Check("steadiness", WARNING, f"{lead}, in its head or amid its text.", cure)
+    cure += " To be sure of it, and to spare second looks, name them in `ignore`."
+    return Check("steadiness", WARNING, f"{lead}, in: {', '.join(selectors)}", cure)

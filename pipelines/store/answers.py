@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from itertools import chain
+from math import inf
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -25,6 +26,16 @@ class Question(NamedTuple):
     excuse: str | None = None
     evidence: str = ""
     is_broad: bool = False
+
+
+class Shown(NamedTuple):
+    """How far the record went when a person was shown it. An answer covers nothing that came later."""
+
+    change: float = inf
+    member: float = inf  # Of an incident.
+
+
+EVERYTHING = Shown()
 
 
 class Remembered(NamedTuple):
@@ -80,33 +91,39 @@ class Answers:
                 (question._asdict() | {"answer": answer} for question, answer in answered if answer),
             )
 
-    def urls_of(self, question: Question | None) -> list[str]:
+    def shown_now(self) -> Shown:
+        query = "SELECT coalesce(max(id), 0) FROM {}"
+        return Shown(*(self.db.execute(query.format(each)).fetchone()[0] for each in ("verdicts", "incident_members")))
+
+    def urls_of(self, question: Question | None, shown: Shown = EVERYTHING) -> list[str]:
         """Without one, all that are held."""
-        rows = (*self._changes(question), *self._in_incidents(question))
+        rows = (*self._changes(question, shown), *self._in_incidents(question, shown))
         return list(dict.fromkeys(url for url, _ in sorted(rows)))
 
     def failing_urls(self) -> list[str]:
         return [url for (url,) in self.db.execute("SELECT DISTINCT url FROM outbox WHERE error NOTNULL")]
 
-    def _changes(self, question: Question | None) -> list[tuple[str, int]]:
+    def _changes(self, question: Question | None, shown: Shown) -> list[tuple[str, int]]:
         if question is None:
-            return self.db.execute(
-                "SELECT url, id FROM verdicts WHERE fate IN ('waiting', 'held') AND fate = 'held'"
-            ).fetchall()
-        query = f"SELECT {_URL}, change FROM cause_pages WHERE state = ?2 AND cause = ?1"
-        return self.db.execute(query, question[:2]).fetchall()
+            query = "SELECT url, id FROM verdicts WHERE fate IN ('waiting', 'held') AND fate = 'held' AND id <= ?"
+            return self.db.execute(query, (shown.change,)).fetchall()
+        query = f"SELECT {_URL}, change FROM cause_pages WHERE state = ? AND cause = ? AND change <= ?"
+        return self.db.execute(query, (question.state, question.id, shown.change)).fetchall()
 
-    def _in_incidents(self, question: Question | None) -> list[tuple[str, int]]:
+    def _in_incidents(self, question: Question | None, shown: Shown = EVERYTHING) -> list[tuple[str, int]]:
         query = f"""SELECT {_URL}, page FROM incident_pages WHERE fate = 'held' AND incident = coalesce(?, incident)
-            AND incident NOT IN (SELECT id FROM incidents WHERE kind = 'moved')"""
-        return self.db.execute(query, (question and question.id,)).fetchall()
+            AND incident NOT IN (SELECT id FROM incidents WHERE kind = 'moved')
+            AND page NOT IN (SELECT page FROM incident_members WHERE id > ?)"""
+        return self.db.execute(query, (question and question.id, shown.member)).fetchall()
 
-    def approve(self, urls: Collection[str], question: Question | None, by: Decider, now: float) -> None:
+    def approve(
+        self, urls: Collection[str], question: Question | None, by: Decider, now: float, shown: Shown = EVERYTHING
+    ) -> None:
         """Only the changes of these URLs that `question` is about. Others of the same pages stay as they are."""
         wanted, record = set(urls), self.record
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
-            ids = [change for url, change in self._changes(question) if url in wanted]
+            ids = [change for url, change in self._changes(question, shown) if url in wanted]
             if question and question.state == Fate.IGNORED:
                 self.db.execute(
                     f"""UPDATE verdicts SET outcome = 'changed', reason = ?, code = 'approved', is_firm = 1
@@ -120,13 +137,19 @@ class Answers:
             record.move_dates(changes)
 
     def discard(
-        self, urls: Collection[str], failing: Collection[str], question: Question | None, by: Decider, now: float
+        self,
+        urls: Collection[str],
+        failing: Collection[str],
+        question: Question | None,
+        by: Decider,
+        now: float,
+        shown: Shown = EVERYTHING,
     ) -> None:
         """A change that is held for several causes stays so until each is discarded."""
         wanted, record = set(urls), self.record
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
-            changes = record.choose([change for url, change in self._changes(question) if url in wanted])
+            changes = record.choose([change for url, change in self._changes(question, shown) if url in wanted])
             self.db.execute(
                 f"UPDATE cause_pages SET state = 'discarded' WHERE change IN ({changes}) AND cause = coalesce(?, cause)",
                 (question and question.id,),
@@ -157,6 +180,11 @@ class Answers:
             "UPDATE incidents SET ended = ?, ending = ? WHERE id = ?",
             ((now, "approved" if fate == "sent" else "discarded", each) for each in before - self._holding_incidents()),
         )
+        self.db.execute(
+            """UPDATE incidents SET pages = (
+                SELECT count(*) FROM incident_pages WHERE fate IN ('held', 'watched') AND incident = id)
+            WHERE id IN (SELECT incident FROM incident_pages WHERE fate = 'held')"""
+        )
         query = "SELECT reason FROM incident_pages WHERE page = ?"
         return [(url, self.db.execute(query, (page,)).fetchone()[0]) for url, page in pages]
 
@@ -180,12 +208,19 @@ class Answers:
     def _holding_incidents(self) -> set[str]:
         return {name for (name,) in self.db.execute("SELECT DISTINCT incident FROM incident_pages WHERE fate = 'held'")}
 
-    def remember(self, cause: str, answer: str | None, now: float) -> None:
+    def remember(self, cause: str, answer: str, now: float) -> None:
         with self.db:
-            self.db.execute("UPDATE causes SET answer = ?, answered = ? WHERE id = ?", (answer, answer and now, cause))
+            self.db.execute("UPDATE causes SET answer = ?, answered = ? WHERE id = ?", (answer, now, cause))
+
+    def forget(self, name: str) -> None:
+        """The answer to a cause, or to a noisy place."""
+        with self.db:
+            self.db.execute("UPDATE causes SET answer = NULL, answered = NULL WHERE id = ?", (name,))
+            self.db.execute("DELETE FROM ignored_places WHERE spot = ?", (name,))
 
     def remembered(self) -> list[Remembered]:
         rows = self.db.execute(
-            "SELECT id, answer, answered, headline FROM causes WHERE answer NOTNULL ORDER BY answered"
+            """SELECT id, answer, answered, headline FROM causes WHERE answer NOTNULL
+            UNION ALL SELECT spot, 'ignored', max(at), headline FROM ignored_places GROUP BY spot ORDER BY 3"""
         )
         return list(map(Remembered._make, rows))

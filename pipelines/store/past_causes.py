@@ -72,6 +72,12 @@ class PastCauses:
     def incidents_in(self, span: Span, most: int) -> list[PastIncident]:
         return self._incidents("started <= :until AND coalesce(ended >= :since, true)", span.bounds, most)
 
+    def members_by(self, incident: str, run: int) -> tuple[int, list[tuple[str, str]]]:
+        """How many pages had been in an incident by that run, and the URL and trouble of a few."""
+        members = "FROM incident_members WHERE incident = ? AND run <= ?"
+        some = self.db.execute(f"SELECT url, reason {members} ORDER BY length(url), url LIMIT 3", (incident, run))
+        return self.db.execute(f"SELECT count(*) {members}", (incident, run)).fetchone()[0], some.fetchall()
+
     def incident(self, name: str) -> PastIncident | None:
         return next(iter(self._incidents("id = :id", {"id": name})), None)
 
@@ -109,7 +115,7 @@ class PastCauses:
         """Those with pages in that state, the widest of each run first."""
         rows = self.db.execute(
             f"""SELECT {_CAUSE} FROM (SELECT *, :state AS state,
-                (SELECT count(*) FROM cause_pages WHERE state = :state AND cause = id) AS pages
+                (SELECT count(DISTINCT page) FROM cause_pages WHERE state = :state AND cause = id) AS pages
                 FROM causes WHERE first_seen <= :until AND seen >= :since LIMIT -1)
             WHERE pages ORDER BY seen DESC, pages DESC, id LIMIT {most:d}""",
             span.bounds | {"state": state},
@@ -120,7 +126,7 @@ class PastCauses:
         """Those that kept an edit of this page from being sent, the held ones first."""
         rows = self.db.execute(
             f"""SELECT {_CAUSE} FROM (SELECT *,
-                (SELECT count(*) FROM cause_pages WHERE state = own.state AND cause = own.cause) AS pages
+                (SELECT count(DISTINCT page) FROM cause_pages WHERE state = own.state AND cause = own.cause) AS pages
                 FROM (SELECT * FROM cause_pages WHERE page = ? AND +state IN ('held', 'ignored', 'discarded')
                     ORDER BY state != 'held', at DESC LIMIT {most:d}) own)
             JOIN causes ON id = cause ORDER BY state != 'held', at DESC""",
@@ -135,7 +141,7 @@ class PastCauses:
         """A wave that follows an answer is held since a later time, though its cause is the same."""
         rows = self.db.execute(
             """SELECT cause, headline, held.pages, since FROM (
-                SELECT cause, count(*) AS pages, min(at) AS since FROM cause_pages
+                SELECT cause, count(DISTINCT page) AS pages, min(at) AS since FROM cause_pages
                 WHERE state = 'held' GROUP BY cause) held
             JOIN causes ON id = cause ORDER BY 3 DESC, 1"""
         )

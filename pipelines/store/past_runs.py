@@ -7,10 +7,12 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from string import punctuation
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import quote
 
 from indexwhen.pipelines.store.rows import (
     ALWAYS,
+    UNSENT_THEN,
     Group,
     LastDelivery,
     PageRecord,
@@ -32,6 +34,9 @@ _NOTABLE = "fate IS NOT 'ignored'"
 _COLUMNS = "at, url, outcome, reason, code, deploy, fate, fated_at, fated_by"
 _TRACKED = "state = 'live' AND outcome NOT IN ('skipped', 'delisted')"
 _LISTED = "listed >= (SELECT max(listed) FROM pages)"
+# But for the pages of incidents.
+UNREADABLE = f"""outcome = '{Outcome.UNKNOWN}' AND (state = 'live' OR {_LISTED})
+    AND id NOT IN (SELECT page FROM incident_pages WHERE fate IN ('held', 'watched'))"""
 
 # A page that has moved keeps its history, up to when it left its former address.
 _OF_PAGE = """url IN (SELECT :url UNION SELECT address FROM former_addresses WHERE new_page = (SELECT id FROM pages WHERE url = :url))
@@ -41,6 +46,18 @@ _OF_PAGE = """url IN (SELECT :url UNION SELECT address FROM former_addresses WHE
 def _verdict(row: tuple[Any, ...]) -> PastVerdict:
     at, url, outcome, reason, code, deploy, fate, fated_at, by, _ = row
     return PastVerdict(moment(at), url, outcome, reason, code, deploy, fate, maybe(fate and fated_at), fate and by)
+
+
+def _likenesses(word: str) -> list[tuple[str, str]]:
+    """LIKE patterns for an address and a title. SQLite knows only the case of ASCII, so a word is tried in each."""
+    word = normalize("NFC", word)
+    cases = {each.encode(errors="replace").lower(): each for each in (word, word.lower(), word.title(), word.upper())}
+    spellings = ((quote(each, punctuation, errors="replace"), each) for each in cases.values())
+    return [(_anywhere(url), _anywhere(title)) for url, title in spellings]
+
+
+def _anywhere(text: str) -> str:
+    return "%" + re.sub("[%_^]", r"^\g<0>", text.encode(errors="replace").decode().replace("\0", "?")) + "%"
 
 
 class PastRuns:
@@ -56,9 +73,12 @@ class PastRuns:
 
     def runs(self, span: Span = ALWAYS, most: int = -1, *, named: bool = True) -> list[Run]:
         """Without `named`, checks of named pages are left out."""
-        query = f"""SELECT id, started, exit_code, summary, deploy, named, sweep FROM runs
-            WHERE started {_WITHIN} AND named <= {named:d} ORDER BY id DESC LIMIT {most:d}"""
-        return [run_of(*row) for row in self.db.execute(query, span.bounds)]
+        found: list[Run] = []
+        for table in ("runs", "old_runs"):
+            query = f"""SELECT id, started, exit_code, summary, deploy, named, sweep FROM {table}
+                WHERE started {_WITHIN} AND named <= {named:d} ORDER BY id DESC LIMIT {most - len(found):d}"""
+            found += (run_of(*row) for row in self.db.execute(query, span.bounds))
+        return found
 
     def last_success(self) -> datetime | None:
         query = "SELECT started FROM runs WHERE exit_code = 0 AND NOT named ORDER BY id DESC LIMIT 1"
@@ -104,17 +124,35 @@ class PastRuns:
         return f"instr(url, '{max(stretches, key=len, default='/')}') AND matches(url)"
 
     def changes(
-        self, span: Span, most: int, url: str = "", *, withheld: bool | None = None, depth: int = 0
+        self,
+        span: Span,
+        most: int,
+        url: str = "",
+        *,
+        withheld: bool | None = None,
+        depth: int = 0,
+        is_past: bool = False,
     ) -> list[tuple[PastVerdict, str | None]]:
-        """Each with its edits as JSON. Ignored ones are left out.
+        """Those that were found or sent in the span, each with its edits as JSON. Ignored ones are left out.
 
         `withheld` ones are held, discarded or undone. With `depth`, only so many of the latest verdicts are searched.
+        If the span `is_past`, each is as it stood at its end.
         """
-        among = "true" if withheld is None else f"coalesce(fate IN ('held', 'discarded', 'undone'), 0) = {withheld:d}"
+        columns, fate, found = _COLUMNS, "fate", f"at {_WITHIN}"
+        if is_past:
+            is_open = "(fate IN ('waiting', 'held') OR fated_at > :until)"
+            fate = f"iif({is_open}, '{UNSENT_THEN}', fate)"
+            columns = f"""at, url, outcome, reason, code, deploy, {fate},
+                iif({is_open}, NULL, fated_at), iif({is_open}, NULL, fated_by)"""
+            found += f" AND NOT (outcome = 'changed' AND code IS 'approved' AND {is_open})"  # It was still ignored.
+        among = "true"
+        if withheld is not None:
+            among = f"coalesce({fate} IN ('held', 'discarded', 'undone', '{UNSENT_THEN}'), 0) = {withheld:d}"
         if depth:
             among += f" AND id > (SELECT max(id) FROM verdicts) - {depth:d}"
         rows = self.db.execute(
-            f"""SELECT {_COLUMNS}, edits FROM verdicts WHERE {"url = :url AND" if url else ""} at {_WITHIN} AND {_NOTABLE}
+            f"""SELECT {columns}, edits FROM verdicts WHERE {"url = :url AND" if url else ""} {_NOTABLE}
+            AND (({found}) OR (fate = 'sent' AND fated_at {_WITHIN}))
             AND outcome IN ('added', 'changed', 'removed') AND {among} ORDER BY id DESC LIMIT {most:d}""",
             span.bounds | {"url": url},
         )
@@ -128,14 +166,19 @@ class PastRuns:
         query = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE url = ?1" for table in tables)
         return bool(self.db.execute(query, (url,)).fetchone())
 
-    def resembling(self, words: Sequence[str], most: int) -> list[str]:
-        """The shortest addresses that have all the words, in any case."""
-        parts = [
-            "%" + re.sub("[%_^]", r"^\g<0>", quote(word, punctuation, errors="replace")) + "%" for word in words[:10]
-        ]
-        where = " AND ".join(["true", *["url LIKE ? ESCAPE '^'"] * len(parts)])
-        query = f"SELECT url FROM pages WHERE {where} ORDER BY length(url), url LIMIT {most:d}"
-        return [url for (url,) in self.db.execute(query, parts)]
+    def resembling(self, words: Sequence[str], most: int) -> dict[str, str | None]:
+        """The shortest addresses that have each of the words, in any case, or whose titles do; with those titles."""
+        likenesses = [_likenesses(word) for word in words[:10]]
+        either = "url LIKE ? ESCAPE '^' OR title LIKE ? ESCAPE '^'"
+        where = " AND ".join(["true", *(f"({' OR '.join([either] * len(each))})" for each in likenesses)])
+        query = f"""SELECT url, title FROM pages LEFT JOIN titles ON page = id WHERE {where}
+            ORDER BY length(url), url LIMIT {most:d}"""
+        return dict(self.db.execute(query, [pattern for word in likenesses for pair in word for pattern in pair]))
+
+    def has_had_receiver(self) -> bool:
+        """Whether a run has had a key, or has another receiver."""
+        query = "SELECT 1 FROM meta WHERE name = 'account' UNION ALL SELECT 1 FROM receivers"
+        return bool(self.db.execute(query).fetchone())
 
     def page(self, url: str) -> PageRecord | None:
         row = self.db.execute(
@@ -191,9 +234,7 @@ class PastRuns:
         return live, int(overdue)
 
     def unreadable(self) -> list[Group]:
-        """But for the pages of incidents."""
-        is_own = "id NOT IN (SELECT page FROM incident_pages WHERE fate IN ('held', 'watched'))"
-        return self._groups(f"outcome = '{Outcome.UNKNOWN}' AND (state = 'live' OR {_LISTED}) AND {is_own}")
+        return self._groups(UNREADABLE)
 
     def dead(self) -> list[Group]:
         """Of the URLs that the sitemaps still list."""

@@ -21,6 +21,7 @@ class Span(NamedTuple):
 
 
 ALWAYS = Span()
+UNSENT_THEN = "unsent"  # In place of a fate, for a change that still waited or was held when a past period ended.
 
 
 @dataclass(frozen=True)
@@ -136,9 +137,9 @@ def run_of(
         _RESULTS.get(exit_code, "failed"),
         exit_code,
         facts.get("counts", {}),
-        **{name: facts.get(name, 0) for name in ("bytes_changed", "changed", "sent", "held")},
-        **{name: facts.get(name, []) for name in ("site_wide", "warnings", "problems")},
-        codes=facts.get("codes", {}),
+        **{name: facts.get(name) or 0 for name in ("bytes_changed", "changed", "sent", "held")},
+        **{name: facts.get(name) or [] for name in ("site_wide", "warnings", "problems")},
+        codes=facts.get("codes") or {},
         deploy=deploy,
         named=bool(named),
         sweep=sweep,

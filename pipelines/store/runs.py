@@ -9,12 +9,15 @@ from indexwhen.pipelines.reading.thresholds import STILL_RUNS
 from indexwhen.pipelines.store.this_run import ThisRun
 
 KEEP_HISTORY = 400 * DAY
-KEEP_RUNS = 5_000
+KEEP_RUNS = 5_000  # Whole. Of older ones, what a report needs is kept as long as all history.
 KEEP_VERDICTS = 100_000
 KEEP_PROOFS = 14 * DAY  # Longer than any cache holds a page.
 KEEP_MOVES = 35 * DAY  # So that monthly runs, too, learn which lines keep moving.
 KEEP_CAUSES = 30 * DAY  # Unless they are held, or have an answer that is remembered.
 KEEP_UNLISTED = 30 * DAY  # A delisted page is watched this long, in case it is then deleted.
+
+_REPORTED = ("bytes_changed", "changed", "sent", "held", "site_wide", "warnings", "problems", "codes")
+_SHORTENED = ", ".join(f"'{name}', json_extract(summary, '$.{name}')" for name in _REPORTED)
 
 
 class Runs:
@@ -29,7 +32,13 @@ class Runs:
                 ).lastrowid
                 or 0
             )
-            self.db.execute("DELETE FROM runs WHERE id <= ?", (run - KEEP_RUNS,))  # Here, since failed runs count too.
+            # Here, since failed runs count too.
+            self.db.execute(
+                f"""INSERT OR IGNORE INTO old_runs
+                SELECT id, started, exit_code, json_object({_SHORTENED}), deploy, named, sweep FROM runs WHERE id <= ?""",
+                (run - KEEP_RUNS,),
+            )
+            self.db.execute("DELETE FROM runs WHERE id <= ?", (run - KEEP_RUNS,))
         return run
 
     def finish_run(self, run: int, now: float, exit_code: int, summary: Mapping[str, object]) -> None:
@@ -66,7 +75,9 @@ class Runs:
             AND url NOT IN (SELECT address FROM former_addresses)"""
         surplus = f"SELECT id FROM verdicts WHERE fate IS NOT 'ignored' ORDER BY id DESC LIMIT 1 OFFSET {KEEP_VERDICTS}"
         statements = (
-            f"DELETE FROM submissions WHERE at < :old OR id <= (SELECT max(id) FROM submissions) - {KEEP_RUNS}",
+            "DELETE FROM old_runs WHERE id < coalesce((SELECT min(id) FROM old_runs WHERE started >= :old), :run)",
+            f"""DELETE FROM submissions WHERE at < :old
+            OR (id <= (SELECT max(id) FROM submissions) - {KEEP_RUNS} AND coalesce(status, 0) NOT IN (200, 202))""",
             "DELETE FROM deliveries WHERE at < :old",
             "DELETE FROM former_addresses WHERE left_at < :old",
             f"""DELETE FROM verdicts WHERE coalesce(fate, '') NOT IN ('waiting', 'held') AND id NOT IN (SELECT change FROM outbox)

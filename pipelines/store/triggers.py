@@ -133,6 +133,10 @@ class Triggers:
             due: float | None = self.db.execute("SELECT min(due) FROM named_pages").fetchone()[0]
         return due
 
+    def awaits_first_look(self, page: str) -> bool:
+        with self._transaction():
+            return bool(self.db.execute("SELECT 1 FROM named_pages WHERE page = ? AND NOT due", (page,)).fetchone())
+
     def named_pages(self, due_by: float, most: int) -> list[NamedPage]:
         with self._transaction():
             statement = "SELECT page, named_by, relist, looks FROM named_pages WHERE due <= ? ORDER BY due LIMIT ?"

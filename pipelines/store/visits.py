@@ -5,11 +5,15 @@ from math import inf
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
+from indexwhen.pipelines.dating.moments import DAY
+
 GOOGLEBOT = "Googlebot"
 
 Witness = Literal["logs", "google"]  # Google knows only of its own visits.
 
 _IN_PERIOD = "is_announcement AND at >= :since AND at < :until"
+_LOGGED = f"(NOT :logged OR CAST({{}} / {DAY} AS INTEGER) IN log_days)"
+_CAME = "FROM visits WHERE announcement = id AND told + delay <= :by"
 
 
 class Announcement(NamedTuple):
@@ -59,13 +63,37 @@ class Visits:
         row = self.db.execute("SELECT value FROM meta WHERE name = ?", (f"{witness}_until",)).fetchone()
         return float(row[0]) if row else None
 
-    def uptake(self, since: float = 0, until: float = inf, most: int = 100) -> Uptake:
-        """A page counts once, however often it was announced. The median is of all its first fetches."""
-        values = {"since": since, "until": until, "most": most}
-        pages = f"FROM deliveries INDEXED BY deliveries_by_url WHERE {_IN_PERIOD} GROUP BY url"
+    def logged_until(self, moment: float) -> float | None:
+        """How far the logs go on from this moment without lacking a day. None if they lack its own."""
+        day = first = int(moment // DAY)
+        while self.db.execute("SELECT 1 FROM log_days WHERE day = ?", (day,)).fetchone():
+            day += 1
+        end = min(day * DAY - 1, self.known_until() or 0)
+        return end if day > first and end > moment else None
+
+    def logged_days(self, since: float, until: float) -> list[float]:
+        """The start of each."""
+        query = f"SELECT day * {DAY} FROM log_days WHERE (day + 1) * {DAY} > ? AND day * {DAY} <= ? ORDER BY day"
+        return [start for (start,) in self.db.execute(query, (since, until))]
+
+    def count_announced(self, since: float = 0, until: float = inf) -> int:
+        query = f"SELECT count(DISTINCT url) FROM deliveries WHERE {_IN_PERIOD}"
+        return int(self.db.execute(query, {"since": since, "until": until}).fetchone()[0])
+
+    def uptake(
+        self, since: float = 0, until: float = inf, most: int = 100, *, by: float = inf, logged: bool = False
+    ) -> Uptake:
+        """A page counts once, however often it was announced. The median is of all its first fetches.
+
+        Visits count up to `by`. With `logged`, only the announcements do whose day the logs cover.
+        """
+        values = {"since": since, "until": until, "most": most, "by": by, "logged": logged}
+        pages = (
+            f"FROM deliveries INDEXED BY deliveries_by_url WHERE {_IN_PERIOD} AND {_LOGGED.format('at')} GROUP BY url"
+        )
         came = self.db.execute(
             f"""SELECT engines, count(*) FROM (SELECT group_concat(
-                (SELECT group_concat(engine) FROM visits WHERE announcement = id)) AS engines {pages}) GROUP BY 1""",
+                (SELECT group_concat(engine) {_CAME})) AS engines {pages}) GROUP BY 1""",
             values,
         ).fetchall()
         announced, missed = sum(count for _, count in came), sum(count for engines, count in came if not engines)
@@ -74,22 +102,23 @@ class Visits:
             for engine in set(engines.split(",")) if engines else ():
                 fetched[engine] = fetched.get(engine, 0) + count
         unvisited = self.db.execute(
-            f"SELECT url {pages} HAVING NOT max(EXISTS (SELECT 1 FROM visits WHERE announcement = id)) LIMIT :most",
+            f"SELECT url {pages} HAVING NOT max(EXISTS (SELECT 1 {_CAME})) LIMIT :most",
             values | {"most": min(most, missed)},
         )
         return Uptake(
             announced,
             [
-                EngineUptake(engine, count, count / announced, self._median_delay(engine, since, until))
+                EngineUptake(engine, count, count / announced, self._median_delay(engine, values))
                 for engine, count in sorted(fetched.items(), key=lambda each: (-each[1], each[0]))
             ],
             missed,
             [url for (url,) in unvisited],
         )
 
-    def _median_delay(self, engine: str, since: float, until: float) -> float:
-        rows = "FROM visits WHERE engine = :engine AND told >= :since AND told < :until"
-        values = {"engine": engine, "since": since, "until": until}
+    def _median_delay(self, engine: str, period: dict[str, float]) -> float:
+        rows = f"""FROM visits WHERE engine = :engine AND told >= :since AND told < :until AND told + delay <= :by
+            AND {_LOGGED.format("told")}"""
+        values = {"engine": engine, **period}
         count = self.db.execute(f"SELECT count(*) {rows}", values).fetchone()[0]
         middle = f"SELECT delay {rows} ORDER BY delay LIMIT {2 - count % 2} OFFSET {(count - 1) // 2}"
         return float(self.db.execute(f"SELECT avg(delay) FROM ({middle})", values).fetchone()[0])
@@ -113,8 +142,11 @@ class Visits:
             )
             return int(self.db.execute(count).fetchone()[0] - before)
 
-    def note_known_until(self, moment: float, witness: Witness = "logs") -> None:
+    def note_known_until(self, moment: float, witness: Witness = "logs", days: Iterable[int] = ()) -> None:
+        """`days` are the others of which the logs had a line, counted in UTC from 1970."""
         with self.db:
+            if witness == "logs":
+                self.db.executemany("INSERT OR IGNORE INTO log_days VALUES (?)", zip({*days, int(moment // DAY)}))
             self.db.execute(
                 "INSERT OR REPLACE INTO meta VALUES (?, ?)",
                 (f"{witness}_until", max(moment, self.known_until(witness) or 0)),

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from os.path import commonprefix
 
 from indexwhen.pipelines.reading.source import FILE
@@ -14,6 +15,9 @@ from indexwhen.pipelines.verdict.evidence import Claim, Edit, Topic, Witnesses, 
 from indexwhen.pipelines.verdict.figures import form_of
 
 _WORD = re.compile(r"\[(?:link|image|alt|video|icon|state|struck|offer) [^\]]*\]|\S+")
+_MEANINGFUL = re.compile(r"[^\W\d_]{4}")
+_STOPS = (".", "!", "?")
+_AROUND = 4  # Words on each side of a figure.
 _WHERE = {
     Topic.PRICE: "the price",
     Topic.STOCK: "the availability",
@@ -83,11 +87,37 @@ def record(edit: Edit, rule: Excuse | None, length: int) -> dict[str, str | None
 
 
 def shape_of(place: str, old: str, new: str) -> int:
-    """Equal where the same words left and entered one place. A figure means nothing without the rest of its line."""
-    was, now = Counter(_WORD.findall(old)), Counter(_WORD.findall(new))
-    if was == now or form_of(old) == form_of(new):
+    """Equal where the same words left and entered one place. A figure means nothing without the words around it."""
+    before, after = _WORD.findall(old), _WORD.findall(new)
+    was, now = Counter(before), Counter(after)
+    if was == now:
         return digest("shape", place, old, new)
+    if form_of(old) == form_of(new):
+        return digest("shape", place, *(_phrases(before, after) or (old, new)))
     return digest("shape", place, " ".join(sorted(was - now)), " ".join(sorted(now - was)))
+
+
+def _phrases(old: list[str], new: list[str]) -> list[str]:
+    """Each figure that moved, with the words that say what it is: "ships in 5>7 days". Empty if one has none."""
+    phrases = []
+    for index in (index for index in range(len(old)) if old[index] != new[index]) if len(old) == len(new) else ():
+        earlier = takewhile(lambda word: not word.endswith(_STOPS), reversed(old[max(0, index - _AROUND) : index]))
+        later = () if old[index].endswith(_STOPS) else old[index + 1 : index + 1 + _AROUND]
+        sides = _up_to_meaning(earlier), _up_to_meaning(later)
+        if not _MEANINGFUL.search(" ".join(sides)):
+            return []
+        phrases += [*sides, old[index], new[index]]
+    return phrases
+
+
+def _up_to_meaning(words: Iterable[str]) -> str:
+    """As far as the first word that is no mere "in" or "of", or the end of the sentence."""
+    taken = []
+    for word in words:
+        taken.append(word)
+        if _MEANINGFUL.search(word) or word.endswith(_STOPS):
+            break
+    return " ".join(taken)
 
 
 def id_of_edit(place: str, old: str, new: str) -> str:

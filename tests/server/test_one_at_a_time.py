@@ -15,7 +15,7 @@ def test_stretches_grow_until_the_run_gets_somewhere(monkeypatch):
     now, stretches, turns = SimpleNamespace(seconds=0), [], module.Turns()
     work = SimpleNamespace(left=12)
 
-    async def run(task, pause, *, crawl):
+    async def run(task, pause, *, crawl, progress):
         began = now.seconds
         await pause.wait()
         stretches.append((now.seconds - began, task.resume))
