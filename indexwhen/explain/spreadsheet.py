@@ -21,7 +21,7 @@ def as_csv(logs: Iterable[Log]) -> str:
 
 
 def pages_as_csv(pages: Iterable[Listed], zone: tzinfo) -> str:
-    rows = ((url, at and at.astimezone(zone).isoformat(timespec="seconds"), *rest) for url, at, *rest in pages)
+    rows = ((url, at.astimezone(zone).isoformat(timespec="seconds") if at else None, *rest) for url, at, *rest in pages)
     return table_as_csv(("url", "time", "outcome", "reason", "fate"), rows)
 
 

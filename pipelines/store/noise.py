@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-_SEARCHED = 30_000  # The latest sends that another followed, so that a view is quick whatever the site's size.
+_SEARCHED = 20_000  # The latest sends that another followed, so that a view is quick whatever the site's size.
 
 
 class Noise:

@@ -113,9 +113,10 @@ class PastCauses:
 
     def causes(self, state: str, span: Span, most: int) -> list[CauseRow]:
         """Those with pages in that state, the widest of each run first."""
+        pages = "DISTINCT page" if state == "held" else "*"  # Only a held page can be there for several changes.
         rows = self.db.execute(
             f"""SELECT {_CAUSE} FROM (SELECT *, :state AS state,
-                (SELECT count(DISTINCT page) FROM cause_pages WHERE state = :state AND cause = id) AS pages
+                (SELECT count({pages}) FROM cause_pages WHERE state = :state AND cause = id) AS pages
                 FROM causes WHERE first_seen <= :until AND seen >= :since LIMIT -1)
             WHERE pages ORDER BY seen DESC, pages DESC, id LIMIT {most:d}""",
             span.bounds | {"state": state},

@@ -130,16 +130,16 @@ def run_of(
     named: int,
     sweep: float | None,
 ) -> Run:
-    facts = json.loads(summary or "{}")
+    facts = {name: value for name, value in json.loads(summary or "{}").items() if value is not None}
     return Run(
         number,
         moment(started),
         _RESULTS.get(exit_code, "failed"),
         exit_code,
         facts.get("counts", {}),
-        **{name: facts.get(name) or 0 for name in ("bytes_changed", "changed", "sent", "held")},
-        **{name: facts.get(name) or [] for name in ("site_wide", "warnings", "problems")},
-        codes=facts.get("codes") or {},
+        **{name: facts.get(name, 0) for name in ("bytes_changed", "changed", "sent", "held")},
+        **{name: facts.get(name, []) for name in ("site_wide", "warnings", "problems")},
+        codes=facts.get("codes", {}),
         deploy=deploy,
         named=bool(named),
         sweep=sweep,

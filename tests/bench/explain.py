@@ -1,7 +1,7 @@
 """`why`, `status`, `log`, `report` and the console on a large store: `python -m tests.bench.explain [PAGES]`.
 
 The store is as full as pruning lets it get. Every page has changed by a long edit, is held, has a false date, a new
-title and three ignored causes. A tenth are in an incident, and another tenth unreadable.
+title, three ignored causes and two sends. A tenth are in an incident, and another tenth unreadable.
 """
 
 import json
@@ -16,7 +16,7 @@ from time import time
 
 import requests
 
-from indexwhen.console.links import page_link, site_link
+from indexwhen.console.links import list_link, page_link, site_link
 from indexwhen.pipelines.store import open_store
 from indexwhen.pipelines.store.runs import KEEP_RUNS
 from tests.bench.measure import heading, measure, row
@@ -24,6 +24,13 @@ from tests.rig import BIN, guarded_environment
 
 SITE = "https://example.invalid"
 REPEATS = 5
+_LISTS = {
+    "cause": {"id": "00000001", "state": "held"},
+    "incident": {"id": "1234abcd"},
+    "sent": {},
+    "held": {},
+    "tracked": {},
+}
 
 
 def fill(path, count):
@@ -65,6 +72,12 @@ def fill(path, count):
             SELECT url, 'indexnow', id, ?, 1, 'changed', 1 FROM pages""",
             (starts[0],),
         )
+        db.execute(
+            """INSERT INTO deliveries (url, receiver, change, at, outcome, latest, is_announcement)
+            SELECT (SELECT url FROM pages WHERE id = 1 + p.id % 5000), 'indexnow', id, ?, 'changed', 0, 1 FROM pages p""",
+            (now,),
+        )
+        db.execute("INSERT INTO signals SELECT id, json_object('title', 'The title of item number ' || id) FROM pages")
         _fill_causes(db, urls, now, text)
     return urls
 
@@ -107,6 +120,11 @@ def time_console(home, urls):
                 ("All sites", "", "turned noindex"),
                 ("A site", site_link("example.invalid"), "Always discard"),
                 ("A page", page_link("example.invalid", urls[-1]), "Held for a person"),
+                *(
+                    (f"The end of a list: {of}", list_link("example.invalid", of, page=10**6, **which), "Previous")
+                    for of, which in _LISTS.items()
+                ),
+                ("Search, with accents", "search?q=CRÈME+brûlée", "No known page"),
                 ("Search, with every page found", "search?q=page", "There are more"),
                 ("Search, with none found", "search?q=nothing+like+it", "No known page"),
             ):

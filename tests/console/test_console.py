@@ -4,28 +4,17 @@ import re
 import signal
 from html import escape
 
-import pytest
 import requests
 
 from indexwhen.console.access import GUESSES_EACH
-from tests.browser import assert_readable, launched, needs_chromium, opened
+from tests.browser import assert_readable, needs_chromium, opened
+from tests.console.using import PASSWORD, serve
 from tests.inbox import Inbox
 from tests.rig import KEY, Reply, Server, page
 from tests.serving import Served, until
 
-PASSWORD = "open sesame, please"
 MARKUP = '</ins></form><img src="x"><script>document.title = "ran"</script> {{ 7 * 7 }} `<b>`'
 ODD = "/%22%3E%3Cb%3Eodd"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with launched() as browser:
-        yield browser
-
-
-def serve(rig, *flags):
-    return Served(rig, *flags, env={"INDEXWHEN_CONSOLE_PASSWORD": PASSWORD})
 
 
 def promote(rig, words):
@@ -100,7 +89,7 @@ def test_from_an_alert_to_its_answer_and_on_to_a_page(rig, browser):
             rig.edit("/p11")
             press(shown, "Check now")
             until(lambda: f"{rig.url}/p11" in rig.accepted)
-            shown.locator(".changes ins", has_text="More").wait_for()  # It reloads by itself.
+            shown.locator(".changes ins", has_text="More").wait_for()
             shown.goto(f"{server.url}/search?q=odd")
             assert shown.locator("h1").inner_text() == '/"><b>odd'
             assert_readable(shown)

@@ -70,3 +70,6 @@ CREATE TRIGGER forget_title_and_places AFTER DELETE ON pages BEGIN
     DELETE FROM titles WHERE page = OLD.id;
     DELETE FROM ignored_places WHERE page = OLD.id;
 END;
+
+CREATE INDEX sent_by_time ON deliveries (at) WHERE receiver = 'indexnow';
+CREATE INDEX unreadable_pages ON pages (id) WHERE outcome = 'unknown';
