@@ -12,7 +12,7 @@ _SERVING = ("listen", "every", "settle", "recheck_after", "environment", "branch
 
 @click.command()
 @click.argument("url", required=False)
-@flags(*RUNNING, *_SERVING)
+@flags(*RUNNING, *_SERVING, "timezone")
 def serve(**given: Any) -> None:
     """Run after each deploy, check the pages that a CMS names, and keep a schedule.
 

@@ -58,6 +58,7 @@ def _plain(each: "SiteVisits") -> dict[str, object]:
         "announced": uptake.announced,
         "engines": engines,
         "missed": uptake.missed,
+        "unknown": each.unknown,
     }
 
 
@@ -72,3 +73,5 @@ def _show(reading: "LogReading", recorded: str) -> None:
             say(f"  {engine.engine} fetched {engine.fetched:,} ({engine.share:.0%}), {median}")
         if uptake.missed:
             say(f"  no engine came for {uptake.missed:,}")
+        if each.unknown:
+            say(f"  not known for {each.unknown:,} more, sent on days that no log covers")

@@ -14,6 +14,7 @@ from itertools import compress, pairwise
 from operator import itemgetter, not_
 from typing import Any
 
+from indexwhen.pipelines.dating.moments import DAY
 from indexwhen.visits.crawlers import claimed_engine
 from indexwhen.visits.envelopes import inner_lines
 from indexwhen.visits.hit import MISREAD, Hit, Layout
@@ -48,6 +49,7 @@ class AccessLog:
         self._paths = paths
         self.readable = self.unreadable = 0
         self.latest = 0.0  # The time of its last line, or near it.
+        self.days = set[int]()  # Of which it has a line, counted in UTC from 1970.
         self._heading = USUAL_COLUMNS
         self._layouts: list[Layout] = []  # The last to fit comes first.
 
@@ -64,6 +66,7 @@ class AccessLog:
         if last := next(filter(None, map(self._parse, reversed(lines[-20:]))), None):
             self.latest = max(self.latest, last.at)
             claiming, others = self._glance(lines)
+            self._note_days(lines, last)
         others = [line for line in others if line.strip()[:1] not in ("", "#")]
         for line in claiming + others:
             if hit := self._parse(line):
@@ -76,6 +79,12 @@ class AccessLog:
                 self.unreadable += 1
         if inner:
             yield from self._claims_in(inner, envelopes - 1)
+
+    def _note_days(self, lines: list[str], last: Hit) -> None:
+        """Only a block in which the day changes is parsed whole."""
+        first = next(filter(None, map(self._parse, lines[:20])), last)
+        hits = [last] if first.at // DAY == last.at // DAY else filter(None, map(self._parse, lines))
+        self.days.update(int(hit.at // DAY) for hit in hits)
 
     def _glance(self, lines: list[str]) -> tuple[list[str], list[str]]:
         """The lines that may be visits, and those of another layout. The loops over every line are left to C."""

@@ -44,6 +44,7 @@ class SiteVisits:
     site: str
     new: int
     uptake: Uptake
+    unknown: int  # The pages that were sent only on days of which no log was read.
 
 
 @dataclass
@@ -70,14 +71,16 @@ def record_visits(
 ) -> LogReading:
     """A bad log does not keep the others from being recorded."""
     reading, matcher = LogReading(), Matcher(list(sites.values()), verifies=verifies)
-    latest = max((_read(name, matcher, reading) for name in _files(logs)), default=0)
+    read = [_read(name, matcher, reading) for name in _files(logs)]
+    latest, days = max((log.latest for log in read), default=0), {day for log in read for day in log.days}
     matcher.check()
     for files, site in sites.items():
         with files.open(dry_run=dry_run) as store:
             new = store.visits.record(site.fetches())
             if latest:
-                store.visits.note_known_until(min(latest, time()))
-            reading.sites.append(SiteVisits(site.url, new, store.visits.uptake(most=0)))
+                store.visits.note_known_until(min(latest, time()), days=days)
+            uptake = store.visits.uptake(most=0, logged=True)
+            reading.sites.append(SiteVisits(site.url, new, uptake, store.visits.count_announced() - uptake.announced))
     reading.impostors = matcher.addresses[Proof.FALSE]
     if unanswered := matcher.addresses[Proof.UNANSWERED]:
         reading.warnings.append(LogFault.DNS_SILENT(count=unanswered))
@@ -99,8 +102,7 @@ def _files(logs: Sequence[str]) -> Iterator[str]:
             yield name
 
 
-def _read(name: str, matcher: Matcher, reading: LogReading) -> float:
-    """The time at which the log ends."""
+def _read(name: str, matcher: Matcher, reading: LogReading) -> AccessLog:
     log, is_piped = AccessLog(matcher.paths), name == STANDARD_INPUT
     shown = "standard input" if is_piped else name
     try:
@@ -115,4 +117,4 @@ def _read(name: str, matcher: Matcher, reading: LogReading) -> float:
             reading.problems.append(LogFault.NOT_A_LOG(log=shown))
     reading.lines += log.readable + log.unreadable
     reading.unreadable += log.unreadable
-    return log.latest
+    return log

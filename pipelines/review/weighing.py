@@ -13,6 +13,7 @@ from indexwhen.pipelines.review.sampling import accepted_version
 from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.running.workers import for_each
 from indexwhen.pipelines.store.candidates import Candidate
+from indexwhen.pipelines.store.noise import Noise
 from indexwhen.pipelines.values.outcomes import Outcome
 from indexwhen.pipelines.verdict import wording
 from indexwhen.pipelines.verdict.codes import Excuse, Finding
@@ -60,7 +61,10 @@ class Judge:
     def _weighed(self, candidate: Candidate, comparison: Comparison) -> Iterator[tuple[Edit, Claim | None]]:
         moves = self.evidence.moves(candidate.page) if any(edit.line for edit in comparison.edits) else {}
         checked = self.evidence.last_checked(candidate.page)
-        return ((edit, edit.excuse(self.witnesses, checked, moves.get(edit.line, 0))) for edit in comparison.edits)
+        noisy = Noise(self.store.db).ignored_on(candidate.url)
+        for edit in comparison.edits:
+            claim = edit.excuse(self.witnesses, checked, moves.get(edit.line, 0))
+            yield edit, claim or (Claim(Excuse.CALLED_NOISE) if edit.spot in noisy else None)
 
     def own_edits(self, candidate: Candidate) -> list[Edit]:
         return [edit for edit, claim in self._weighed(candidate, self._kept(candidate)) if not claim]

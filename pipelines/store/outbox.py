@@ -206,8 +206,10 @@ class Outbox:
 
     def backlog(self) -> Backlog:
         """For IndexNow or the other program. Google is left out: it waits for the hour, with no fault."""
-        held = """SELECT count(*) FROM (SELECT url FROM verdicts WHERE fate IN ('waiting', 'held') AND fate = 'held'
-            UNION SELECT url FROM incident_pages CROSS JOIN pages ON id = page WHERE fate = 'held')"""
+        changes = "verdicts WHERE fate IN ('waiting', 'held') AND fate = 'held'"
+        held = f"""SELECT (SELECT count(DISTINCT url) FROM {changes}) + count(*)
+            FROM incident_pages CROSS JOIN pages ON id = page
+            WHERE fate = 'held' AND NOT EXISTS (SELECT 1 FROM {changes} AND url = pages.url)"""
         awaited = f"(receiver = 'on_change' OR (receiver = 'indexnow' AND {_HAS_INDEXNOW})) AND {_NOT_BROKEN}"
         return _backlog(self.db, awaited)._replace(held=self.db.execute(held).fetchone()[0])
 

@@ -25,6 +25,7 @@ class Excuse(Code):
     STOCK_COUNT = "a stock count moved, and did not run out"
     HABIT = "a line moved that moves run after run"
     OUTPUT = "an example's output differs by run"
+    CALLED_NOISE = "a place moved that was called noise"
 
 
 class Finding(Code):

@@ -17,6 +17,7 @@ from indexwhen.pipelines.verdict.evidence import Claim, Comparison, Edit, Topic,
 from indexwhen.pipelines.verdict.layout import Zone
 from indexwhen.pipelines.verdict.parts import DESCRIPTION, OFFER, TITLE, parts_of
 from indexwhen.pipelines.verdict.profile import Profile, fact
+from indexwhen.pipelines.verdict.spots import spot_of
 from indexwhen.pipelines.verdict.volatile import Mark, leave_out
 from indexwhen.pipelines.verdict.wording import shape_of
 
@@ -43,6 +44,7 @@ def _edit(edit: Difference) -> Edit:
     is_own_money = topic is not None and money.is_own_money(edit, topic)
     claims = _claims_for_money(edit) if is_own_money else _claims(edit, may_tick=topic is None)
     line = ticking.restless_line(edit) if edit.is_pair and topic is None else 0
+    spot = spot_of(edit) if topic is None else ""
     was, now = str(edit.old), str(edit.new)
     skip = max(0, len(commonprefix([was, now])) - int(SHOWN * QUARTER)) if max(len(was), len(now)) > SHOWN else 0
     in_text = edit.zone <= Zone.EDGE or (edit.place == TITLE and edit.profile.copies(edit.old) > 0 < len(edit.was))
@@ -58,7 +60,7 @@ def _edit(edit: Difference) -> Edit:
     old, new = _cut(was, skip), _cut(now, skip)
     shape = shape_of(edit.place, was, now)
     drift = _drift(edit)
-    return Edit(edit.place, box, old, new, topic, shape, tuple(claims), line, in_text, drift, facts)
+    return Edit(edit.place, box, old, new, topic, shape, tuple(claims), line, in_text, drift, facts, spot)
 
 
 def _drift(edit: Difference) -> int:

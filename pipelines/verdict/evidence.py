@@ -82,6 +82,7 @@ class Edit(NamedTuple):
     in_text: bool = False
     drift: int = 0  # That of its reversal is the opposite.
     facts: tuple[int, ...] = ()  # What is true of the pages that could show the same.
+    spot: str = ""  # By which a person may have it ignored. Money has none.
 
     def excuse(self, witnesses: Witnesses, checked: int, moves: int) -> Claim | None:
         """`moves` is how often its line has moved on this page before."""

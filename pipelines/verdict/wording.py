@@ -83,7 +83,8 @@ def record(edit: Edit, rule: Excuse | None, length: int) -> dict[str, str | None
     is_long = max(len(edit.old), len(edit.new)) > length
     skip = max(0, len(commonprefix([edit.old, edit.new])) - QUOTED // 2) * is_long
     old, new = (text[skip : skip + length] for text in (edit.old, edit.new))
-    return {"place": edit.place, "old": old, "new": new, "ignored": rule.value if rule else None}
+    spot = {"spot": edit.spot} if edit.spot else {}
+    return {"place": edit.place, "old": old, "new": new, "ignored": rule.value if rule else None, **spot}
 
 
 def shape_of(place: str, old: str, new: str) -> int:
@@ -158,6 +159,8 @@ def _excused_cause(edit: Edit, claim: Claim, witnesses: Witnesses) -> Cause:
     found = witnesses(claim.key)
     if claim.rule == Excuse.HABIT:
         evidence = "it has moved again and again on several pages"
+    elif claim.rule == Excuse.CALLED_NOISE:
+        evidence = "a person said so, and can withdraw that answer"
     elif claim.standing:
         evidence = f"{claim.standing:,} of the sampled pages have such a line in this place"
     elif claim.pages == 1:
