@@ -1,6 +1,5 @@
 """Ask former addresses again, about weekly for a year, and tell of redirects that have been dropped."""
 
-from collections import Counter
 from collections.abc import Callable
 from itertools import takewhile
 
@@ -48,8 +47,8 @@ async def check_again(job: Job, ask: Ask, most: int, is_over: Callable[[], bool]
 def report_broken(job: Job) -> None:
     """Of the addresses that this run saw leave. Among redirects, one that answers nothing may have been forgotten."""
     tally = job.store.former_addresses.tally(job.started)
-    counts = Counter({found: count for found, count, _ in tally})
-    has_redirects = any(found.answer != Answer.NOTHING for found in counts)
-    if has_redirects and counts.total() >= INCIDENT and any(found.answer in BROKEN for found in counts):
-        answers = "; ".join(f"{count:,} with {found}" for found, count in counts.items())
-        job.warn(Redirects.REDIRECTS_BROKEN(answers=answers))
+    has_redirects = any(each.code != Answer.NOTHING.id for each in tally)
+    if has_redirects and sum(each.addresses for each in tally) >= INCIDENT and any(each.is_broken for each in tally):
+        job.warn(
+            Redirects.REDIRECTS_BROKEN(answers="; ".join(f"{each.addresses:,} with {each.answer}" for each in tally))
+        )

@@ -53,7 +53,7 @@ async def site(asked: Asked) -> web.Response:
     served = asked.served
     # First, so that a run that ends meanwhile is not shown as over beside what the store had before it.
     doing = {"progress": progress.of_site(served), "next_run": progress.next_run(served, zone_for(served.config))}
-    nothing = {"changes": [], "past": [], "remembered": [], "sent_today": 0, "shown": Shown(0, 0)}
+    nothing = {"formers": [], "changes": [], "past": [], "remembered": [], "sent_today": 0, "shown": Shown(0, 0)}
     facts = await read(served, partial(_site_facts, can_send=served.can_send))
     facts = facts or nothing | {"status": never_run(served.config.site.url)}
     is_watched = bool(asked["after"])
@@ -64,6 +64,7 @@ async def site(asked: Asked) -> web.Response:
 
 def _site_facts(stored: Stored, *, can_send: bool) -> dict[str, Any]:
     return {
+        "formers": stored.store.former_addresses.tally(),
         "shown": stored.store.answers.shown_now(),
         "status": status_of(stored, can_send=can_send),
         "sent_today": PageLists(stored.store.db).count(Wanted("sent", span=period("today", None, stored.zone))),

@@ -16,6 +16,7 @@ from indexwhen.explain.site_status import Status, status_of
 from indexwhen.explain.sites import Stored
 from indexwhen.explain.words import in_zone, period
 from indexwhen.pipelines.dating.honesty import Fault
+from indexwhen.pipelines.store.former_addresses import Answering
 from indexwhen.pipelines.store.ledger import Ledger
 from indexwhen.pipelines.store.past_causes import PastIncident
 from indexwhen.pipelines.store.rows import Group, Post, Queued, Run, Span, maybe, moment
@@ -96,6 +97,7 @@ class Report:
     problems: list[ReportedProblem]
     dead: list[Group]
     false_dates: list[FalseDates]
+    former_addresses: list[Answering]
 
 
 def reports_of(sites: list[Stored], since: str | None, until: str | None) -> list[Report]:
@@ -146,6 +148,7 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
         _problems(runs),
         [] if is_past else past_runs.dead()[:_LISTED],
         [] if is_past else _false_dates(stored),
+        [] if is_past else stored.store.former_addresses.tally(),
     )
 
 

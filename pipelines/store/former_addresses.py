@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from indexwhen.pipelines.moves.redirects import Answer, Trace
+from indexwhen.pipelines.moves.redirects import BROKEN, Answer, Trace
 from indexwhen.pipelines.store.candidates import note_causes
 from indexwhen.pipelines.store.this_run import ThisRun
 from indexwhen.pipelines.values.reasons import Reason
@@ -30,6 +30,16 @@ class FormerAddress(NamedTuple):
     page: int
     left_at: float
     trace: Trace
+
+
+class Answering(NamedTuple):
+    """The former addresses that give one answer."""
+
+    code: str
+    answer: str
+    is_broken: bool
+    addresses: int
+    example: str
 
 
 class FormerAddresses:
@@ -145,12 +155,16 @@ class FormerAddresses:
                 **found._asdict() | {"answer": found.answer.id},
             )
 
-    def tally(self, since: float = 0, until: float = 9e999) -> list[tuple[Trace, int, str]]:
-        """Of the addresses that were left in a period: each answer, with how many give it and one of them."""
+    def tally(self, since: float = 0) -> list[Answering]:
+        """Of the addresses that were left since then."""
         query = """SELECT answer, iif(answer = 'nothing', status, NULL) AS shown, count(*), min(address) FROM former_addresses
-            WHERE left_at >= ? AND left_at < ? GROUP BY answer, shown ORDER BY 3 DESC"""
-        rows = self.db.execute(query, (since, until))
-        return [(Trace(Answer[answer.upper()], status), count, address) for answer, status, count, address in rows]
+            WHERE left_at >= ? GROUP BY answer, shown ORDER BY 3 DESC"""
+        return [
+            Answering(
+                answer, str(found := Trace(Answer[answer.upper()], status)), found.answer in BROKEN, count, address
+            )
+            for answer, status, count, address in self.db.execute(query, (since,))
+        ]
 
     def has_origin(self, origin: str) -> bool:
         query = "SELECT EXISTS (SELECT 1 FROM former_addresses WHERE address >= :old || '/' AND address < :old || '0')"

@@ -72,6 +72,8 @@ def test_each_kind_of_answer_is_told_apart_and_broken_ones_get_a_likely_target(s
         *((kind, f"/pots/{n}x") for n, kind in enumerate(kinds)),
         ("nothing", ""),
     ]
+    site.cli("report", "--state", site.state, "--out", report := site.folder / "report.html")
+    assert "3 with nothing (404)" in report.read_text()
     assert "no new page is like it" in site.cli("moves", "--state", site.state).out
 
 
