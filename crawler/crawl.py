@@ -9,6 +9,7 @@ from indexwhen.crawler.choosing.sweep import Sweep, choose_landmarks
 from indexwhen.crawler.fetching.throttle import LONGEST_BAN
 from indexwhen.crawler.former_addresses import check_again, report_broken
 from indexwhen.crawler.jobs import Task
+from indexwhen.crawler.links.unlisted import name_unlisted
 from indexwhen.crawler.run_summary import report_findings
 from indexwhen.crawler.sitemaps.arrival import follow_move
 from indexwhen.crawler.sitemaps.robots_txt import Robots
@@ -50,6 +51,7 @@ class Crawl:
             async with aclosing(self.visitor.browser):
                 await self._crawl()
                 await self._check_former_addresses()
+                await name_unlisted(self.visitor)
         except SiteHeld:
             return None
         finally:
@@ -64,6 +66,7 @@ class Crawl:
         report_broken(job)
         if not self.named or job.run % _PRUNE_EVERY == 0:
             store.runs.prune()
+        self.visitor.links.report()
         return report_findings(job, self.visitor.browser.lack)
 
     async def _crawl(self) -> None:
@@ -123,12 +126,14 @@ class Crawl:
         await self._follow_pages_elsewhere()
         self.visitor.fetcher.resume()
         await self.conclusion.judge(None if self.task.build else self.visitor)
+        self.visitor.links.settle()
 
     async def _check_named(self, named: NamedPages) -> None:
         """The sitemaps are read only to find a page, or to tell a removal from an accident."""
         store = self.store
         store.this_run.listing = int(store.facts.get("listed_run") or self.job.run)
         is_known = named.choose() and not self.task.relist
+        self.visitor.links.begin()
         await (self.walk.read_robots() if is_known else self._read_sitemaps())
         self.visitor.prepare()
         if is_known:
@@ -136,7 +141,11 @@ class Crawl:
             if store.candidates.count(Outcome.REMOVED):
                 await self._read_sitemaps()
         if store.this_run.listing == self.job.run:
-            named.choose()
+            if not named.choose() and store.addresses.are_followed:  # The pages above it may link to it by now.
+                choose_landmarks(self.job)
+                named.choose_folders()
+                await self.visitor.visit_due()
+                named.choose()
             if self.task.is_hook:
                 store.choice.add_comings_and_goings(suspects=False)
                 choose_landmarks(self.job)

@@ -11,6 +11,7 @@ from indexwhen.crawler.budget import CrawlBudget
 from indexwhen.crawler.fetching.browser import Browser
 from indexwhen.crawler.fetching.failures import TooLate
 from indexwhen.crawler.fetching.fetcher import Fetcher
+from indexwhen.crawler.links.following import LinkFollower
 from indexwhen.crawler.middlewares.redirects import MAX_REDIRECTS
 from indexwhen.crawler.scope import why_skipped
 from indexwhen.crawler.sitemaps.walk import Walk
@@ -42,6 +43,7 @@ class Visitor:
         self.config, self.pages, self.facts = fetcher.config, job.store.pages, job.store.facts
         self.browser = Browser(fetcher, job.rules)
         self.budget = CrawlBudget(fetcher, job.seen, self.facts)
+        self.links = LinkFollower(self)
         self.total = self.done = 0
         self._has_listed = False
         lied_at = self.facts.time("lied_at")
@@ -52,8 +54,21 @@ class Visitor:
         self.job.seen.ignored_canonicals = self.job.store.canonicals.shared(_SHARED_CANONICAL, accepted=True)
 
     async def visit_due(self) -> None:
+        await self._visit_listed()
+        while await self.links.follow():
+            await self._visit_listed()
+
+    async def visit_new(self, pages: list[int]) -> None:
+        """Those that links have just led to. What time does not allow stays due."""
+        self.total += len(pages)
+        due = map(self.pages.get, takewhile(lambda _: not self.budget.is_over(), pages))
+        await for_each(due, self._visit, min(len(pages), self.config.concurrency + _IN_PIPELINES))
+
+    async def _visit_listed(self) -> None:
         job = self.job
         pages = job.store.choice.count() if job.store.this_run.is_partial else self.walk.own_pages
+        if self.walk.is_by_links and not job.store.this_run.is_partial:
+            pages = self.pages.count_live()
         sample = max(_SAMPLE_LEAST, int(pages * _SAMPLE_SHARE))
         width = self.config.concurrency + _IN_PIPELINES
         # Dates that move on every run must not keep the other pages waiting for ever.
@@ -77,7 +92,7 @@ class Visitor:
             self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
         else:
             try:
-                await self._pass(page, self.budget.is_over)
+                await self._pass(self.links.prepared(page), self.budget.is_over)
             except TooLate:
                 return
             self.budget.asked += 1
@@ -92,7 +107,7 @@ class Visitor:
             if reason := why_skipped(page.url, self.job.site, self.config, self.walk.robots):
                 self.pages.record(page.id, Outcome.SKIPPED, reason, page.state, page.target)
             else:
-                await self._pass(page)
+                await self._pass(self.links.prepared(page))
 
         await for_each(pages, call)
 
@@ -111,6 +126,7 @@ class Visitor:
             store.this_run.listing = self.walk.listing
             store.this_run.start = self.walk.start if self.walk.shows_departures else None
             store.this_run.is_incomplete = not self.job.summary.complete
+            self.links.list_pages()
             if self.walk.listing == self.job.run:
                 store.listing.keep_targets(self.job.run, MAX_REDIRECTS)
 

@@ -4,6 +4,7 @@ import json
 
 from indexwhen.pipelines.base import Item, Pipeline
 from indexwhen.pipelines.items import Visit
+from indexwhen.pipelines.links.noting import note_links
 from indexwhen.pipelines.review.staging import stage, version_of
 from indexwhen.pipelines.values.outcomes import SENT_OUTCOMES, Outcome, State
 from indexwhen.pipelines.values.site import origin_of, path_of
@@ -18,6 +19,8 @@ class ComparePipeline(Pipeline):
             step = next_step(item, job.seen.ignored_canonicals)
             job.summary.bytes_changed += job.seen.note(item, step.outcome, job.rules)
             self._follow(item, step)
+            if item.page.reads_links:
+                step = note_links(job, item, step)
             self._record(item, step, signals_moved=self._compare_signals(item, step))
         return item
 

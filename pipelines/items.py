@@ -22,6 +22,7 @@ class Page(NamedTuple):
     modified: str | None = None
     target: str | None = None  # Where it redirects, or the canonical that it names.
     conditional: bool = False  # Whether this run may believe a 304.
+    reads_links: bool = False
 
 
 class Signals(NamedTuple):
@@ -33,6 +34,21 @@ class Signals(NamedTuple):
     hreflang: tuple[tuple[str, str], ...] = ()  # Each language, with its address.
     types: tuple[str, ...] = ()  # Of its structured data.
     closed_to: str = ""  # The engines that have a noindex of their own.
+
+
+class Links(NamedTuple):
+    pages: tuple[str, ...] = ()
+    feeds: tuple[str, ...] = ()
+    are_closed: bool = False  # The page says `nofollow`.
+
+
+class Traits(NamedTuple):
+    """Digests of what a linked page shows."""
+
+    said: tuple[int, ...]  # Its sentences and other words, without their figures.
+    own: tuple[int, ...]  # Its blocks, as they are compared with those of the other views of its path.
+    shown: tuple[int, ...]  # The same, as those views are compared with it.
+    whole: tuple[int, ...]
 
 
 class Examination(NamedTuple):
@@ -53,6 +69,8 @@ class Examination(NamedTuple):
     like_shell: bool = False  # Empty until its scripts have run.
     signals: Signals | None = None  # None if it was not parsed.
     comparison: bytes = b""  # With its accepted version, pickled, if that was made at once.
+    links: Links | None = None  # If they were asked for, and it is a page and no other file.
+    traits: Traits | None = None
 
 
 @dataclass(slots=True)

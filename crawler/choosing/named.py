@@ -23,6 +23,7 @@ _LISTING = re.compile(
 
 class Naming(Code):
     NOT_ON_SITE = "{typed} is not a page of the site: its sitemaps do not list it."
+    NOT_LINKED = "{typed} is not a page of the site: no page that is known links to it."
     ON_OTHER_SITE = "{typed} is not on {site}."
 
 
@@ -71,6 +72,12 @@ class NamedPages:
             for entry in (*entries.get(key, ()), *entries.get(f"*/{key.rpartition('/')[2]}", ())):
                 self.found.setdefault(entry, []).append(page)
 
+    def choose_folders(self) -> None:
+        """The pages above those that were not found."""
+        for entry, url in self.wanted.items():
+            if entry not in self.found and url[0] != "*":
+                self.choice.add_urls(_folders_above(url))
+
     def choose_listings(self) -> None:
         """The pages that are likely to show those that came or went."""
         for page, url in self.choice.moved(_MOST_MOVED):
@@ -85,7 +92,8 @@ class NamedPages:
             if outcomes:
                 self.job.summary.named[entry] = min(outcomes, key=list(Outcome).index)
             elif not (self.is_hook or entry in self.found):
-                self.job.fail(Naming.NOT_ON_SITE(typed=entry))
+                code = Naming.NOT_LINKED if self.job.store.addresses.are_followed else Naming.NOT_ON_SITE
+                self.job.fail(code(typed=entry))
 
 
 def _linked(base: str, link: str) -> str | None:

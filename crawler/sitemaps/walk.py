@@ -33,6 +33,8 @@ USUAL_NAMES = (
     "sitemap/sitemap-index.xml",
 )
 
+BY_LINKS, BY_SITEMAPS = "links", "sitemaps"  # How a site's pages are found.
+
 _AT_ONCE = 3
 _ABSENT = (*REDIRECTS, 400, 403, 404, 410)  # Object stores answer 403 for a file that is not there.
 
@@ -47,9 +49,11 @@ class Walk:
         self.listing = 0  # A page is listed if its `listed` is at least this.
         self.shows_departures = False  # Whether a page of this start that is not listed has left the sitemaps.
         self.own_pages = self._entries = 0
+        self.is_by_links = False  # The site has no sitemap, and has never had one.
+        self._was_by_links = job.store.facts.get("source") == BY_LINKS
         self._readings = SitemapReadings(job.store.db, self.start)
         self._intake, self._gaps = Intake(job, fetcher.config, self._readings), Gaps(job, self._readings)
-        self._first_absence: str | None = None
+        self.first_absence: str | None = None
         self._seen: set[str] = set()
         self._is_cut_short = False
         self._other_hosts = Counter[str]()
@@ -75,6 +79,8 @@ class Walk:
             self._gaps.add(f"{job.site.origin}/robots.txt", failure)
         await self._find_and_read()
         self.listing = self._intake.finish()
+        if self._is_without_sitemap():
+            return self._leave_to_links(failure)
         if self.own_pages and not self._is_cut_short:
             self.shows_departures = self._gaps.weigh(self.listing, self._intake.read)
         else:
@@ -83,9 +89,26 @@ class Walk:
         if not self.own_pages:
             return self._gaps.report(self._why_no_pages())
         job.store.facts.set("url", job.site.url)  # Replaces any that was mistyped, or has another scheme.
+        if self._was_by_links:
+            job.store.facts.set("source", BY_SITEMAPS)
         if self._other_hosts:
             job.warn(Listed.OTHER_HOSTS(host=self._other_hosts.most_common(1)[0][0], count=self._other_hosts.total()))
         return None
+
+    def _is_without_sitemap(self) -> bool:
+        job = self.job
+        if self.own_pages or self.start or self.fetcher.build or job.account is None:
+            return False
+        return self._was_by_links or not (
+            self._gaps.found or job.summary.sitemaps or job.store.listing.has_had_sitemap()
+        )
+
+    def _leave_to_links(self, robots_failure: Reason | None) -> None:
+        self.is_by_links = self.shows_departures = True
+        self.job.store.facts.set("source", BY_LINKS)
+        self.job.store.facts.set("url", self.job.site.url)
+        for fault in self.faults:
+            (self.job.fail if fault is robots_failure else self.job.warn)(fault)
 
     async def _find_and_read(self) -> None:
         site = self.job.site
@@ -94,7 +117,7 @@ class Walk:
             await self._guess(site.url)
         if not self.start and not self.own_pages:
             await self._guess(f"{site.origin}/")
-        if self._echoes and not (self.own_pages or self._gaps.found):
+        if self._echoes and not (self.own_pages or self._gaps.found or self._was_by_links):
             self.job.warn(Listed.ONLY_ECHOES(url=self._echoes[0]))
             self._skips_echoes = False
             self._seen.difference_update(self._echoes)
@@ -107,7 +130,7 @@ class Walk:
             if url in self._seen and self.own_pages:
                 return
             if absence := await self._read(url, 0, guessed=True):
-                self._first_absence = self._first_absence or f"{url}: {absence}"
+                self.first_absence = self.first_absence or f"{url}: {absence}"
                 vanished += [(url, absence)] if self.job.store.listing.is_trusted(folded(url)) else []
             elif (self.own_pages, len(self._gaps.found)) != before:
                 return
@@ -211,4 +234,4 @@ class Walk:
             return Listed.NO_PAGES_READ()
         if self.job.summary.sitemaps:
             return Listed.NO_PAGES_LISTED(folder=site.origin + site.folder)
-        return Listed.NO_SITEMAP(url=site.url, tried=self._first_absence)
+        return Listed.NO_SITEMAP(url=site.url, tried=self.first_absence)

@@ -7,11 +7,13 @@ from hashlib import sha256
 
 from turbohtml import Element, Node
 
+from indexwhen.pipelines.items import Links
 from indexwhen.pipelines.reading import rules as versioned
 from indexwhen.pipelines.reading.addresses import asset
 from indexwhen.pipelines.reading.blocks import Block, blocks_of, essence, squeeze
 from indexwhen.pipelines.reading.details import Details
 from indexwhen.pipelines.reading.head import Head, read_head
+from indexwhen.pipelines.reading.links import read_links
 from indexwhen.pipelines.reading.media import STYLED
 from indexwhen.pipelines.reading.pdf import pdf_as_html
 from indexwhen.pipelines.reading.rules import Rules, Selectors, apply_selectors
@@ -26,15 +28,15 @@ from indexwhen.pipelines.values.reasons import Reason
 class Reading:
     """What is seen of a page. It is parsed at once, and its blocks are found when they are first asked for."""
 
-    def __init__(self, url: str, source: bytes, rules: Rules) -> None:
+    def __init__(self, url: str, source: bytes, rules: Rules, *, with_links: bool = False) -> None:
         self.url, self.source, self.rules = url, source, rules
-        self.head = Head()
+        self.head, self.links = Head(), Links()
         self.unmatched: tuple[str, ...] = ()  # The user's selectors that matched nothing.
         self._body = Element("body")
         self._whole: Node = self._body  # Whatever the user's selectors choose.
         self._fault: Reason | None = None
         try:
-            self._parse(source)
+            self._parse(source, with_links=with_links)
         except Unreadable as error:
             self._fault = error.args[0]
         except RecursionError:
@@ -43,12 +45,14 @@ class Reading:
         self.offers, self.canonical, self.refresh = list(self.head.offers), self.head.canonical, self.head.refresh
         self.noindex = "noindex" in self.head.signals.robots.split(", ")
 
-    def _parse(self, source: bytes) -> None:
+    def _parse(self, source: bytes, *, with_links: bool) -> None:
         selectors = self.rules.for_page(self.url)
         if source.startswith(PDF):
             source, selectors = pdf_as_html(source), Selectors()
         self._whole = document = parse(source)
         self.head = read_head(document, self.url)
+        if with_links:  # Before the menus go.
+            self.links = read_links(document, self.url, self.head)
         if selectors != Selectors():
             source, self.unmatched = apply_selectors(source, selectors)
             if selectors.content in self.unmatched:
@@ -129,5 +133,15 @@ class Reading:
         ).hexdigest()
 
 
-def read(url: str, source: bytes, rules: Rules) -> Reading:
-    return Reading(url, source, rules)
+def read(url: str, source: bytes, rules: Rules, *, with_links: bool = False) -> Reading:
+    return Reading(url, source, rules, with_links=with_links)
+
+
+def read_only_links(url: str, source: bytes) -> tuple[str, ...]:
+    """Those that may be followed, of a page that is not being read anyway."""
+    try:
+        document = parse(b"" if source.startswith(PDF) else source)
+        links = read_links(document, url, read_head(document, url))
+    except (Unreadable, RecursionError):
+        return ()
+    return () if links.are_closed else links.pages

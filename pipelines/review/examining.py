@@ -6,9 +6,10 @@ from dataclasses import replace
 from zlib import crc32
 
 from indexwhen.pipelines.items import Examination, Page
+from indexwhen.pipelines.links.traits import traits_of
 from indexwhen.pipelines.reading.page import Reading, read
 from indexwhen.pipelines.reading.rules import Rules
-from indexwhen.pipelines.reading.source import to_source
+from indexwhen.pipelines.reading.source import FILE, to_source
 from indexwhen.pipelines.values.outcomes import State
 from indexwhen.pipelines.verdict.edits import compare
 from indexwhen.pipelines.verdict.evidence import Comparison
@@ -22,6 +23,8 @@ else:
     from backports import zstd
 
 Accepted = tuple[bytes, list[Mark], bytearray]  # A page's stored source and volatile places, and the site's profile.
+
+_OTHER_FILE = f"<pre>{FILE}".encode()
 
 _gained: set[str] = set()  # What the last page that was compared had gained, if nothing else of it changed.
 _thawed: list[tuple[bytearray, Profile]] = []  # A profile is large, and the same for every page of a run.
@@ -42,10 +45,11 @@ def unpack(packed: bytes) -> bytes:
 def examine(page: Page, content_type: str, body: bytes, rules: Rules, accepted: Accepted | None = None) -> Examination:
     """With `accepted`, a page that differs is also compared, which spares reading it a second time."""
     source = to_source(content_type, body)
-    reading = read(page.url, source, rules)
+    reading = read(page.url, source, rules, with_links=page.reads_links)
     quick = reading.quick
+    links = reading.links if page.reads_links and not source.startswith(_OTHER_FILE) else None
     if quick == page.quick:
-        return Examination(quick, crc32(body), page.fingerprint)
+        return Examination(quick, crc32(body), page.fingerprint, links=links)
     fingerprint = reading.fingerprint
     is_baseline = page.id and page.state == State.NEW and not page.announce
     is_edited = fingerprint not in (None, page.fingerprint)
@@ -65,6 +69,8 @@ def examine(page: Page, content_type: str, body: bytes, rules: Rules, accepted: 
         like_404=reads_like_404(reading),
         signals=reading.head.signals,
         comparison=pickle.dumps(_compare(reading, *accepted, page.fingerprint)) if accepted and is_edited else b"",
+        links=links,
+        traits=traits_of(reading) if links and fingerprint else None,
     )
 
 

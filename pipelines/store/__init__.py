@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from indexwhen.pipelines.running.audit_log import masked
 from indexwhen.pipelines.store import evidence, former_addresses, incidents, signals
+from indexwhen.pipelines.store.addresses import Addresses
 from indexwhen.pipelines.store.answers import Answers
 from indexwhen.pipelines.store.candidates import Candidates
 from indexwhen.pipelines.store.canonicals import Canonicals
@@ -21,11 +22,14 @@ from indexwhen.pipelines.store.listing import Listing
 from indexwhen.pipelines.store.outbox import Outbox
 from indexwhen.pipelines.store.pages import Pages
 from indexwhen.pipelines.store.plans import Plans
+from indexwhen.pipelines.store.reach import Reach
 from indexwhen.pipelines.store.runs import Runs
 from indexwhen.pipelines.store.schema import MIGRATIONS, WORKING_TABLES
 from indexwhen.pipelines.store.site_move import SiteMove
 from indexwhen.pipelines.store.this_run import ThisRun
+from indexwhen.pipelines.store.unlisted import Unlisted
 from indexwhen.pipelines.store.visits import Visits
+from indexwhen.pipelines.store.yields import Yields
 
 SUFFIX = ".sqlite3"
 
@@ -36,6 +40,10 @@ class Store:
         self.listing = Listing(db)
         self.this_run = this_run = ThisRun(db)
         self.pages = Pages(this_run)
+        self.addresses = Addresses(this_run)
+        self.reach = Reach(this_run)
+        self.yields = Yields(db)
+        self.unlisted = Unlisted(db)
         self.choice = Choice(this_run)
         self.canonicals = Canonicals(this_run)
         self.candidates = Candidates(this_run)

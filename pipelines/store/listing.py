@@ -18,6 +18,10 @@ class Listing:
         query = "SELECT 1 FROM sitemaps WHERE url = ? AND trusted AND NOT (? AND lacks_alternates)"
         return bool(self.db.execute(query, (sitemap, for_alternates)).fetchone())
 
+    def has_had_sitemap(self) -> bool:
+        query = "SELECT 1 FROM sitemaps WHERE trusted UNION ALL SELECT 1 FROM pages WHERE state != 'new' LIMIT 1"
+        return bool(self.db.execute(query).fetchone())
+
     def name_sitemaps(self, urls: Iterable[str], run: int, *, by_trusted_index: bool) -> None:
         with self.db:
             self.db.executemany(

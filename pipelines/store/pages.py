@@ -131,7 +131,7 @@ class Pages:
                 f"""UPDATE pages SET checked = {run:d}, checked_at = {now:f},
                 since = CASE WHEN outcome IS ?1 THEN since ELSE {now:f} END, suspect = suspect AND ?1 = 'unknown',
                 outcome = ?1, reason = ?2, state = ?3, target = ?4, code = ?6,
-                announce = announce AND (?1 != 'skipped' OR ?3 != 'new' OR ?6 IS 'disallowed') WHERE id = ?5""",
+                announce = announce AND (?1 != 'skipped' OR ?3 != 'new' OR ?6 IS 'disallowed' OR ?6 IS 'repeats') WHERE id = ?5""",
                 self._outcomes,
             )
         self._outcomes, self._versions, self._sources, self._signals = [], [], [], []

@@ -60,5 +60,7 @@ WORKING_TABLES = """
     );
     CREATE INDEX temp.leading ON troubles (target) WHERE target NOTNULL;
     CREATE TEMP TABLE undone (change INTEGER PRIMARY KEY, page INTEGER, fate TEXT);
+    CREATE TEMP TABLE new_links (page INTEGER PRIMARY KEY, address INTEGER, digest INTEGER, targets TEXT);
+    CREATE TEMP TABLE reached (address INTEGER PRIMARY KEY);
     CREATE TEMP TABLE outdated (change INTEGER);
 """

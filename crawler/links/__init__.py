@@ -1,0 +1,1 @@
+"""Find pages by their links."""
