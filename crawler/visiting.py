@@ -54,6 +54,7 @@ class Visitor:
         self.job.seen.ignored_canonicals = self.job.store.canonicals.shared(_SHARED_CANONICAL, accepted=True)
 
     async def visit_due(self) -> None:
+        self.links.follow_move()
         await self._visit_listed()
         while await self.links.follow():
             await self._visit_listed()

@@ -53,9 +53,9 @@ def with_fetcher(task: Task, work: Callable[[Fetcher], Awaitable[Result]]) -> Re
     return results[0]
 
 
-async def look(browser: Browser, url: str) -> Visit:
+async def look(browser: Browser, url: str, *, reads_links: bool = False) -> Visit:
     """One look at a page with its examined, as a run's pipelines would give it."""
-    visit = _examined(await browser.fetcher.visit(Page(0, url)), browser.rules)
+    visit = _examined(await browser.fetcher.visit(Page(0, url, reads_links=reads_links)), browser.rules)
     return _examined(await browser.visit(visit.page), browser.rules) if visit.needs_browser else visit
 
 

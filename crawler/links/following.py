@@ -54,6 +54,7 @@ class LinkFollower:
         self.begin()
         if not self.addresses.are_followed:
             return
+        self.follow_move()
         facts, config = self.store.facts, self.config
         scope = str(crc32(f"{facts.get('robots')} {config.include} {config.exclude}".encode()))
         with self.store.db:
@@ -70,6 +71,15 @@ class LinkFollower:
                 self.reach.list_page(home, self.walk.start)
             self.reach.relist(self.walk.start)
         self._has_news_to_read = True
+
+    def follow_move(self) -> None:
+        """The links go where the site has gone."""
+        facts, origin = self.store.facts, self.job.site.origin
+        if self.addresses.are_followed and (before := facts.get("links_origin")) != origin:
+            with self.store.db:
+                if before:
+                    self.addresses.move(before, origin)
+                facts.set("links_origin", origin)
 
     def prepared(self, page: Page) -> Page:
         """A 304 will do only for a page whose links are kept. Where none are, the home page's are still looked at."""

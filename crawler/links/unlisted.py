@@ -45,7 +45,6 @@ def _is_page(job: Job, visit: Visit) -> bool:
     examined, (path, _, query) = visit.examined, visit.page.url.partition("?")
     if not (examined and examined.links and next_step(visit, ()).outcome == Outcome.BASELINE):
         return False
-    if query and examined.signals and (listed := job.store.addresses.page_of(path)):
-        if job.store.signals.of(listed).get("title") == examined.signals.title:
-            return False
-    return not job.store.unlisted.is_copy(examined.fingerprint)
+    title = job.store.signals.of(job.store.addresses.page_of(path)).get("title") if query else None
+    is_view = examined.signals is not None and title == examined.signals.title
+    return not (is_view or job.store.unlisted.is_copy(examined.fingerprint))

@@ -99,9 +99,8 @@ class Walk:
         job = self.job
         if self.own_pages or self.start or self.fetcher.build or job.account is None:
             return False
-        return self._was_by_links or not (
-            self._gaps.found or job.summary.sitemaps or job.store.listing.has_had_sitemap()
-        )
+        had_one = job.store.facts.get("source") == BY_SITEMAPS or job.store.listing.has_had_sitemap()
+        return self._was_by_links or not (self._gaps.found or job.summary.sitemaps or had_one)
 
     def _leave_to_links(self, robots_failure: Reason | None) -> None:
         self.is_by_links = self.shows_departures = True

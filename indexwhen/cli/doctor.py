@@ -16,11 +16,22 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 @click.command()
 @click.argument("url", required=False)
-@flags(*COMMON, "key", "key_location", "endpoint", "resend_after", *RECEIVERS, *READING, *FETCHING, "expect_state")
+@flags(
+    *COMMON,
+    "key",
+    "key_location",
+    "endpoint",
+    "resend_after",
+    *RECEIVERS,
+    *READING,
+    *FETCHING,
+    "expect_state",
+    "follow_links",
+)
 def doctor(**given: Any) -> None:
     """Check the whole set-up against the live site.
 
-    It checks the settings, the state folder, the sitemaps, the key file and a sample of pages, and gives the cure
+    It checks the settings, the state folder, the sitemaps or links, the key file and a sample of pages, and gives the cure
     for each failure. It submits nothing and stores nothing. Without URL, every configured site is checked.
 
     Example: indexwhen doctor

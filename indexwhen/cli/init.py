@@ -24,19 +24,30 @@ def init(folder: str, **given: Any) -> None:
 
     Example: indexwhen init example.com --dir public
     """
+    from indexwhen.setup.source import find_source
     from indexwhen.setup.start import set_up
 
     done = set_up(given, Path(folder).expanduser())
+    source, found_by = (None, "") if done.config.dry_run else find_source(done.config)
     if done.config.json:
         files = {"config": str(done.file), "key_file": str(done.key_file), "key_url": done.key_url}
         written = list(map(str, done.written))
-        return say_json({"site": done.config.site.url, **files, "written": written, "dry_run": done.config.dry_run})
+        return say_json(
+            {
+                "site": done.config.site.url,
+                **files,
+                "source": source,
+                "written": written,
+                "dry_run": done.config.dry_run,
+            }
+        )
     for path, what in ((done.file, f"the settings of {done.config.site.url}"), (done.key_file, "the key file")):
         shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
         verb = "Kept" if path not in done.written else "Would write" if done.config.dry_run else "Wrote"
         say(f"{verb} {shown}: {what}.")
     if done.config.dry_run:
         return None
+    say(found_by)
     named = f" --config {shlex.quote(given['config'])}" if given["config"] else ""
     say("\nNext:")
     say(f"  1. Publish the key file at {done.key_url}")

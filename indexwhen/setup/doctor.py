@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +14,7 @@ from indexwhen.crawler.fetching.fetcher import Fetcher
 from indexwhen.crawler.fetching.single import with_fetcher
 from indexwhen.crawler.jobs import Task, open_job
 from indexwhen.crawler.scope import why_skipped
-from indexwhen.crawler.sitemaps.walk import Walk
+from indexwhen.crawler.sitemaps.walk import BY_SITEMAPS, Walk
 from indexwhen.explain.cause_facts import incident_advice, with_examples
 from indexwhen.explain.words import sentence
 from indexwhen.pipelines.delivery.codes import Notice
@@ -26,9 +27,12 @@ from indexwhen.pipelines.store.past_runs import PastRuns
 from indexwhen.pipelines.values.errors import IndexwhenError
 from indexwhen.setup.checks import FAILED, OK, WARNING, Check
 from indexwhen.setup.key_file import check_key
+from indexwhen.setup.link_checks import check_links
 from indexwhen.setup.sample import check_pages
 from indexwhen.setup.sitemap_checks import check_sitemaps, failed_listing
 from indexwhen.state import SiteFiles
+
+_NAMED = 5
 
 
 def check_site(config: Config) -> list[Check]:
@@ -36,9 +40,19 @@ def check_site(config: Config) -> list[Check]:
     with TemporaryDirectory(prefix="indexwhen-") as scratch:
         trial = replace(config, expect_state=False, dry_run=False, max_time=None)
         task = Task(trial, files=SiteFiles(Path(scratch), config.site.name))
-        checks += with_fetcher(task, lambda fetcher: _check_live(task, fetcher))
+        checks += with_fetcher(task, lambda fetcher: _check_live(task, fetcher, _known_source(config)))
     checks += _check_google(config)
     return [replace(check, message=masked(check.message, config.secrets)) for check in checks]
+
+
+def _known_source(config: Config) -> str | None:
+    """How past runs have found the site's pages, which decides what a missing sitemap means."""
+    files = SiteFiles.of(config)
+    with suppress(IndexwhenError, OSError):  # The check of the state reports these.
+        if files.store.exists():
+            with read_store(files.store) as store:
+                return store.facts.get("source") or (BY_SITEMAPS if store.listing.has_had_sitemap() else None)
+    return None
 
 
 def _check_settings(config: Config) -> Iterator[Check]:
@@ -87,6 +101,7 @@ def _check_store(files: SiteFiles, config: Config) -> Iterator[Check]:
     try:
         with read_store(files.store, config.secrets) as store:
             damage, pages, backlog = PastRuns(store.db).damage(), store.pages.count_live(), store.outbox.backlog()
+            unlisted = [] if damage or config.follow_links else store.unlisted.named()
             incidents = [] if damage else PastCauses(store.db).open_incidents()
     except IndexwhenError as error:
         yield Check("state", FAILED, str(error), restore)
@@ -95,6 +110,11 @@ def _check_store(files: SiteFiles, config: Config) -> Iterator[Check]:
         yield Check("state", FAILED, f"The store {files.store} is damaged: {damage}", restore)
     else:
         yield Check("state", OK, f"{counted(pages, 'page')} tracked in {files.store}")
+    if unlisted:
+        some = ", ".join(f"{each.url} (linked from {each.linked_from})" for each in unlisted[:_NAMED])
+        message = f"The sitemap lacks {counted(len(unlisted), 'newly linked page')}: {some}"
+        message += " and others" * (len(unlisted) > _NAMED)
+        yield Check("sitemaps", WARNING, message, "Bring the sitemap up to date, or set `follow_links`.")
     if backlog.error:
         message = sentence(f"The last delivery of {counted(backlog.waiting, 'URL')} failed: {backlog.error}")
         cure = "Mend any failure below, and run again. If it lasts, try a new key or another `endpoint`."
@@ -106,16 +126,20 @@ def _check_store(files: SiteFiles, config: Config) -> Iterator[Check]:
         yield Check("outbox", WARNING, f"Held changes: {held:,}.", cure)
 
 
-async def _check_live(task: Task, fetcher: Fetcher) -> list[Check]:
+async def _check_live(task: Task, fetcher: Fetcher, source: str | None) -> list[Check]:
     async with open_job(task, Summary(task.config.site.url)) as job:
         job.begin()
+        job.store.facts.set("source", source or "")
         walk = Walk(job, fetcher)
         try:
             await walk.run()
         except IndexwhenError as error:
             return [failed_listing(error.reason)]
         checks = list(check_sitemaps(job.summary, walk))
-        listed = PastRuns(job.store.db).listed()
+        listed = list(PastRuns(job.store.db).listed())
+        if walk.is_by_links:
+            check, listed = await check_links(job, fetcher, walk)
+            checks.append(check)
         pages = [url for url in listed if not why_skipped(url, job.site, task.config, walk.robots)]
         if walk.own_pages and not pages:
             cure = "Loosen `include` and `exclude`, or the Disallow lines of robots.txt."

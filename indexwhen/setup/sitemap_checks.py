@@ -32,7 +32,7 @@ def check_sitemaps(summary: Summary, walk: Walk) -> Iterator[Check]:
     behind = [code for fault in walk.faults for code in _codes(fault)[1:]]
     for message in summary.problems:
         yield Check("sitemaps", FAILED, message, _cure([summary.codes.get(message), *behind]) or _MAKE_WHOLE)
-    if not summary.problems:
+    if not (summary.problems or walk.is_by_links):
         files = summary.sitemaps[0] if len(summary.sitemaps) == 1 else counted(len(summary.sitemaps), "sitemap")
         yield Check("sitemaps", OK, f"{counted(walk.own_pages, 'page')} listed in {files}")
     for message in summary.warnings:

@@ -60,6 +60,9 @@ def _graded(job: Job, visit: Visit, step: Step, address: Address) -> Address:
         return address
     parent = addresses.by_id(address.parent)
     grade = grade_of(yields, visit, step, parent)
+    is_copy = grade == Grade.BARREN and step.outcome == Outcome.ADDED
+    if is_copy and addresses.is_successor(address.url):  # Of its former self.
+        grade = Grade.FRUITFUL
     count(yields, address, grade, parent)
     addresses.set_grade(address.id, grade)
     return address._replace(grade=grade)

@@ -1,6 +1,7 @@
 """The addresses on its own host that a page invites a crawler to, from its menus as from its text."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 
 from turbohtml import Document
@@ -18,6 +19,8 @@ _FILE = re.compile(
     re.I,
 )
 _SESSION = re.compile(r"(?:\w*sess\w*|\w{0,3}sid)=[\w%,.-]{16,}", re.I)
+_TOKEN = re.compile(r"(?<=[?&])[\w-]+=(?=[a-zA-Z]*\d)[a-zA-Z0-9]{16,}(?=&|$)")
+_MANY = 3
 _SESSION_IN_PATH = re.compile(f";{_SESSION.pattern}", re.I)
 
 
@@ -26,12 +29,25 @@ def read_links(document: Document, url: str, head: Head) -> Links:
     hrefs = dict.fromkeys((each.attr("href") or "").partition("#")[0].strip() for each in document.select(_LINKS))
     root = origin_of(base) + "/"  # Pages share the links of their menus, and so this key of the cache.
     pages = (_address(origin, root if href.startswith(("/", "http://", "https://")) else base, href) for href in hrefs)
+    found = _without_token([each for each in pages if each], url)
     feeds = (resolve(base, each.attr("href") or "") for each in document.select(_FEEDS))
     return Links(
-        tuple(dict.fromkeys(each for each in pages if each and each != url)),
+        tuple(dict.fromkeys(each for each in found if each != url)),
         tuple(dict.fromkeys(filter(None, feeds))),
         "nofollow" in head.signals.robots,
     )
+
+
+def _without_token(links: list[str], url: str) -> list[str]:
+    """A long code that links to all kinds of page carry is the visitor's session, whatever its name."""
+    carriers = defaultdict[str, list[str]](list)
+    for link in links:
+        for token in _TOKEN.findall(link) if "?" in link else ():
+            carriers[token].append(link.partition("?")[0])
+    for token, paths in carriers.items():
+        if token.partition("=")[2] not in url and (len({*paths}) >= _MANY or len(paths) == len(links) >= _MANY):
+            links = [link.replace(f"{token}&", "").replace(token, "").rstrip("?&") for link in links]
+    return links
 
 
 def link_to(origin: str, href: str) -> str | None:

@@ -121,7 +121,25 @@ class Addresses:
             self.db.execute("INSERT OR REPLACE INTO meta VALUES ('feeds', ?)", (json.dumps(urls),))
             self.note_loss()
 
+    def move(self, old: str, new: str) -> None:
+        """To another origin. Each waits again, since only live pages are carried over with a site."""
+        self.this_run.execute(
+            """UPDATE OR IGNORE addresses SET url = :new || substr(url, length(:old) + 1), is_news = 0,
+                standing = iif(standing = 'followed', 'waiting', standing)
+            WHERE url >= :old || '/' AND url < :old || '0'""",
+            old=old,
+            new=new,
+        )
+        self.note_loss()
+
+    def is_successor(self, url: str) -> bool:
+        """Whether a page that was live has come to lead here."""
+        query = """SELECT 1 FROM candidates WHERE target = ? AND outcome = 'removed' LIMIT 1"""
+        return bool(self.db.execute(query, (url,)).fetchone())
+
     def forget(self) -> None:
         for table in ("addresses", "links", "families", "traits"):
             self.db.execute(f"DELETE FROM {table}")
-        self.db.execute("DELETE FROM meta WHERE name IN ('feeds', 'links_lost', 'links_since', 'links_scope')")
+        self.db.execute(
+            "DELETE FROM meta WHERE name IN ('feeds', 'links_lost', 'links_since', 'links_scope', 'links_origin')"
+        )
