@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from indexwhen.pipelines.links.families import DRY, Family, area_of, families_of, is_loop
+from indexwhen.pipelines.links.families import DRY, Family, area_of, families_of, is_loop, kin_of
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.addresses import Address, Standing
 
@@ -33,12 +33,14 @@ class Admission:
             return Standing.LEFT_OUT, _LOOPS
         names = families_of(url) + [area_of(url)] * (address.dry >= DRY)
         families = list(map(self.yields.family, names))
+        if families[0].misses > 0 and not families[0].pages:
+            families[:0] = map(self.yields.family, kin_of(url))
         if spent := next((each for each in families if each.room <= 0), None):
             if address.family or not self._samples(spent):
                 return Standing.LEFT_OUT, spent.name
         elif any(each.room <= self._taken[each.name] for each in families):
             return Standing.WAITING, None
-        self._taken.update(names)
+        self._taken.update(each.name for each in families)
         return Standing.FOLLOWED, None
 
     def _samples(self, family: Family) -> bool:

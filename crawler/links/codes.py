@@ -10,7 +10,7 @@ class Linking(Code):
         "Name a sitemap in robots.txt, or give its address."
     )
     LINKS_LEFT_OUT = (
-        "Linked addresses were left out, since others of their form gave nothing new: {count:,}, such as {urls}"
+        "Linked addresses were left out, as others of their form gave nothing new: {count:,}, such as {urls}"
     )
     FEED_UNREAD = "The feed {url} could not be read: {why}. Its last known entries were used."
     NOT_IN_SITEMAP = (

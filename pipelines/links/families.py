@@ -14,7 +14,7 @@ from indexwhen.pipelines.values.site import path_of
 DRY = 2  # After so many pages in a row with nothing new, their links are followed on trial.
 
 _PATIENCE, _QUERY_PATIENCE = 8, 3  # Addresses that are tried of a family that has yielded no page.
-_MISSES_PER_PAGE = 10
+_MISSES_PER_PAGE, _QUERY_MISSES_PER_PAGE = 10, 2
 _TRIAL = 40  # Pages of one area that may be tried in a row, and neither say nor lead to anything new.
 _DEEPEST, _MOST_REPEATS = 16, 3  # Of a path's segments. A wrong relative link makes a longer path on each page.
 _NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(\d+)")
@@ -26,7 +26,7 @@ class Grade(StrEnum):
 
     FRUITFUL = "fruitful"  # A page that says something new.
     DULL = "dull"  # A page that differs from others in its figures, or in the order of its words.
-    POINTER = "pointer"  # It redirects, or names another page as canonical.
+    PASSAGE = "passage"  # No page, but it has led to one, as a redirect or a list that is noindex does.
     BARREN = "barren"  # No page, or another view of one.
 
 
@@ -41,7 +41,9 @@ class Family(NamedTuple):
         """How many more of its addresses may be tried in vain."""
         if self.name.startswith(_TRIALS):
             return _TRIAL - self.misses
-        return (_QUERY_PATIENCE if "?" in self.name else _PATIENCE) + self.pages * _MISSES_PER_PAGE - self.misses
+        if "?" in self.name[:-1]:
+            return _QUERY_PATIENCE + self.pages * _QUERY_MISSES_PER_PAGE - self.misses
+        return _PATIENCE + self.pages * _MISSES_PER_PAGE - self.misses
 
     @property
     def is_sampled(self) -> bool:
@@ -76,6 +78,17 @@ def families_of(url: str) -> list[str]:
     if len(folders) > 1 and "0" not in last:
         forms.append([folders[0], *"*" * (len(folders) - 1), last])
     return ["/" + "/".join(form) + _keys(query) for form in forms]
+
+
+def clan_of(url: str) -> list[str]:
+    """The family of all the queries on its path, if it has a query."""
+    return [families_of(url)[0].partition("?")[0] + "?"] if "?" in url else []
+
+
+def kin_of(url: str) -> list[str]:
+    """The families that speak against a query whose own has begun badly: its clan, and that of each key alone."""
+    keys = parts_of(url)[1]
+    return [clan + key for clan in clan_of(url) for key in ("", *(keys if len(keys) > 1 else ()))]
 
 
 def area_of(url: str) -> str:

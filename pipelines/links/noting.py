@@ -46,7 +46,7 @@ def note_links(job: Job, visit: Visit, step: Step) -> Step:
         address = _graded(job, visit, step, address)
         if step.outcome != Outcome.UNKNOWN and step.state != State.GONE:
             _keep(job, visit, step, address)
-    if is_linked_only and step.state == State.LIVE and address.grade == Grade.BARREN:
+    if is_linked_only and step.state == State.LIVE and address.grade not in PAGES:
         return Step(Outcome.SKIPPED, Linked.REPEATS(), State.NEW)
     is_arrival = is_linked_only and code_of(step.reason) == Life.NEWLY_LISTED.id
     return step._replace(reason=Linked.NEWLY_LINKED()) if is_arrival else step
@@ -63,7 +63,9 @@ def _graded(job: Job, visit: Visit, step: Step, address: Address) -> Address:
     is_copy = grade == Grade.BARREN and step.outcome == Outcome.ADDED
     if is_copy and addresses.is_successor(address.url):  # Of its former self.
         grade = Grade.FRUITFUL
-    count(yields, address, grade, parent)
+    if grade == Grade.BARREN and address.grade:
+        return address
+    count(job.store, address, grade)
     addresses.set_grade(address.id, grade)
     return address._replace(grade=grade)
 

@@ -28,8 +28,9 @@ def _prose(seed):
 
 
 class Site:
-    def __init__(self, url):
-        self.url = url
+    def __init__(self, url, *, is_linked=False):
+        """A site that `is_linked` has no sitemap: the menu of its home page links to what one would list."""
+        self.url, self.is_linked = url, is_linked
         self.pages = dict.fromkeys(PATHS, Content())
         self.unlisted = set()
         self.struck = {}  # The accident of each page that has one.
@@ -62,7 +63,10 @@ class Site:
             return KEY
         if path == "/robots.txt":
             closed = (f"Disallow: {each}$" for each in self.pages if self.version(each) == "robots.txt")
-            return "\n".join(["User-agent: *", *closed, f"Sitemap: {self.url}/sitemap.xml"])
+            return "\n".join(["User-agent: *", *closed, "" if self.is_linked else f"Sitemap: {self.url}/sitemap.xml"])
+        if self.is_linked and path in ("/", *SITEMAPS):
+            menu = "".join(f'<a href="{each}">Pot</a>' for each in self.pages if each not in self.unlisted)
+            return page(_prose("home"), "Yard").replace("</nav>", f"{menu}</nav>") if path == "/" else None
         if path == SITEMAPS[0]:
             return index(*(self.url + child for child in SITEMAPS[1:]))
         if path in SITEMAPS:

@@ -14,17 +14,19 @@ from tests.rig import Rig
 class Story(NamedTuple):
     is_ci: bool
     steps: tuple
+    is_linked: bool = False
 
     @classmethod
     def draw(cls, seed, length=30):
-        """Every third seed gives a site that is deployed from CI."""
+        """Every third seed gives a site that is deployed from CI, and every sixth one that has no sitemap."""
         random, is_ci = Random(seed), seed % 3 == 0
         weights = CI if is_ci else CRAWLED
         kinds = random.choices(list(weights), list(weights.values()), k=length)
-        return cls(is_ci, tuple(kind.draw(random) for kind in kinds))
+        return cls(is_ci, tuple(kind.draw(random) for kind in kinds), seed % 6 == 2)
 
     def __str__(self):
         start = "A site is deployed from CI." if self.is_ci else "A site has its baseline."
+        start += " It has no sitemap." * self.is_linked
         return "\n".join(f"    {line}" for line in (start, *self.steps))
 
 
@@ -43,7 +45,7 @@ def play(story, program=None, counts=None):
     ending = (Mend(), Wait(7), road, Answer("approve"), road)
     played = []
     with TemporaryDirectory() as folder, Rig(folder) as rig:
-        world = World(rig, program, counts, is_ci=story.is_ci)
+        world = World(rig, program, counts, is_ci=story.is_ci, is_linked=story.is_linked)
         try:
             road.play(world)
             for step in story.steps:

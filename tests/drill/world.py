@@ -22,9 +22,9 @@ _CRASH = re.compile(r"Traceback|fault in indexwhen|The store|\w+Warning: ")
 
 
 class World:
-    def __init__(self, rig, program, counts, *, is_ci):
+    def __init__(self, rig, program, counts, *, is_ci, is_linked=False):
         self.rig, self.program, self.counts, self.is_ci = rig, program, counts, is_ci
-        self.site = Site(rig.url)
+        self.site = Site(rig.url, is_linked=is_linked)
         self.model = Model(self.site)
         self.published = None  # The build that is live, if the site is deployed from CI.
         self.now = 0
