@@ -5,9 +5,10 @@ from indexwhen.pipelines.values.reasons import Code
 
 class Linking(Code):
     FOUND_BY_LINKS = "{url} has no sitemap, so its pages are found by their links."
-    NOTHING_LINKED = (
-        "No pages were found: {url} has no sitemap at the usual addresses ({tried}), and no links to follow: {why}. "
-        "Name a sitemap in robots.txt, or give its address."
+    NO_SITEMAP = (
+        "No pages were found: {url} gives no links to follow ({why}), "
+        "and has no sitemap at the usual addresses ({tried}). "
+        "Name one in robots.txt, or give its address."
     )
     LINKS_LEFT_OUT = (
         "Linked addresses were left out, as others of their form gave nothing new: {count:,}, such as {urls}"

@@ -129,7 +129,7 @@ class LinkFollower:
         if self.is_only_source and not pages.count_live() and not job.summary.changed:
             found = pages.reasons(Outcome.UNKNOWN, 1) or pages.reasons(Outcome.SKIPPED, 1)
             why = found[0][1] if found else Skip.EXCLUDED()
-            job.fail(Linking.NOTHING_LINKED(url=job.site.url, tried=self.walk.first_absence, why=why))
+            job.fail(Linking.NO_SITEMAP(url=job.site.url, tried=self.walk.first_absence, why=why))
         elif self.is_only_source:
             job.warn(Linking.FOUND_BY_LINKS(url=job.site.url))
         if families := self.store.yields.left_out():

@@ -49,8 +49,6 @@ def run(**given: Any) -> None:
     for summary in summaries:
         if not (config.quiet or config.json):
             show_summary(summary)
-            if is_baseline(summary) and summary.sitemaps:
-                say(f"Its pages were found in {summary.sitemaps[0]}")
         elif config.quiet and is_baseline(summary):  # A lost state looks just like this.
             say(f"{summary.site}: {BASELINE}", err=True)
         warnings = not config.quiet or bool(summary.exit_code)

@@ -16,7 +16,7 @@ from indexwhen.pipelines.verdict.life import next_step
 from indexwhen.setup.checks import FAILED, OK, WARNING, Check
 from indexwhen.setup.sample import SIZE
 
-_CURE = "Make the start page answer with links to the others, or publish a sitemap and name it in robots.txt."
+_CURE = "Publish a sitemap and name it in robots.txt, or make the start page answer with links to the others."
 
 
 async def check_links(job: Job, fetcher: Fetcher, walk: Walk) -> tuple[Check, list[str]]:
