@@ -22,6 +22,7 @@ RUNNING = (
     *HOLDING,
     *READING,
     *FETCHING,
+    "follow_links",
     "full",
     "sweep",
     "max_time",

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("url", required=False)
-@flags(*RUNNING, "follow_links", "only", "deploy", "dry_run", "quiet")
+@flags(*RUNNING, "only", "deploy", "dry_run", "quiet")
 def run(**given: Any) -> None:
     """Crawl, compare, and submit the pages that changed.
 

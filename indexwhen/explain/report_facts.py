@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from math import ceil
 from time import time
 
+from indexwhen.crawler.links.codes import Linking
 from indexwhen.crawler.run_summary import Remark
 from indexwhen.explain.cause_facts import ShownCause, shown
 from indexwhen.explain.changes import PastChange, latest_changes
@@ -24,6 +25,8 @@ from indexwhen.pipelines.store.rows import Group, Post, Queued, Run, Span, maybe
 _COLUMNS = 14  # As many as a phone can show.
 _CHANGES, _FEWEST_CHANGES = 500, 10  # Several sites share the first.
 _LISTED = 10
+# Pages that the sitemap lacks are read from the store, since a run names each only once.
+_NO_PROBLEMS = (Remark.UNMATCHED_SELECTOR.id, Linking.FOUND_BY_LINKS.id, Linking.NOT_IN_SITEMAP.id)
 _TIMELINE = 30  # Incidents, and changes of signals.
 
 
@@ -145,7 +148,7 @@ def _report(stored: Stored, span: Span, most_changes: int) -> Report:
         ],
         len(events),
         [] if is_past else past_runs.held(_LISTED),
-        _problems(runs),
+        _problems(runs) + ([] if is_past else _unlisted(stored)),
         [] if is_past else past_runs.dead()[:_LISTED],
         [] if is_past else _false_dates(stored),
         [] if is_past else stored.store.former_addresses.tally(),
@@ -192,16 +195,20 @@ def _problems(runs: list[Run]) -> list[ReportedProblem]:
     for run in finished:
         # A warning that has passed is of no more use to anyone; an error explains a gap in the chart.
         for message in (*run.problems, *(run.warnings if run is finished[0] else ())):
-            if (
-                message not in found
-                and run.codes.get(message) != Remark.UNMATCHED_SELECTOR.id
-                and len(found) < 2 * _LISTED
-            ):
+            if message not in found and run.codes.get(message) not in _NO_PROBLEMS and len(found) < 2 * _LISTED:
                 is_error = message in run.problems
                 found[message] = ReportedProblem(
                     message, counts[message], run.started, run.codes.get(message), is_error, run is finished[0]
                 )
     return list(found.values())
+
+
+def _unlisted(stored: Stored) -> list[ReportedProblem]:
+    code = Linking.NOT_IN_SITEMAP
+    return [
+        ReportedProblem(str(code(url=url, linked_from=source)), 1, moment(at), code.id, False, True)
+        for url, source, at in stored.store.unlisted.named(_LISTED)
+    ]
 
 
 def _false_dates(stored: Stored) -> list[FalseDates]:

@@ -63,7 +63,7 @@ def answer_for(stored: Stored, story: "Story", delivery: LastDelivery | None, fa
         return "Not sent: it is listed, but no run has reached it yet."
     if not stored.site.has_page(story.url):
         return f"Not sent: it is outside {stored.site.url}, which is the folder that is tracked."
-    return "Not sent: no sitemap listed it in the last run. Add it to one, or send it with `indexwhen submit`."
+    return "Not sent: no sitemap listed it in the last run, and no link that is followed led to it. Add it to one, or send it with `indexwhen submit`."
 
 
 def _was_excused(story: "Story") -> bool:

@@ -327,6 +327,7 @@ def test_a_page_that_the_sitemap_lacks_is_named_once(stale):
     assert sorted(re.findall(r"lacks http://[^/]+(\S+),", result.err)) == ["/menu", "/new"]
     assert (stale.run().err, asked(stale, "/new")) == ("", [])
     assert f"{stale.url}/new (linked from {stale.url}/w/1)" in stale.cli("doctor", stale.url, *stale.flags).out
+    assert f"lacks {stale.url}/new" in stale.cli("report", "--json", *stale.flags).out
     stale.files["/sitemap.xml"] = urlset(*(stale.url + path for path in stale.pages))
     assert "/new" in stale.run().sent
     assert "lacks" not in stale.cli("doctor", stale.url, *stale.flags).out

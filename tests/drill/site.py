@@ -34,6 +34,7 @@ class Site:
         self.pages = dict.fromkeys(PATHS, Content())
         self.unlisted = set()
         self.struck = {}  # The accident of each page that has one.
+        self.redirects = {}  # Where each moved page went.
         self.history = []  # `pages` and `unlisted` before each edit.
         self.template = self.build = 0
         self.is_noisy = False
@@ -76,7 +77,7 @@ class Site:
 
     def reply(self, path):
         if (body := self.body(path)) is None:
-            return _NOT_FOUND
+            return Reply("", 301, {"Location": self.redirects[path]}) if path in self.redirects else _NOT_FOUND
         return ACCIDENTS[self.struck[path]](body) if path in self.struck else Reply(body)
 
     def write_build(self, folder):
@@ -88,10 +89,11 @@ class Site:
 
     def _html(self, path, content):
         self._requests += 1
+        name = path.removesuffix("-moved")
         shared = f"This pot is covered by our guarantee for {content.figure} years from the day that you buy it."
-        text = f"<p>{_prose(f'{path} {content.text}')}</p><p>{shared}</p><p>{_prose(path)}</p>"
+        text = f"<p>{_prose(f'{name} {content.text}')}</p><p>{shared}</p><p>{_prose(name)}</p>"
         head = f'<script src="/app.{self.build}.js"></script>'
-        html = page(text, f"Pot {path}", head).replace(">Home<", f">{_WORDS[self.template % len(_WORDS)]}<")
+        html = page(text, f"Pot {name}", head).replace(">Home<", f">{_WORDS[self.template % len(_WORDS)]}<")
         noise = f'<input type="hidden" name="csrf" value="{self._requests:032x}">Page generated in 0.{self._requests} s'
         return html.replace("The footer", f"The footer, edition {self.template}. {noise * self.is_noisy}")
 

@@ -82,6 +82,24 @@ class Delete:
         world.site.write({self.path: None}, delist=self.delist)
 
 
+@step(crawled=3, ci=3)
+class Move:
+    """A page gets another path, and its old one redirects there."""
+
+    path: str
+
+    @classmethod
+    def draw(cls, random):
+        return cls(random.choice(_BUSY))
+
+    def play(self, world):
+        site, onward = world.site, f"{self.path}-moved"
+        if (content := site.pages.get(self.path)) and self.path not in site.struck and onward not in site.pages:
+            site.write({onward: content, self.path: None})
+            site.unlisted |= {self.path}
+            site.redirects[self.path] = onward
+
+
 @step(crawled=6, ci=6)
 class RollBack(Plain):
     def play(self, world):
