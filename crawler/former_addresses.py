@@ -20,9 +20,7 @@ class Redirects(Code):
         "Former addresses that no longer lead to their pages: {count:,}. {address} now answers with {answer}. "
         "`indexwhen moves` lists them."
     )
-    REDIRECTS_BROKEN = (
-        "Some former addresses of moved pages are broken. They answer: {answers}. `indexwhen moves` lists them."
-    )
+    REDIRECTS_BROKEN = "Pages have moved, and not all of their former addresses lead to them. Those answer: {answers}. `indexwhen moves` lists them."
 
 
 async def check_again(job: Job, ask: Ask, most: int, is_over: Callable[[], bool]) -> None:

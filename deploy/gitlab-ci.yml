@@ -7,7 +7,7 @@ variables:
   image: python:3.13
   before_script:
     - pip install --quiet "indexwhen @ $SOURCE"
-  cache:  # Receipts spare the next deploy a second sending. Nothing is lost with them.
+  cache:  # Receipts tell the next deploy what was sent, so it plans only what was not.
     key: indexwhen
     paths: [.indexwhen-state]
     when: always

@@ -78,6 +78,17 @@ def _delivery(summary: Summary) -> str:
     return f"Sent {counted(len(summary.sent), 'URL')}.{posted}{google}{waiting}"
 
 
+def _why_held(incidents: set[str], *, is_wave: bool) -> str:
+    if "moved" in incidents:
+        return ". If the site has moved, run `indexwhen approve`. If it has not, mend the redirect."
+    if incidents and is_wave:
+        return ", some for a wave and some for an incident. Answer each with --cause ID: a plain `indexwhen approve` sends both."
+    cure = "Send them with `indexwhen approve`, or drop them with `indexwhen discard`; --cause ID chooses among them."
+    if is_wave:
+        return f", because so many pages changed at once. {cure}"
+    return f", because this may be an accident. If it is, mend the site, and the next run lets them go unsent. {cure}"
+
+
 def show_messages(summary: Summary, *, warnings: bool = True, prefix: str = "") -> None:
     """What needs attention, on standard error."""
     complain(summary.warnings if warnings else (), summary.problems, prefix)
@@ -90,9 +101,8 @@ def show_messages(summary: Summary, *, warnings: bool = True, prefix: str = "") 
         f"{counted(summary.held, 'URL')} {'would be' if summary.dry_run else 'is' if summary.held == 1 else 'are'} held"
     )
     causes = _causes(summary, "held")
-    why = "so many pages changed at once" if causes else "this may be an accident, and the run after its fix cancels it"
-    cure = "Send them with `indexwhen approve`, or drop them with `indexwhen discard`; --cause ID chooses among them."
-    say(f"{prefix}{held}, because {why}. {cure}", colour="yellow", err=True)
+    kinds = {each["kind"] for each in summary.incidents if each["state"] != "ended"}
+    say(f"{prefix}{held}{_why_held(kinds, is_wave=bool(causes))}", colour="yellow", err=True)
     for cause in causes:
         say(f"  {cause['id']}  {counted(cause['pages'], 'page')}: {cause['headline']}", err=True)
         for sign, text in (("-", cause["old"]), ("+", cause["new"])):

@@ -81,5 +81,5 @@ def incident_advice(incident: PastIncident) -> str:
     if not incident.held:
         return "Nothing is held for it."
     if incident.kind == Trouble.MOVED.id:
-        return f"Nothing is checked or sent meanwhile. Mend the redirect; or, if it has, `indexwhen approve --cause {incident.id}`."
+        return f"Nothing is checked or sent meanwhile. Mend the redirect; or, if the site has moved, `indexwhen approve --cause {incident.id}`."
     return f"Engines have not been told. Mend the site; or, if it is meant, `indexwhen approve --cause {incident.id}`."

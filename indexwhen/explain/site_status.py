@@ -110,7 +110,7 @@ def status_of(stored: Stored, *, brief: bool = False, can_send: bool | None = No
     if sweep and not sweep.kept:
         faults.append(f"The sweep's promise is not kept, with {sweep}: run more often, or for longer.")
     in_waves = backlog.held - sum(each.held for each in incidents)
-    holds = [_hold(in_waves, past_causes.count_held_causes())] if in_waves else []
+    holds = [_hold(in_waves, past_causes.count_held_causes(), has_incident=bool(incidents))] if in_waves else []
     return Status(
         stored.site.url,
         next(compress(CONDITIONS, (incidents, problems, holds, faults, True))),
@@ -133,10 +133,11 @@ def status_of(stored: Stored, *, brief: bool = False, can_send: bool | None = No
     )
 
 
-def _hold(urls: int, causes: int) -> str:
+def _hold(urls: int, causes: int, *, has_incident: bool) -> str:
+    which = " --cause ID" * has_incident  # Without it, the incident would be answered too.
     return (
         f"{counted(causes, 'cause')} {'holds' if causes == 1 else 'hold'} {counted(urls, 'URL')}. "
-        "Send the held changes with `indexwhen approve`, or drop them with `indexwhen discard`."
+        f"Send the held changes with `indexwhen approve{which}`, or drop them with `indexwhen discard{which}`."
     )
 
 

@@ -147,7 +147,12 @@ class _LiveComparison:
         if owed and live.record and not self.past.reach(live.record):
             repeated = {"changes": counted(len(owed), "change"), "urls": ", ".join(each.url for each in owed[:_FEW])}
             self.result.notices.append(Mismatch.NO_RECEIPTS(**repeated, cure=how_to_keep_state(os.environ)))
-        approved = [each for each in self.holds.approved if self.past.fates.get((each.url, each.at)) != Fate.SENT]
+        # One that no receipt knows is this deploy's to send, so the next repeats it as it does any other.
+        approved = [
+            each if fate else replace(each, at=plan.at)
+            for each in self.holds.approved
+            if (fate := self.past.fates.get((each.url, each.at))) != Fate.SENT
+        ]
         own, closed = self.holds.decided(after, own)
         changes = list(map(versioned, merged(own, [*owed, *approved, *missed])))
         if discard:

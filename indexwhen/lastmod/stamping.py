@@ -40,7 +40,9 @@ class StampResult:
     def rewritten(self) -> dict[str, str | None]:
         """The dates that were replaced although their pages did not change."""
         differing = (url for url, date in self.dates.items() if date != moment_of(self.found.get(url)))
-        return {url: self.found.get(url) for url in differing if url not in self.moved}
+        return {
+            url: self.found.get(url) for url in differing if url not in self.moved and url not in self.summary.withheld
+        }
 
 
 def stamp_from_ledger(config: Config, build: Build, *, start_today: bool) -> StampResult:

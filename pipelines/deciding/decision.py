@@ -43,7 +43,7 @@ def _broad(headline: str) -> Mention:
 
 
 _CAUSE_OF = {
-    Outcome.ADDED: _broad("the page is new, or is back"),
+    Outcome.ADDED: _broad("the page is new, has moved here, or is back"),
     Outcome.REMOVED: _broad("the page was removed")._replace(place=REMOVAL),
     Outcome.CHANGED: _broad("the page changed"),
 }

@@ -56,7 +56,7 @@ def news_of(before: Incident, now: Incident, *, has_expired: bool) -> dict[str, 
     """What an incident did in a run, for its summary and log. It lasts until its last page is mended or answered."""
     shown, ending = now, None
     if not now.pages:
-        shown, ending, message = before, "recovered", f"The incident is over, in which {wording(before)}."
+        shown, ending, message = before, "recovered", f"The incident is over. It was that {wording(before)}."
     elif has_expired:
         ending, message = "expired", f"After three days, it is taken as meant that {wording(now)}."
     else:

@@ -61,17 +61,20 @@ async def pair_moved_pages(job: Job, *, by_content: bool) -> None:
         )
     new_address = lru_cache(maxsize=65_536)(formers.new_address)
     for page, former, address in formers.differing_pairs():
-        formers.compare_with(page, pack(_relinked(unpack(store.pages.source(former)), address, new_address)))
+        was, now = unpack(store.pages.source(former)), unpack(store.candidates.source(page))
+        formers.compare_with(page, pack(_relinked(was, address, now, new_address)))
 
 
-def _relinked(source: bytes, base: str, new_address: Callable[[str], str | None]) -> bytes:
-    """A link that only follows its page to a new address is no edit."""
+def _relinked(source: bytes, base: str, now: bytes, new_address: Callable[[str], str | None]) -> bytes:
+    """A link that only follows its page to a new address is no edit. Nor is one that `now` still has as it was."""
+    kept = {found[2] or found[3] for found in _ADDRESS.finditer(now)}
 
     def moved(found: re.Match[bytes]) -> bytes:
         written, mark, fragment = unescape((found[2] or found[3]).decode(errors="replace")).partition("#")
         if (url := _resolved(base if written[:1] != "/" else base[: -len(path_of(base))], written)) is None:
             return found[0]
-        return b'%s"%s"' % (found[1], escape((new_address(url) or url) + mark + fragment).encode())
+        is_kept = (found[2] or found[3]) in kept and written.startswith(("/", "http"))
+        return b'%s"%s"' % (found[1], escape((url if is_kept else new_address(url) or url) + mark + fragment).encode())
 
     return _ADDRESS.sub(moved, source)
 

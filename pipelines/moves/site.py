@@ -10,6 +10,7 @@ from indexwhen.pipelines.running.audit_log import AuditLog
 from indexwhen.pipelines.running.job import Job
 from indexwhen.pipelines.store import Store
 from indexwhen.pipelines.store.facts import FORMER_HOST, MOVING_TO
+from indexwhen.pipelines.values.errors import UsageError
 from indexwhen.pipelines.values.outcomes import Decider, Event
 from indexwhen.pipelines.values.site import Site, host_of
 
@@ -67,9 +68,8 @@ def carry_over(store: Store, log: AuditLog, old: Site, new: Site, by: Decider, n
 
 
 def answer_move(store: Store, log: AuditLog, event: Event, by: Decider, now: float) -> list[str]:
-    """After a discard, the next run asks again, since it can check nothing while the redirect stands."""
     if event == Event.DISCARDED:
-        log.write(event, urls=[url := store.facts.site().url], by=by)
-        close_question(store, "discarded", now)
-        return [url]
+        raise UsageError(
+            "A move cannot be discarded, since no page can be checked while the redirect stands. Mend it, or approve."
+        )
     return carry_over(store, log, store.facts.site(), Site(store.facts.get(MOVING_TO) or ""), by, now)

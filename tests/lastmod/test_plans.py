@@ -301,3 +301,17 @@ def test_a_damaged_plan_is_a_clear_error(tmp_path, old, new, words):
     file.write_text(text.replace(old, new))
     with pytest.raises(UsageError, match=words):
         read_plan(file)
+
+
+def test_a_released_wave_outlives_a_missed_submit_with_no_state(rig):
+    pipeline = Pipeline(rig, 60)
+    pipeline.stamp()
+    pipeline.deploy()
+    pipeline.edit(*pipeline.pages)
+    pipeline.stamp(code=3)
+    pipeline.deploy()
+    pipeline.stamp("--no-hold")
+    pipeline.deploy()
+    pipeline.stamp()
+    pipeline.deploy()
+    assert pipeline.submit().sent == sorted(pipeline.pages)

@@ -123,3 +123,14 @@ def test_so_does_stamp_since_live(rig):
     pipeline.state = rig.state
     pipeline.submit()
     assert "redirects to" in rig.cli("why", f"{rig.url}/p1", "--state", rig.state).out
+
+
+def test_a_link_that_still_names_a_former_address_is_no_edit(site):
+    site.files |= {path: to(f"/pots{path}") for path in ("/p1", "/p2")}
+    site.pages |= {
+        f"/pots{path}": site.pages.pop(path).replace("</body>", "<aside>New</aside></body>")
+        for path in site.files
+        if path[1] == "p"
+    }
+    reasons = site.run("--json").json["reasons"]
+    assert "link" not in reasons[f"{site.url}/pots/p1"]

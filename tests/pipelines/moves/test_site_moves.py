@@ -97,6 +97,7 @@ def test_naming_the_other_host_is_no_answer(known, new):
     new.redirect()
     known.run(code=3)
     assert known.cli("approve", "/p1", *known.flags).sent == []
+    assert "cannot be discarded" in known.cli("discard", "--state", known.state).err
     assert ((result := known.cli("run", new.url, *known.flags)).code, result.sent) == (3, [])
 
 

@@ -186,6 +186,7 @@ def test_old_history_and_pages_that_left_long_ago_are_pruned(known):
     assert known.run().sent == ["/p0", "/p3"]
     for table, column in (("verdicts", "at"), ("submissions", "at"), ("deliveries", "at"), ("pages", "since")):
         known.sql(f"UPDATE {table} SET {column} = {column} - ?", 401 * DAY)
+    known.sql("UPDATE former_addresses SET left_at = left_at - ?", 401 * DAY)
 
     assert known.run().sent == []
 
