@@ -57,7 +57,7 @@ class Pages:
         """The pages that this run has yet to check: new and likely-changed ones first, then those longest unchecked.
 
         The `unconditional` that have gone longest without a full fetch may not be answered with 304; if it is None,
-        none may. Among equals, pages that failed go last, so that they cannot end every run before the others' this_run.
+        none may. Among equals, pages that failed go last, so that they cannot end every run before the others' turn.
         """
         self.flush()
         due = f"{_DUE} AND {self.this_run.mine}"
