@@ -44,6 +44,10 @@ class Versions:
             self._known[key] = work()
         return self._known[key]  # type: ignore[no-any-return]
 
+    def forget(self) -> None:
+        """What was worked out refers back to this, and would keep two parsed pages until the next collection."""
+        self._known.clear()
+
     def _find_hunks(self) -> Iterator[align.Hunk]:
         old, new = ([*map(_aligned_by, side)] for side in (self.old, self.new))
         for removed, added in align.hunks(old, new, self._differ):

@@ -36,6 +36,7 @@ def compare(was: Reading, now: Reading, profile: Profile, marks: Collection[Mark
     if edits and page.is_redesigned:
         shows.update(template.redesign_witness(page))
         switch = Excuse.REDESIGN
+    page.forget()
     return Comparison(tuple(edits), tuple(shows - {0}), switch, volatile, page.is_incomplete)
 
 
