@@ -33,6 +33,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _SEPARATOR = re.compile(r"[·•|]| [-–—/] ")
 _BRACKETED = re.compile(r"[(（\[]\d[\d.,]*k?[)）\]]")
 _RATE = re.compile(r"\d+\.\d\d?")
+_WHOLE_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d")
 _CENTS = re.compile(r"\d[.,]\d\d(?![\d.,])")
 
 
@@ -82,7 +83,8 @@ def _may_be_meant(edit: Difference, was: str, now: str) -> bool:
     is_phrase = edit.zone == Zone.TEXT and bool(_LETTERS.search(edit.now)) and not words.COUNTED.search(edit.now)
     is_fraction = bool(_RATE.fullmatch(was) or _RATE.fullmatch(now))
     is_small = was.isdecimal() and now.isdecimal() and max(int(was), int(now)) <= DAY_OR_HOUR
-    return now == "0" or (is_phrase and (is_fraction or is_small))
+    is_plain = words.DURATION.search(edit.now) or _WHOLE_DATE.search(edit.now)  # A countdown, or another calendar.
+    return now == "0" or (is_phrase and (is_fraction or (is_small and not is_plain)))
 
 
 def _is_cover(edit: Difference) -> bool:

@@ -166,3 +166,10 @@ def test_a_habit_covers_only_the_figure_that_has_it(judged):
     for day in range(4):
         judged.run(listed(day))
     assert judged.run(listed(4, rooms=3)) == ["/p1"]
+
+
+@pytest.mark.parametrize("line", ["<p>Sale ends in 1{} days</p>", "<p>آخرین بروزرسانی: 1404/10/1{}</p>"])
+def test_a_countdown_or_a_stamp_in_another_calendar_does(judged, line):
+    for day in range(4):
+        sent = judged.run(site(8, lambda n, day=day: amid(n, line.format(day))))
+    assert sent == []
